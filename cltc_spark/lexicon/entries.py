@@ -1,0 +1,14 @@
+"""A bilingual lexicon as its file gives it, before any stemming."""
+
+from dataclasses import dataclass
+
+
+@dataclass(frozen=True)
+class Entries:
+    """Parallel lists: `words[i]`, in `languages[0]`, translates to the word or phrase `glosses[i]`, in `languages[1]`."""
+
+    languages: tuple[str, str]
+    words: list[str]
+    glosses: list[str]
+    weights: list[float]  # 1 unless the file gives one
+    ranks: list[int]  # the sense's place in a dictionary entry, from 0; always 0 in word-pair files
