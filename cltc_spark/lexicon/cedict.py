@@ -1,0 +1,51 @@
+"""CC-CEDICT: lines of `traditional simplified [pinyin] /sense/gloss; gloss/`."""
+
+import re
+
+from cltc_spark.lexicon.entries import Entries
+
+_ENTRY = re.compile(r"^\S+ (\S+) \[[^\n/]*\] /(.*)/", re.MULTILINE)
+_NOTE = re.compile(r"\([^()\n]*\)")
+_PINYIN = re.compile(r"\[[^]\n]*\]")
+_CHINESE = re.compile("[\u2e80-\ua4cf\uf900-\ufaff\uff00-\uffef\U00020000-\U0003ffff|]+")
+# Senses that point to another entry, or tell how the word is used or spoken, rather than what it means.
+_NO_MEANING = re.compile(
+    r"/ *(?:CL:|surname [A-Z]|(?:[\w-]+ ){0,2}(?:variant of|pr\.|surname [A-Z][a-z]+ *(?=/))"
+    r"|(?:see|see also|same as|used in|also written|also called|abbr\. to|cf\.?) +[^\s/]*[^\x00-\u2e7f]"
+    r"|classifier for|(?:Kangxi )?radical (?:in|number|\d))[^/\n]*"
+)
+_ABBREVIATION = re.compile(r"abbr\. (?:for|of|to) ")
+
+
+def is_cedict(text: str) -> bool:
+    return bool(_ENTRY.search(text, 0, 1 << 16))
+
+
+def parse_cedict(text: str) -> Entries:
+    entries = _ENTRY.findall(text)
+    # Cleaning all the definitions as one string is several times faster than cleaning each.
+    definitions = _clean("\n".join([f"/{definition}/" for _, definition in entries])).split("\n")
+    words, glosses, ranks = [], [], []
+    for (word, _), definition in zip(entries, definitions, strict=False):
+        rank = 0
+        for sense in definition[1:-1].split("/"):
+            has_gloss = False
+            for part in sense.split(";"):
+                if gloss := part.strip(" ,:."):
+                    words.append(word)
+                    glosses.append(gloss)
+                    ranks.append(rank)
+                    has_gloss = True
+            rank += has_gloss
+    return Entries(("zh", "en"), words, glosses, [1.0] * len(words), ranks)
+
+
+def _clean(definitions: str) -> str:
+    for noise in (_NOTE, _NOTE, _PINYIN):  # notes nest two deep
+        definitions = noise.sub("", definitions)
+    definitions = _NO_MEANING.sub("/", definitions)
+    for noise in (_ABBREVIATION, _CHINESE):
+        definitions = noise.sub("", definitions)
+    for label in ("lit. ", "fig. ", "esp. "):
+        definitions = definitions.replace(f"/{label}", "/").replace(f" {label}", " ")
+    return definitions.replace("   ", " ").replace("  ", " ").replace(" ,", ",")

@@ -1,0 +1,138 @@
+"""Which of a table's columns hold which fields, and how a row becomes a record."""
+
+import datetime
+import json
+import math
+from collections.abc import Mapping, Sequence
+from decimal import Decimal
+from typing import Any
+
+from cltc_spark.errors import UserError
+from cltc_spark.readers.records import FIELDS, Record, Reject, Schema
+from cltc_spark.readers.streams import TOO_LARGE
+from cltc_spark.text.decoding import decode
+from cltc_spark.text.pages import MAX_PAGE_BYTES
+
+CONTENT = ("text", "html")
+HEADER_SEARCH_ROWS = 50
+_COLUMNS_SHOWN = 20
+
+
+def match_columns(names: Sequence[str], schema: Schema) -> dict[str, list[int]]:
+    """For each field that the table has, the positions of the columns that answer to its name."""
+    folded = [_fold(name) for name in names]
+    content_is_mapped = any(field in schema.columns for field in CONTENT)
+    matches = {}
+    for field in FIELDS:
+        mapped = schema.columns.get(field)
+        if field in CONTENT and content_is_mapped and mapped is None:
+            continue
+        wanted = _fold(mapped or field)
+        exact = [at for at, name in enumerate(names) if name == mapped]
+        if positions := exact or [at for at, name in enumerate(folded) if name == wanted]:
+            matches[field] = positions
+    return matches
+
+
+def missing_field(matches: Mapping[str, object], schema: Schema) -> str | None:
+    needed = [*schema.columns, *(need for need in schema.needs if need != "content")]
+    if "content" in schema.needs and "html" not in matches and "html" not in schema.columns:
+        needed.insert(0, "text")
+    return next((field for field in needed if field not in matches), None)
+
+
+def locate_columns(file: str, names: Sequence[str], schema: Schema) -> dict[str, int]:
+    """Each field's position among `names`."""
+    matches = match_columns(names, schema)
+    if field := missing_field(matches, schema):
+        if field in schema.columns:
+            problem, mend = f"has no column {schema.columns[field]!r}", f"give one of them to {_option(field)}"
+        else:
+            options = " or ".join(map(_option, CONTENT if field == "text" else [field]))
+            problem, mend = f"has no {field!r} column", f"name the right one with {options}"
+        raise UserError(f"{file} {problem} (columns found: {_listed(names)}): {mend}")
+    for field, positions in matches.items():
+        if len(positions) > 1:
+            raise UserError(
+                f"{file} has {len(positions)} columns that could be the {field} (columns found: {_listed(names)}): "
+                f"rename one, or give the exact name to {_option(field)}"
+            )
+    return {field: positions[0] for field, positions in matches.items()}
+
+
+def header_rank(rows: Sequence[Sequence[str]], schema: Schema) -> tuple[int, int, int]:
+    """The likeliest header among a table's first rows, as (fields named, cells filled, position).
+
+    Titles and notes may precede it. Where no row names a field, it is the first of the widest rows.
+    """
+    best, widest = (0, 0, 0), 0
+    for at, row in enumerate(rows):
+        filled = sum(bool(cell.strip()) for cell in row)
+        named = len(match_columns(row, schema))
+        if named == 1 and widest > 1 and filled <= widest:
+            named = 0  # a value that happens to read "text" or "html"
+        if named > best[0] or (not best[0] and filled > widest and widest < 2):
+            best = (named, filled, at)
+        widest = max(widest, filled)
+    return best
+
+
+def to_record(number: int, row: Any, columns: Mapping[str, Any], schema: Schema) -> Record | Reject:
+    """`columns` gives each field's key or position in `row`."""
+    fields: dict[str, Any] = {}
+    problem = None
+    for field, key in columns.items():
+        value = row[key]
+        if type(value) is not str:
+            if isinstance(value, list | dict) and value:
+                problem = problem or _nested_problem(field, value, schema)
+            value = cell_text(value)
+        if len(value) > MAX_PAGE_BYTES:
+            problem = TOO_LARGE
+        elif value and not value.isspace():
+            fields[field] = value
+    return Reject(number, problem, fields.get("id")) if problem else Record(number, **fields)
+
+
+def cell_text(value: object) -> str:
+    """A typed cell as the same table would spell it in CSV, so that ids and labels agree across formats."""
+    match value:
+        case None:
+            return ""
+        case bool():
+            return str(value).lower()
+        case float() | Decimal() if not math.isfinite(value):
+            return ""
+        case float() | Decimal() if value == int(value):
+            return str(int(value))
+        case bytes():
+            return decode(value)
+        case datetime.datetime() if value.time() == datetime.time.min:
+            return value.date().isoformat()
+        case list():
+            return "\n".join(map(cell_text, value))
+        case dict():
+            return json.dumps(value, ensure_ascii=False, default=str) if value else ""
+    return str(value)
+
+
+def _nested_problem(field: str, value: list[Any] | dict[Any, Any], schema: Schema) -> str | None:
+    is_flat = isinstance(value, list) and not any(isinstance(part, list | dict) for part in value)
+    if field in CONTENT and not is_flat:  # a flat list is paragraphs
+        return "text is not a string"
+    if field == "label" and "label" in schema.needs and not (is_flat and len(value) == 1):
+        return "label is not a single value"
+    return None
+
+
+def _fold(name: str) -> str:
+    return "_".join(name.replace("\ufeff", "").replace("-", " ").casefold().split())
+
+
+def _option(field: str) -> str:
+    return f"--{field.replace('_', '-')}-column"
+
+
+def _listed(names: Sequence[str]) -> str:
+    shown = [" ".join(name.split())[:40] for name in names if name.strip()]
+    return ", ".join(shown[:_COLUMNS_SHOWN] + ["..."] * (len(shown) > _COLUMNS_SHOWN)) or "none"

@@ -1,0 +1,209 @@
+"""A file's bytes, unpacked and decoded piece by piece, with damage told apart from failing storage."""
+
+import codecs
+import io
+import itertools
+import tempfile
+from collections.abc import Iterable, Iterator
+from contextlib import ExitStack, contextmanager
+from typing import TYPE_CHECKING, BinaryIO
+
+from isal import isal_zlib
+
+from cltc_spark.errors import UserError
+from cltc_spark.readers.records import Source
+from cltc_spark.text.decoding import encoding_of
+
+if TYPE_CHECKING:
+    from _typeshed import WriteableBuffer
+
+CHUNK_BYTES = 1 << 18
+GZIP_MAGIC = b"\x1f\x8b"
+GZIP_SUFFIXES = (".gz", ".gzip")
+TOO_LARGE = "larger than the size limit"
+
+
+class Damaged(Exception):
+    """The rest of a file cannot be read, and a retry would not help. Its message is the reason."""
+
+
+def stored_chunks(source: Source, start: int = 0) -> Iterator[bytes]:
+    with source.open() as stream:
+        if start:
+            stream.seek(start)
+        while chunk := stream.read(CHUNK_BYTES):
+            yield chunk
+
+
+def is_gzipped(source: Source) -> bool:
+    with source.open() as stream:
+        return stream.read(len(GZIP_MAGIC)) == GZIP_MAGIC
+
+
+def chunks(source: Source) -> Iterator[bytes]:
+    """The file's content. Its first bytes say whether it is gzipped, as downloads often unpack without renaming."""
+    stored = stored_chunks(source)
+    first = next(stored, b"")
+    if source.name.lower().endswith(GZIP_SUFFIXES) and len(first) < len(GZIP_MAGIC):
+        raise Damaged("truncated gzip" if first else "empty archive")
+    content = itertools.chain([first] if first else [], stored)
+    yield from gunzip(content) if first.startswith(GZIP_MAGIC) else content
+
+
+def gunzip(packed: Iterable[bytes]) -> Iterator[bytes]:
+    """Unlike `GzipFile`, hands over all that precedes a cut before it complains."""
+    member = None
+    for data in packed:
+        more = False
+        while data or more:
+            if member is None:
+                if not (data := data.lstrip(b"\0")):  # padding may follow a member
+                    break
+                member = isal_zlib.decompressobj(wbits=31)
+            try:
+                plain = member.decompress(data, CHUNK_BYTES)
+            except isal_zlib.error as error:
+                raise Damaged("corrupt gzip") from error
+            if plain:
+                yield plain
+            if member.eof:
+                data, member, more = member.unused_data, None, False
+            else:
+                data, more = member.unconsumed_tail, len(plain) == CHUNK_BYTES
+    if member is not None:
+        raise Damaged("truncated gzip")
+
+
+def peek(pieces: Iterator[bytes], size: int) -> tuple[bytes, Iterator[bytes]]:
+    """At least `size` bytes if there are as many, and all the pieces again. Damage is raised when those reach it."""
+    seen = bytearray()
+    damage = None
+    try:
+        while len(seen) < size and (piece := next(pieces, None)) is not None:
+            seen += piece
+    except Damaged as error:
+        damage = error
+    head = bytes(seen)
+
+    def again() -> Iterator[bytes]:
+        if head:
+            yield head
+        if damage:
+            raise damage
+        yield from pieces
+
+    return head, again()
+
+
+def is_plain_ascii(data: bytes) -> bool:
+    """Whether `data` reads the same in every encoding that it may be in. UTF-16 is full of NULs."""
+    return data.isascii() and b"\0" not in data[:2]
+
+
+def sample_encoding(pieces: Iterator[bytes]) -> tuple[str, Iterator[bytes]]:
+    """The encoding of the pieces, the first of which is not plain ASCII, and all the pieces again."""
+    head, pieces = peek(pieces, 2 * CHUNK_BYTES)
+    return codecs.lookup(encoding_of(head)).name, pieces
+
+
+def as_utf8(pieces: Iterator[bytes]) -> Iterator[bytes]:
+    """Text in any encoding as UTF-8 without a BOM. The encoding is chosen where the text stops being ASCII."""
+    for piece in pieces:
+        if not is_plain_ascii(piece):
+            encoding, rest = sample_encoding(itertools.chain([piece], pieces))
+            decoder = codecs.getincrementaldecoder(encoding)("replace")
+            for data in rest:
+                utf8 = data if encoding.startswith("utf-8") else decoder.decode(data).encode()
+                yield utf8.removeprefix(codecs.BOM_UTF8)
+            return
+        yield piece
+
+
+class ChunkReader(io.RawIOBase):
+    """Pieces of bytes as a file."""
+
+    def __init__(self, pieces: Iterator[bytes]) -> None:
+        self._pieces = filter(None, pieces)
+        self._unread = memoryview(b"")
+        self._position = 0
+
+    def readable(self) -> bool:
+        return True
+
+    def tell(self) -> int:
+        return self._position
+
+    def readinto(self, buffer: "WriteableBuffer") -> int:
+        self._unread = self._unread or memoryview(next(self._pieces, b""))
+        target = memoryview(buffer)
+        size = min(len(target), len(self._unread))
+        target[:size] = self._unread[:size]
+        self._unread = self._unread[size:]
+        self._position += size
+        return size
+
+
+def buffered(pieces: Iterator[bytes]) -> io.BufferedReader:
+    return io.BufferedReader(ChunkReader(pieces), CHUNK_BYTES)
+
+
+class WatchedFile(io.RawIOBase):
+    """A file for a library to parse. It remembers its own failure, which libraries report as they do bad content."""
+
+    def __init__(self, stream: BinaryIO | io.RawIOBase) -> None:
+        self._stream = stream
+        self._failure: Exception | None = None
+
+    def readable(self) -> bool:
+        return True
+
+    def seekable(self) -> bool:
+        return self._stream.seekable()
+
+    def read(self, size: int = -1) -> bytes:
+        with self._watching():
+            return self._stream.read(size if size >= 0 else None) or b""  # type: ignore[arg-type]
+
+    def seek(self, offset: int, whence: int = io.SEEK_SET) -> int:
+        with self._watching():
+            if whence != io.SEEK_SET:
+                offset += self._stream.seek(0, whence)
+            if offset >= 0:
+                return self._stream.seek(offset)
+        raise OSError("seek before the start")  # the content's fault, so not remembered
+
+    def tell(self) -> int:
+        return self._stream.tell()
+
+    @contextmanager
+    def _watching(self) -> Iterator[None]:
+        try:
+            yield
+        except Exception as error:
+            self._failure = self._failure or error
+            raise
+
+    @contextmanager
+    def parsing(self, reason: str) -> Iterator[None]:
+        """Raises `Damaged(reason)` for a library's complaint, unless the stream itself failed."""
+        try:
+            yield
+        except (UserError, MemoryError, ImportError):
+            raise
+        except Exception as error:
+            raise self._failure or (error if isinstance(error, Damaged) else Damaged(reason)) from None
+        if self._failure:
+            raise self._failure
+
+
+@contextmanager
+def random_access(source: Source) -> Iterator[WatchedFile]:
+    """The file's content for formats that are read from their end. A gzipped one is unpacked to disk."""
+    with ExitStack() as stack:
+        stream: BinaryIO
+        if is_gzipped(source):
+            stream = stack.enter_context(tempfile.TemporaryFile())
+            stream.writelines(chunks(source))
+        else:
+            stream = stack.enter_context(source.open())
+        yield WatchedFile(stream)
