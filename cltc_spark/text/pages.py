@@ -1,11 +1,12 @@
-"""HTML to title and text."""
+"""HTML to a title and plain text."""
 
 from typing import Literal, NamedTuple
 
-from resiliparse.extract.html2text import extract_plain_text
-from resiliparse.parse.html import HTMLTree
+from cltc_spark.text.main_text import main_paragraphs
+from cltc_spark.text.markup import MAX_PAGE_BYTES, parse
+from cltc_spark.text.outline import outline_of
 
-MAX_PAGE_BYTES = 16 * 2**20
+__all__ = ["MAX_PAGE_BYTES", "Page", "extract"]
 
 
 class Page(NamedTuple):
@@ -14,5 +15,10 @@ class Page(NamedTuple):
 
 
 def extract(html: str, rule: Literal["main", "all"] = "main") -> Page:
-    tree = HTMLTree.parse(html)
-    return Page(tree.title or "", extract_plain_text(tree, main_content=rule == "main"))
+    tree = parse(html)
+    title = tree.css_first("title")
+    if tree.body is None:
+        return Page("", "")
+    outline = outline_of(tree.body)
+    lines = [p.text for p in main_paragraphs(outline)] if rule == "main" else [p.unlinked for p in outline.paragraphs]
+    return Page(title.text() if title else "", "\n".join(" ".join(line.split()) for line in lines))
