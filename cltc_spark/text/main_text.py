@@ -1,76 +1,111 @@
 """Choose the paragraphs that are a page's main text.
 
 Prose counts for the box that holds it, while links and page furniture count against it. The box with the best balance
-is the article, and its paragraphs are kept, less the furniture and the link lists inside it.
+is the article, and its paragraphs are kept, less the furniture and the links inside it.
 """
 
-import re
-from collections import defaultdict
-from functools import lru_cache
+from collections import Counter, defaultdict
+from itertools import accumulate
 
+from cltc_spark.text.furniture import is_furniture
 from cltc_spark.text.outline import Box, Outline, Paragraph
 
-_FURNITURE_TAGS = frozenset({"aside", "dialog", "figcaption", "footer", "header", "menu", "nav"})
-_FURNITURE_STEMS = re.compile(
-    "advert|author|banner|breadcrumb|byline|caption|comment(?!ary)|complementary|consent|contentinfo|cookie|copyright"
-    "|credit|disclaimer|footer|login|modal|navbar|navigation|newsletter|pagination|popular|popup|promo|recommend"
-    "|related|share|sharing|sidebar|signup|social|sponsor|subscri|toolbar|trending"
-)
-_FURNITURE_WORDS = frozenset({"ad", "ads", "bio", "date", "foot", "menu", "meta", "nav", "reply", "tags"})
-_WORD = re.compile("[A-Z]?[a-z]+")
+# Sizes are in UTF-8 bytes, which weigh a Chinese character about as much as the English that says the same.
+_SHORT_LINE = 30  # a line of this size counts half
+_SENTENCE = 80
+_LONGEST_TEASER = 8  # paragraphs
+_TEASERS_IN_A_ROW = 3
+_NEAR_HEADLINE = 300  # of prose in between
 
-_SHORT_LINE = 30
 _LINK_COST = 0.5
 _FURNITURE_COST = 0.1
-_KEPT_PER_LEVEL = 0.9
-_INSIDE_FURNITURE = 0.4
-_LINK_LIST_SHARE = 0.7
+_WORST_BALANCE = -150  # so that one long menu cannot outweigh the article beside it
+_KEPT_PER_LEVEL = 0.85  # favours the tightest box around the prose
+_TRUST_IN_FURNITURE = 0.4  # names mislead at times: an article may lie in a box called "has-sidebar"
+_TRUST_FAR_FROM_HEADLINE = 0.5
+
+_PARTS_OF_A_TEXT = frozenset({
+    "blockquote", "dd", "dl", "h1", "h2", "h3", "h4", "h5", "h6", "li", "ol", "p", "pre", "tbody", "tr", "ul",
+})  # fmt: skip
 
 
-def main_paragraphs(outline: Outline) -> list[Paragraph]:
-    furniture = {box for box in outline.boxes if box.tag in _FURNITURE_TAGS or _names_furniture(box.names)}
-    article = _best_box(outline, furniture)
-    inside = {article}
-    for box in reversed(outline.boxes):
-        if box.parent in inside and box not in furniture:
-            inside.add(box)
-    return [p for p in outline.paragraphs[article.start : article.end] if p.box in inside and not _is_link(p) and p.box.tag != "h1"]
-
-
-def _best_box(outline: Outline, furniture: set[Box]) -> Box:
-    balance: defaultdict[Box | None, float] = defaultdict(float)
-    for paragraph in outline.paragraphs:
-        balance[paragraph.box] += _worth(paragraph)
-    for box in outline.boxes:
-        own = balance[box]
-        if box in furniture:
-            own = -_FURNITURE_COST * abs(own)
-        elif box.parent and box.end - box.start > 1 and (box.start, box.end) != (box.parent.start, box.parent.end):
-            own *= _KEPT_PER_LEVEL
-        balance[box.parent] += own
-    trust: dict[Box | None, float] = {None: 1.0}
-    for box in reversed(outline.boxes):
-        trust[box] = trust[box.parent] * (_INSIDE_FURNITURE if box in furniture else 1)
-    return max(outline.boxes, key=lambda box: balance[box] * trust[box])
+def main_paragraphs(outline: Outline, title: str) -> list[Paragraph]:
+    worth = [_worth(paragraph) for paragraph in outline.paragraphs]
+    near_headline = _near_headline(outline, worth, title)
+    teasers = _teasers(outline, worth)
+    balance, furniture = _weigh(outline, worth, teasers)
+    article = _best_box(balance, furniture, near_headline) or outline.root
+    if any(teaser.start <= article.start and article.end <= teaser.end for teaser in teasers):
+        # Nothing beats a single teaser, so the page is a list of posts, and the list is its text.
+        balance, furniture = _weigh(outline, worth, set())
+        article = _best_box(balance, furniture, near_headline) or outline.root
+    return [paragraph for paragraph in outline.paragraphs_in(article, furniture) if not paragraph.is_link]
 
 
 def _worth(paragraph: Paragraph) -> float:
-    size = _size(paragraph.text)
-    if _is_link(paragraph):
-        return -_LINK_COST * size
-    return size * size / (size + _SHORT_LINE)
+    size = len(paragraph.text.encode())
+    return -_LINK_COST * size if paragraph.is_link else size * size / (size + _SHORT_LINE)
 
 
-def _is_link(paragraph: Paragraph) -> bool:
-    return _size(paragraph.unlinked) < (1 - _LINK_LIST_SHARE) * _size(paragraph.text)
+def _near_headline(outline: Outline, worth: list[float], title: str) -> range:
+    """The paragraphs from the headline to the first real prose after it; all of them if there is no headline."""
+    headline = next((i for i, p in enumerate(outline.paragraphs) if p.repeats(title)), None)
+    if headline is None:
+        return range(len(worth))
+    prose = accumulate(max(value, 0) for value in worth[headline + 1 :])
+    return range(headline, next((i for i, sum_ in enumerate(prose, headline + 2) if sum_ > _NEAR_HEADLINE), len(worth)))
 
 
-def _size(text: str) -> int:
-    return len(" ".join(text.split()).encode())
+def _teasers(outline: Outline, worth: list[float]) -> set[Box]:
+    """Boxes that point to another page with a link and one paragraph about it, in a row of their like."""
+    found = [
+        box
+        for box in outline.boxes
+        if 1 < box.end - box.start <= _LONGEST_TEASER
+        and box.tag not in ("p", "tr", "ul", "ol")
+        and min(values := worth[box.start : box.end]) < -_LINK_COST * _SHORT_LINE / 2
+        and max(values) > 0
+        and sum(value > _SENTENCE for value in values) <= 1
+    ]
+    row_sizes = Counter(box.parent for box in found)
+    return {box for box in found if row_sizes[box.parent] >= _TEASERS_IN_A_ROW}
 
 
-@lru_cache(maxsize=2**14)
-def _names_furniture(names: str) -> bool:
-    return bool(_FURNITURE_STEMS.search(names.lower())) or not _FURNITURE_WORDS.isdisjoint(
-        map(str.lower, _WORD.findall(names))
-    )
+def _weigh(outline: Outline, worth: list[float], teasers: set[Box]) -> tuple[dict[Box, float], set[Box]]:
+    """The balance of each box that holds prose, inner boxes first, and the furniture among them."""
+    sums: defaultdict[Box | None, float] = defaultdict(float)
+    with_prose: set[Box | None] = set()
+    for paragraph, value in zip(outline.paragraphs, worth, strict=True):
+        sums[paragraph.box] += value
+        if value > 0:
+            with_prose.add(paragraph.box)
+    balance: dict[Box, float] = {}
+    furniture: set[Box] = set()
+    for box in outline.boxes:
+        passed_up, parent = sums[box], box.parent
+        # Reading attributes is slow, and a box of links alone is dropped whatever its name.
+        if box in with_prose:
+            with_prose.add(parent)
+            balance[box] = passed_up
+            if box in teasers or is_furniture(box):
+                furniture.add(box)
+                passed_up = -_FURNITURE_COST * abs(passed_up)
+            elif parent and 1 < box.end - box.start < parent.end - parent.start:
+                passed_up *= _KEPT_PER_LEVEL
+        sums[parent] += passed_up if passed_up > _WORST_BALANCE else _WORST_BALANCE
+    return balance, furniture
+
+
+def _best_box(balance: dict[Box, float], furniture: set[Box], near_headline: range) -> Box | None:
+    trust: dict[Box | None, float] = {None: 1.0}
+    best, best_score = None, 0.0
+    for box in reversed(balance):
+        trust[box] = trust[box.parent] * (_TRUST_IN_FURNITURE if box in furniture else 1)
+        score = balance[box] * trust[box]
+        if box.end <= near_headline.start or box.start >= near_headline.stop:
+            score *= _TRUST_FAR_FROM_HEADLINE
+        if score >= best_score:
+            best, best_score = box, score
+    while best and best.tag in _PARTS_OF_A_TEXT and best not in furniture:
+        best = best.parent
+    return best

@@ -3,13 +3,15 @@
 import re
 from collections import Counter
 
+import numpy as np
+from numpy.typing import NDArray
 from selectolax.lexbor import LexborDocumentOptions, LexborHTMLParser
 
 from cltc_spark.errors import BadRecord
 
 MAX_PAGE_BYTES = 16 * 2**20
 MAX_TAGS = 500_000
-MAX_NESTING = 4_000
+MAX_NESTING = 5_000
 MAX_ATTRIBUTES = 5_000  # of one tag
 
 BLOCK_TAGS = frozenset({
@@ -25,39 +27,62 @@ _NEVER_PILE_UP = frozenset({
     "optgroup", "option", "p", "param", "rp", "rt", "source", "tbody", "td", "th", "tr", "track", "wbr",
 })  # fmt: skip
 
-# The HTML standard reopens every unclosed font style in each later paragraph, which takes quadratic memory.
-_FONT_STYLE = re.compile(
-    r"</?(?=[befinstuBEFINSTU])(?i:b|big|em|font|i|nobr|s|small|strike|strong|tt|u)(?:\s[^<>]*+)?>", re.ASCII
-)
-_TAG = re.compile(
-    r"<(?:!--.*?(?:-->|\Z)|(script|style)\b.*?(?:</\1|\Z)|(/?)([a-z][^\s/<>]*+))", re.IGNORECASE | re.DOTALL
-)
-_LONG_TAG = re.compile(rf"<[a-zA-Z][^>]{{{2 * MAX_ATTRIBUTES},}}+")
-_QUOTED_VALUE = re.compile(r"""=(?:"[^"]*+"?|'[^']*+'?)""")
+_FONT_STYLES = "b|big|em|font|i|nobr|s|small|strike|strong|tt|u"
+_FONT_TAG = re.compile(rf"</?(?:{_FONT_STYLES})(?:\s[^<>]*+)?>".encode(), re.IGNORECASE)
+_TAG = re.compile(rb"<(?:!--.*?(?:-->|\Z)|(script|style)\b.*?(?:</\1|\Z)|(/?)([a-z][^\s/<>]*+))", re.I | re.DOTALL)
+_QUOTED_VALUE = re.compile(rb"""=(?:"[^"]*+"?|'[^']*+'?)""")
+_MAX_REOPENED = 200_000
+
+_LOWER_CASE = 0x20
+_IS_LETTER = np.array([bytes([code]).isalpha() for code in range(256)])
+_OPENS_FONT_TAG = np.zeros((256, 256), bool)
+for _name in _FONT_STYLES.split("|"):
+    _OPENS_FONT_TAG[ord(_name[0]), [ord(code) | _LOWER_CASE for code in _name[1:2] or " \t\n\r\f"]] = True
 
 
 def parse(html: str) -> LexborHTMLParser:
-    """The page's tree, without its font styles. Raises `BadRecord` for a page that is past a limit."""
+    """The page's tree. Raises `BadRecord` for a page that is past a limit."""
     if len(html) > MAX_PAGE_BYTES:
         raise BadRecord("page too large")
-    tags = html.count("<")
-    if tags > MAX_TAGS:
+    source = html.encode(errors="replace")
+    codes = np.frombuffer(source + b">>>", np.uint8)
+    is_start = codes == ord("<")
+    if np.count_nonzero(is_start) > MAX_TAGS:
         raise BadRecord("page has too many tags")
-    if any(len(_QUOTED_VALUE.sub(" ", tag).split(maxsplit=MAX_ATTRIBUTES + 1)) > MAX_ATTRIBUTES + 1 for tag in _LONG_TAG.findall(html)):
+    starts = np.flatnonzero(is_start)
+    starts = starts[_IS_LETTER[codes[starts + 1]]]
+    if _has_crowded_tag(source, codes, starts):
         raise BadRecord("tag has too many attributes")
-    html = _FONT_STYLE.sub("", html)
-    if tags > MAX_NESTING and _nests_too_deeply(html):
+    if _font_tags(codes, starts) * len(starts) > _MAX_REOPENED:
+        # The HTML standard reopens each unclosed font style in every later paragraph, which takes quadratic memory.
+        source = _FONT_TAG.sub(b"", source)
+    if len(starts) > MAX_NESTING and _nests_too_deeply(source):
         raise BadRecord("page nested too deeply")
     # Mutation events make a long <select> quadratic.
-    return LexborHTMLParser(html, options=LexborDocumentOptions.WO_EVENTS)
+    return LexborHTMLParser(source, options=LexborDocumentOptions.WO_EVENTS)
 
 
-def _nests_too_deeply(html: str) -> bool:
+def _has_crowded_tag(source: bytes, codes: NDArray[np.uint8], starts: NDArray[np.intp]) -> bool:
+    """The parser compares each attribute of a tag with all those before it."""
+    ends = np.flatnonzero(codes == ord(">"))
+    ends = ends[ends.searchsorted(starts)]
+    long = ends - starts > 2 * MAX_ATTRIBUTES
+    long[1:] &= ends[1:] != ends[:-1]  # a "<" inside a tag starts no other
+    tags = (_QUOTED_VALUE.sub(b" ", source[start:end]) for start, end in zip(starts[long], ends[long], strict=True))
+    return any(len(tag.split(maxsplit=MAX_ATTRIBUTES + 1)) > MAX_ATTRIBUTES + 1 for tag in tags)
+
+
+def _font_tags(codes: NDArray[np.uint8], starts: NDArray[np.intp]) -> int:
+    """An upper bound on the number of font style tags, from each tag's first two bytes."""
+    return int(_OPENS_FONT_TAG[codes[starts + 1] | _LOWER_CASE, codes[starts + 2] | _LOWER_CASE].sum())
+
+
+def _nests_too_deeply(source: bytes) -> bool:
     """Judged from the tags alone, because the parser's time grows with the square of the depth."""
     path: list[str] = []
     opened: Counter[str] = Counter()
-    for _, closing, spelling in _TAG.findall(html):
-        name = spelling.lower()
+    for _, closing, spelling in _TAG.findall(source):
+        name = spelling.lower().decode("latin-1")
         if closing:
             _close(name, path, opened)
         elif name and name not in _NEVER_PILE_UP and not (opened["svg"] and name not in BLOCK_TAGS):
@@ -74,6 +99,6 @@ def _close(name: str, path: list[str], opened: Counter[str]) -> None:
         while (inner := path.pop()) != name:
             opened[inner] -= 1
         opened[name] -= 1
-    elif name in BLOCK_TAGS:
+    elif name in BLOCK_TAGS:  # such as </td>, whose start is not on the path
         while path and path[-1] not in BLOCK_TAGS:
             opened[path.pop()] -= 1

@@ -1,18 +1,18 @@
 """A page's visible text as paragraphs, and the boxes that hold them."""
 
 import re
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 
 from selectolax.lexbor import LexborNode
 
 from cltc_spark.text.markup import BLOCK_TAGS
 
-_INVISIBLE_TAGS = frozenset({
+_TEXTLESS_TAGS = frozenset({
     "-comment", "audio", "button", "canvas", "datalist", "iframe", "img", "input", "link", "meta", "noembed",
-    "noframes", "noscript", "object", "rp", "rt", "script", "select", "style", "svg", "template", "textarea", "title",
-    "video",
+    "noframes", "noscript", "rp", "rt", "script", "select", "style", "svg", "template", "textarea", "title", "video",
 })  # fmt: skip
-_HIDING_STYLE = re.compile(r"display\s*:\s*none|visibility\s*:\s*hidden", re.IGNORECASE)
+_LEAST_UNLINKED_SHARE = 0.3  # with less of its text outside anchors, a paragraph is a link
+_HIDING_STYLE = re.compile(r"display\s*:\s*none", re.IGNORECASE)
 
 
 @dataclass(slots=True, eq=False)
@@ -20,7 +20,7 @@ class Box:
     """A block element. It holds `paragraphs[start:end]` of its outline."""
 
     tag: str
-    names: str  # its class, id and roles
+    node: LexborNode
     parent: "Box | None"
     start: int
     end: int = 0
@@ -30,28 +30,47 @@ class Box:
 class Paragraph:
     text: str
     unlinked: str  # the text outside anchors
+    is_link: bool
     box: Box
+
+    def repeats(self, title: str) -> bool:
+        """Whether this is the page's headline. A title often adds the site's name to it."""
+        return (self.box.tag == "h1" or len(title) < 2 * len(self.text)) and self.text in title
 
 
 @dataclass(slots=True)
 class Outline:
-    paragraphs: list[Paragraph] = field(default_factory=list)
-    boxes: list[Box] = field(default_factory=list)  # those with text, each after the boxes inside it
+    paragraphs: list[Paragraph]
+    boxes: list[Box]  # those with text, each after the boxes inside it
+
+    @property
+    def root(self) -> Box:
+        return self.boxes[-1]
+
+    def paragraphs_in(self, top: Box, without: set[Box]) -> list[Paragraph]:
+        """The paragraphs of `top`, less those of the given boxes inside it."""
+        kept = {top}
+        for box in reversed(self.boxes):
+            if box.parent in kept and box not in without:
+                kept.add(box)
+        return [paragraph for paragraph in self.paragraphs[top.start : top.end] if paragraph.box in kept]
 
 
-def outline_of(body: LexborNode) -> Outline:
+def outline_of(body: LexborNode, skipped_tags: frozenset[str] = frozenset()) -> Outline:
     """Read the tree in one pass. This is the hot loop of extraction, and a page may nest too deeply for recursion."""
-    outline = Outline()
-    paragraphs = outline.paragraphs
-    box = root = Box("body", "", None, 0)
+    skipped_tags |= _TEXTLESS_TAGS
+    paragraphs: list[Paragraph] = []
+    boxes: list[Box] = []
+    box = root = Box("body", body, None, 0)
     pieces: list[str] = []
     unlinked: list[str] = []
     linked = False
     entered: list[tuple[LexborNode, Box, bool]] = []
 
     def end_paragraph() -> None:
-        if text := "".join(pieces).strip():
-            paragraphs.append(Paragraph(text, "".join(unlinked), box))
+        own_text = " ".join("".join(unlinked).split())
+        text = own_text if pieces == unlinked else " ".join("".join(pieces).split())
+        paragraphs.append(Paragraph(text, own_text, len(own_text) < _LEAST_UNLINKED_SHARE * len(text), box))
         pieces.clear()
         unlinked.clear()
 
@@ -64,39 +83,31 @@ def outline_of(body: LexborNode) -> Outline:
                     end_paragraph()
                 box.end = len(paragraphs)
                 if box.end > box.start:
-                    outline.boxes.append(box)
+                    boxes.append(box)
                 box = outer
-        elif (tag := node.tag) == "-text":
-            text = node.text_content or ""
-            if pieces or not text.isspace():
+        elif node.is_text_node:
+            if (pieces or not node.is_empty_text_node) and (text := node.text_content) and (pieces or text.strip()):
                 pieces.append(text)
                 unlinked.append(" " if linked else text)
-        elif tag not in _INVISIBLE_TAGS:
+        elif (tag := node.tag or "") not in skipped_tags:
             is_block = tag in BLOCK_TAGS
             if pieces and (is_block or tag == "br"):
                 end_paragraph()
             child = node.first_child
-            if child is not None and not _is_hidden(attributes := node.attributes):
+            if child is not None and (is_block or tag == "a" or not is_hidden(node.attributes)):
                 entered.append((node, box, linked))
                 if is_block:
-                    box = Box(tag or "", _names(attributes), box, len(paragraphs))
-                elif tag == "a" and "href" in attributes:
+                    box = Box(tag, node, box, len(paragraphs))
+                elif tag == "a" and "href" in node.attrs:
                     linked = True
                 node = child
                 continue
         node = node.next
-    end_paragraph()
+    if pieces:
+        end_paragraph()
     root.end = len(paragraphs)
-    outline.boxes.append(root)
-    return outline
+    return Outline(paragraphs, [*boxes, root])
 
 
-def _is_hidden(attributes: dict[str, str | None]) -> bool:
+def is_hidden(attributes: dict[str, str | None]) -> bool:
     return "hidden" in attributes or ("style" in attributes and bool(_HIDING_STYLE.search(attributes["style"] or "")))
-
-
-def _names(attributes: dict[str, str | None]) -> str:
-    if not attributes:
-        return ""
-    get = attributes.get
-    return f"{get('class') or ''} {get('id') or ''} {get('role') or ''} {get('itemprop') or ''}"

@@ -2,23 +2,57 @@
 
 from typing import Literal, NamedTuple
 
+from selectolax.lexbor import LexborNode
+
+from cltc_spark.text.furniture import FURNITURE_TAGS
 from cltc_spark.text.main_text import main_paragraphs
 from cltc_spark.text.markup import MAX_PAGE_BYTES, parse
-from cltc_spark.text.outline import outline_of
+from cltc_spark.text.outline import Paragraph, is_hidden, outline_of
 
 __all__ = ["MAX_PAGE_BYTES", "Page", "extract"]
+
+_SHORT_TEXT_BYTES = 250
 
 
 class Page(NamedTuple):
     title: str
-    text: str
+    text: str  # a paragraph on each line
 
 
 def extract(html: str, rule: Literal["main", "all"] = "main") -> Page:
+    """A page's title, and its main text or (the paper's rule) all its visible text but anchors.
+
+    Raises `BadRecord` for a page that is past one of the limits in `markup`.
+    """
     tree = parse(html)
-    title = tree.css_first("title")
-    if tree.body is None:
-        return Page("", "")
-    outline = outline_of(tree.body)
-    lines = [p.text for p in main_paragraphs(outline)] if rule == "main" else [p.unlinked for p in outline.paragraphs]
-    return Page(title.text() if title else "", "\n".join(" ".join(line.split()) for line in lines))
+    head, body = tree.head, tree.body
+    title = _line_of(head and head.css_first("title"))
+    if body is None:  # a frameset
+        return Page(title, "")
+    title = title or _line_of(body.css_first("title:not(svg *)")) or _line_of(body.css_first("h1"))
+    return Page(title, "\n".join(_main_lines(body, title) if rule == "main" else _all_lines(body)))
+
+
+def _main_lines(body: LexborNode, title: str) -> list[str]:
+    paragraphs = main_paragraphs(outline_of(body, skipped_tags=FURNITURE_TAGS), title)
+    if not _is_short(paragraphs):
+        return [p.text for p in paragraphs if not p.repeats(title)]
+    # An unclosed <nav> may have swallowed the article. Or the text is short indeed, and needs its headline.
+    outline = outline_of(body)
+    lines = [paragraph.text for paragraph in main_paragraphs(outline, title)]
+    headline = next((p.text for p in outline.paragraphs if p.box.tag == "h1" and p.unlinked), None)
+    return lines if headline is None or headline in lines else [headline, *lines]
+
+
+def _all_lines(body: LexborNode) -> list[str]:
+    outline = outline_of(body)
+    hidden = {box for box in outline.boxes if is_hidden(box.node.attributes)}
+    return [paragraph.unlinked for paragraph in outline.paragraphs_in(outline.root, hidden) if paragraph.unlinked]
+
+
+def _is_short(paragraphs: list[Paragraph]) -> bool:
+    return sum(len(paragraph.text.encode()) for paragraph in paragraphs) < _SHORT_TEXT_BYTES
+
+
+def _line_of(node: LexborNode | None) -> str:
+    return " ".join(node.text().split()) if node else ""
