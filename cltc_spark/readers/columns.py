@@ -5,7 +5,7 @@ import json
 import math
 from collections.abc import Mapping, Sequence
 from decimal import Decimal
-from typing import Any
+from typing import Any, NamedTuple
 
 from cltc_spark.errors import UserError
 from cltc_spark.readers.records import FIELDS, Record, Reject, Schema
@@ -16,6 +16,12 @@ from cltc_spark.text.pages import MAX_PAGE_BYTES
 CONTENT = ("text", "html")
 HEADER_SEARCH_ROWS = 50
 _COLUMNS_SHOWN = 20
+
+
+class Header(NamedTuple):
+    names: list[str]
+    position: int
+    fit: tuple[int, int]  # fields named, cells filled
 
 
 def match_columns(names: Sequence[str], schema: Schema) -> dict[str, list[int]]:
@@ -60,19 +66,19 @@ def locate_columns(file: str, names: Sequence[str], schema: Schema) -> dict[str,
     return {field: positions[0] for field, positions in matches.items()}
 
 
-def header_rank(rows: Sequence[Sequence[str]], schema: Schema) -> tuple[int, int, int]:
-    """The likeliest header among a table's first rows, as (fields named, cells filled, position).
+def find_header(rows: Sequence[list[str]], schema: Schema) -> Header:
+    """The likeliest header among a table's first rows, which may be titles and notes.
 
-    Titles and notes may precede it. Where no row names a field, it is the first of the widest rows.
+    It is the row that names the most fields or, for the error message, the first with several cells.
     """
-    best, widest = (0, 0, 0), 0
-    for at, row in enumerate(rows):
+    best, widest = Header([], 0, (0, 0)), 0
+    for position, row in enumerate(rows):
         filled = sum(bool(cell.strip()) for cell in row)
         named = len(match_columns(row, schema))
         if named == 1 and widest > 1 and filled <= widest:
             named = 0  # a value that happens to read "text" or "html"
-        if named > best[0] or (not best[0] and filled > widest and widest < 2):
-            best = (named, filled, at)
+        if named > best.fit[0] or (named == best.fit[0] and filled > widest and widest < 2):
+            best = Header(row, position, (named, filled))
         widest = max(widest, filled)
     return best
 

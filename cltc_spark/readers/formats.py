@@ -23,7 +23,7 @@ def _by_extension(groups: dict[str, str]) -> dict[str, str]:
 _TABLES = _by_extension(
     {"jsonl ndjson json": "json_lines", "parquet parq pq": "parquet", "csv tsv tab": "delimited", "xlsx xlsm": "excel"}
 )
-_WEB_ARCHIVES = ("warc", "wet")
+_WEB_ARCHIVES = ("warc", "wet", "wat")
 _PAGES = ("html", "htm", "xhtml", "shtml")
 _SKIPPED = _by_extension(
     {

@@ -15,7 +15,6 @@ from cltc_spark.readers.streams import (
     buffered,
     chunks,
     is_gzipped,
-    is_plain_ascii,
     peek,
     sample_encoding,
     stored_chunks,
@@ -36,8 +35,8 @@ def read(source: Source, schema: Schema) -> Iterator[Item]:
     check(source, schema)
     texts, are_lines = _texts_from_start(source)
     if are_lines and source.parts > 1 and not is_gzipped(source):
-        encoding = sample_encoding(stored_chunks(source))[0]
-        if not encoding.startswith(("utf-16", "utf-32")):  # in these a line feed's byte also occurs within letters
+        encoding = "ascii" if next(stored_chunks(source), b"").isascii() else _file_encoding(source)
+        if not encoding.startswith("utf-16"):  # in which a line feed's byte also occurs within letters
             return _read_range(source, schema, encoding)
     return striped(source, enumerate(texts, 1), JsonRows(source.name, schema).convert)
 
@@ -50,6 +49,10 @@ def _texts_from_start(source: Source) -> tuple[Iterator[bytes | None], bool]:
     return _lines(buffered(pieces)), True
 
 
+def _file_encoding(source: Source) -> str:
+    return sample_encoding(itertools.dropwhile(bytes.isascii, stored_chunks(source)))[0]
+
+
 def _read_range(source: Source, schema: Schema, head_encoding: str) -> Iterator[Item]:
     start, end = (source.size * part // source.parts for part in (source.part, source.part + 1))
     origin = max(start - 1, 0)
@@ -57,10 +60,8 @@ def _read_range(source: Source, schema: Schema, head_encoding: str) -> Iterator[
     if start:
         _skip_line(stream, end - origin)
 
-    @cache
-    def encoding() -> str:
-        """Told by the file's first bytes beyond ASCII, which may be far in: they are only sought when needed."""
-        return sample_encoding(itertools.dropwhile(is_plain_ascii, stored_chunks(source)))[0]
+    # After an ASCII head, the bytes that tell the encoding may be far in: they are sought once a line is not UTF-8.
+    encoding = cache(lambda: _file_encoding(source))
 
     def to_text(line: bytes) -> str:
         return line.decode("ascii" if line.isascii() else encoding(), "replace")

@@ -95,26 +95,22 @@ def peek(pieces: Iterator[bytes], size: int) -> tuple[bytes, Iterator[bytes]]:
     return head, again()
 
 
-def is_plain_ascii(data: bytes) -> bool:
-    """Whether `data` reads the same in every encoding that it may be in. UTF-16 is full of NULs."""
-    return data.isascii() and b"\0" not in data[:2]
-
-
 def sample_encoding(pieces: Iterator[bytes]) -> tuple[str, Iterator[bytes]]:
-    """The encoding of the pieces, the first of which is not plain ASCII, and all the pieces again."""
+    """The encoding of pieces that start where a text stops being ASCII, and all the pieces again."""
     head, pieces = peek(pieces, 2 * CHUNK_BYTES)
-    return codecs.lookup(encoding_of(head)).name, pieces
+    return encoding_of(head), pieces
 
 
 def as_utf8(pieces: Iterator[bytes]) -> Iterator[bytes]:
-    """Text in any encoding as UTF-8 without a BOM. The encoding is chosen where the text stops being ASCII."""
+    """Text in any encoding as UTF-8 without a BOM. ASCII says nothing of the encoding, so the choice waits."""
     for piece in pieces:
-        if not is_plain_ascii(piece):
+        if not piece.isascii():
             encoding, rest = sample_encoding(itertools.chain([piece], pieces))
-            decoder = codecs.getincrementaldecoder(encoding)("replace")
-            for data in rest:
-                utf8 = data if encoding.startswith("utf-8") else decoder.decode(data).encode()
-                yield utf8.removeprefix(codecs.BOM_UTF8)
+            utf8 = rest
+            if not encoding.startswith("utf-8"):
+                utf8 = (text.encode() for text in codecs.iterdecode(rest, encoding, "replace"))
+            yield next(utf8, b"").removeprefix(codecs.BOM_UTF8)
+            yield from utf8
             return
         yield piece
 
