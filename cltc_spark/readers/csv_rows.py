@@ -16,7 +16,7 @@ Row = list[str] | str  # its cells, or why it cannot be read
 
 class Dialect(NamedTuple):
     delimiter: str
-    width: int | None = None  # the header's number of cells, once it is known
+    width: int | None = None  # the header's number of cells, once it is known; 0 takes no badly quoted line for a row
     escape: str | None = None
 
 

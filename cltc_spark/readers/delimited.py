@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from contextlib import suppress
 
 from cltc_spark.readers.columns import HEADER_SEARCH_ROWS, Header, find_header, locate_columns, to_record
-from cltc_spark.readers.csv_rows import Dialect, Row, rows
+from cltc_spark.readers.csv_rows import BROKEN_QUOTES, Dialect, Row, rows
 from cltc_spark.readers.records import Item, Reject, Schema, Source
 from cltc_spark.readers.streams import CHUNK_BYTES, Damaged, as_utf8, chunks, peek
 from cltc_spark.readers.stripes import striped
@@ -44,8 +44,8 @@ def _open(source: Source, schema: Schema) -> tuple[Iterator[tuple[int, Row]], li
     columns = locate_columns(source.name, header.names, schema)
     # A single column of texts is seldom quoted, as there seems to be no need.
     dialect = Dialect(delimiter if len(header.names) > 1 else _NO_DELIMITER, len(header.names))
-    if b'\\"' in head:  # Spark writes \" for a quotation mark, and others ""
-        dialect = max(dialect, dialect._replace(escape="\\"), key=lambda tried: _rows_that_parse(head, tried))
+    if _escapes_with_backslash(head, dialect):
+        dialect = dialect._replace(escape="\\")
     return itertools.islice(enumerate(rows(utf8, dialect), 1), header.position + 1, None), header.names, columns
 
 
@@ -54,9 +54,16 @@ def _header(head: bytes, delimiter: str, schema: Schema) -> Header:
     return find_header([[] if isinstance(row, str) else row for row in first], schema)
 
 
-def _rows_that_parse(head: bytes, dialect: Dialect) -> int:
-    parsed = (row for row in _head_rows(head, dialect) if isinstance(row, list) and len(row) == dialect.width)
-    return sum(not any('\\"' in cell or cell.endswith("\\") for cell in row) for row in parsed)
+def _escapes_with_backslash(head: bytes, dialect: Dialect) -> bool:
+    """Spark writes a backslash before a quotation mark, where the standard doubles it."""
+    if b'\\"' not in head:
+        return False
+    standard, escaped = (list(_head_rows(head, Dialect(dialect.delimiter, 0, escape))) for escape in (None, "\\"))
+
+    def full(parsed: list[Row]) -> int:
+        return sum(isinstance(row, list) and len(row) == dialect.width for row in parsed)
+
+    return BROKEN_QUOTES in standard and full(escaped) > full(standard)
 
 
 def _head_rows(head: bytes, dialect: Dialect) -> Iterator[Row]:

@@ -8,7 +8,7 @@ from types import ModuleType
 
 from cltc_spark.readers import single
 from cltc_spark.readers.records import Item, Reject, Schema, Skip, Source
-from cltc_spark.readers.streams import GZIP_SUFFIXES
+from cltc_spark.readers.streams import has_gzip_name
 from cltc_spark.readers.stripes import MAX_STRIPED_SHARES
 
 SHARE_BYTES = 16 << 20
@@ -76,7 +76,7 @@ def shares(name: str, size: int, cores: int) -> int:
     module = _TABLES.get(extension)
     if module is None and extension not in _WEB_ARCHIVES:
         return 1
-    is_gzipped = name.lower().removesuffix(".open").endswith(GZIP_SUFFIXES)
+    is_gzipped = has_gzip_name(name)
     plain_size = size * _PACKING if is_gzipped or module in ("parquet", "excel") else size
     wanted = max(1, math.ceil(plain_size / SHARE_BYTES))
     can_be_split = module in ("json_lines", "parquet") and not is_gzipped

@@ -17,7 +17,7 @@ from cltc_spark.text.pages import MAX_PAGE_BYTES
 MAX_HEAD_BYTES = 1 << 18
 
 _BROKEN = "truncated or corrupt HTTP body"
-_STATUS = re.compile(rb"\s*HTTP/[\d.]+ +(\d{3})")
+_STATUS = re.compile(rb"\s*HTTP/[\d.]+ +(\d{1,3})")
 _BLANK_LINE = re.compile(rb"\n\r?\n")
 _HEADER = re.compile(r"\n(content-type|content-encoding|transfer-encoding)[ \t]*:([^\r\n]*)")
 _CHUNK_SIZE = re.compile(rb"[0-9a-fA-F]+[ \t]*(;[^\r\n]*)?\r\n")

@@ -14,6 +14,7 @@ from cltc_spark.readers.streams import (
     as_utf8,
     buffered,
     chunks,
+    has_gzip_name,
     is_gzipped,
     peek,
     sample_encoding,
@@ -34,7 +35,7 @@ def check(source: Source, schema: Schema) -> None:
 def read(source: Source, schema: Schema) -> Iterator[Item]:
     check(source, schema)
     texts, are_lines = _texts_from_start(source)
-    if are_lines and source.parts > 1 and not is_gzipped(source):
+    if are_lines and source.parts > 1 and not has_gzip_name(source.name) and not is_gzipped(source):
         encoding = "ascii" if next(stored_chunks(source), b"").isascii() else _file_encoding(source)
         if not encoding.startswith("utf-16"):  # in which a line feed's byte also occurs within letters
             return _read_range(source, schema, encoding)

@@ -19,7 +19,6 @@ if TYPE_CHECKING:
 
 CHUNK_BYTES = 1 << 18
 GZIP_MAGIC = b"\x1f\x8b"
-GZIP_SUFFIXES = (".gz", ".gzip")
 TOO_LARGE = "larger than the size limit"
 
 
@@ -35,6 +34,10 @@ def stored_chunks(source: Source, start: int = 0) -> Iterator[bytes]:
             yield chunk
 
 
+def has_gzip_name(name: str) -> bool:
+    return name.lower().endswith((".gz", ".gzip", ".gz.open"))
+
+
 def is_gzipped(source: Source) -> bool:
     with source.open() as stream:
         return stream.read(len(GZIP_MAGIC)) == GZIP_MAGIC
@@ -44,7 +47,7 @@ def chunks(source: Source) -> Iterator[bytes]:
     """The file's content. Its first bytes say whether it is gzipped, as downloads often unpack without renaming."""
     stored = stored_chunks(source)
     first = next(stored, b"")
-    if source.name.lower().endswith(GZIP_SUFFIXES) and len(first) < len(GZIP_MAGIC):
+    if has_gzip_name(source.name) and len(first) < len(GZIP_MAGIC):
         raise Damaged("truncated gzip" if first else "empty archive")
     content = itertools.chain([first] if first else [], stored)
     yield from gunzip(content) if first.startswith(GZIP_MAGIC) else content
@@ -62,7 +65,7 @@ def gunzip(packed: Iterable[bytes]) -> Iterator[bytes]:
                 member = isal_zlib.decompressobj(wbits=31)
             try:
                 plain = member.decompress(data, CHUNK_BYTES)
-            except isal_zlib.error as error:
+            except isal_zlib.error as error:  # type: ignore[misc]
                 raise Damaged("corrupt gzip") from error
             if plain:
                 yield plain

@@ -1,0 +1,67 @@
+import gzip
+import random
+
+import pytest
+from readers.small_files import CHINESE, TRADITIONAL, read, warc_response
+
+from cltc_spark.readers.formats import is_table, shares
+from cltc_spark.readers.records import Record, Reject, Skip
+from cltc_spark.text.pages import MAX_PAGE_BYTES
+
+PAGE = f"<!DOCTYPE html><p>{CHINESE}"
+MB = 2**20
+
+
+@pytest.mark.parametrize(
+    ("name", "data", "item"),
+    [
+        ("新闻 2024/a.TXT", CHINESE.encode("gbk"), Record(0, text=CHINESE)),
+        ("a.txt", TRADITIONAL.encode("big5"), Record(0, text=TRADITIONAL)),
+        ("a.md.gz", gzip.compress(CHINESE.encode("utf-16")), Record(0, text=CHINESE)),
+        ("v1.csv/12345", b"<3 you\0 all", Record(0, text="<3 you\0 all")),
+        ("index.php?id=3", PAGE.encode(), Record(0, html=PAGE)),
+        ("view?file=a.csv", PAGE.encode(), Record(0, html=PAGE)),
+        ("saved.txt", b"<div>a</div>\n", Record(0, html="<div>a</div>\n")),
+        ("a.htm", b"no tags", Record(0, html="no tags")),
+        ("empty.txt", b"", Record(0)),
+        ("a.JPG", b"", Skip("image")),
+        ("site.css?v=2", b"p {}", Skip("style sheet or script")),
+        ("blob", random.Random(0).randbytes(500), Skip("binary file")),
+        ("photo.php?id=1", b"GIF89a", Skip("binary file")),
+        ("download", b"%PDF-1.7", Reject(0, "PDF, Office or packed files are not read")),
+        ("a.xls", b"", Reject(0, ".xls files are not read: save it as .xlsx or .csv")),
+        ("a.tar.gz", b"", Reject(0, ".tar files are not read: unpack it first")),
+        ("a.jsonl.bz2", b"", Reject(0, ".bz2 files are not read: unpack it first")),
+        ("a.txt.gz", gzip.compress(b"half a text")[:-9], Reject(0, "truncated gzip", damaged=True)),
+        ("a.txt.gz", gzip.compress(b"a text")[:-8] + bytes(8), Reject(0, "corrupt gzip", damaged=True)),
+        ("a.html.gz", gzip.compress(b"a" * (MAX_PAGE_BYTES + 1)), Reject(0, "larger than the size limit")),
+    ],
+    ids=lambda value: value if isinstance(value, str) else "",
+)
+def test_a_file_that_is_no_table_gives_one_item(name, data, item):
+    assert read(name, data, parts=2) == [item]
+
+
+def test_an_archive_that_the_crawler_left_open_is_read():
+    assert read("a.warc.gz.open", gzip.compress(warc_response(b"<p>a")))[0].html == "<p>a"
+
+
+def test_is_table():
+    assert all(map(is_table, ["a.jsonl", "a.JSON.gz", "why?.csv", "a.tsv", "a.xlsx", "a.zstd.parquet"]))
+    assert not any(map(is_table, ["a.txt", "a.warc.gz", "csv", "a.csv/1", "a.xls"]))
+
+
+@pytest.mark.parametrize(
+    ("name", "size", "cores", "expected"),
+    [
+        ("a.jsonl", 0, 4, 1),
+        ("a.jsonl", 320 * MB, 4, 20),
+        ("a.parquet", 160 * MB, 4, 30),
+        ("a.jsonl.gz", 320 * MB, 4, 4),
+        ("a.warc.gz", 1000 * MB, 64, 8),
+        ("a.csv", 10 * MB, 4, 1),
+        ("a.html", 320 * MB, 4, 1),
+    ],
+)
+def test_shares(name, size, cores, expected):
+    assert shares(name, size, cores) == expected
