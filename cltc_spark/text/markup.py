@@ -23,13 +23,15 @@ BLOCK_TAGS = frozenset({
 
 # Void tags, and those that the next of their kind closes.
 _NEVER_PILE_UP = frozenset({
-    "a", "area", "base", "br", "col", "colgroup", "dd", "dt", "embed", "hr", "img", "input", "li", "link", "meta",
-    "optgroup", "option", "p", "param", "rp", "rt", "source", "tbody", "td", "th", "tr", "track", "wbr",
+    "a", "area", "base", "br", "col", "colgroup", "embed", "hr", "img", "input", "link", "meta", "option", "p", "param",
+    "source", "tbody", "td", "th", "tr", "track", "wbr",
 })  # fmt: skip
 
 _FONT_STYLES = "b|big|em|font|i|nobr|s|small|strike|strong|tt|u"
 _FONT_TAG = re.compile(rf"</?(?:{_FONT_STYLES})(?:\s[^<>]*+)?>".encode(), re.IGNORECASE)
-_TAG = re.compile(rb"<(?:!--.*?(?:-->|\Z)|(script|style)\b.*?(?:</\1|\Z)|(/?)([a-z][^\s/<>]*+))", re.I | re.DOTALL)
+_TAG = re.compile(
+    rb"<(?:!--.*?(?:-->|\Z)|(script|style)\b.*?(?:</\1|\Z)|(/?)([a-z][^\s/<>]*+)([^<>]*+))", re.I | re.DOTALL
+)
 _QUOTED_VALUE = re.compile(rb"""=(?:"[^"]*+"?|'[^']*+'?)""")
 _MAX_REOPENED = 200_000
 
@@ -53,7 +55,7 @@ def parse(html: str) -> LexborHTMLParser:
     starts = starts[_IS_LETTER[codes[starts + 1]]]
     if _has_crowded_tag(source, codes, starts):
         raise BadRecord("tag has too many attributes")
-    if _font_tags(codes, starts) * len(starts) > _MAX_REOPENED:
+    if len(starts) > MAX_NESTING or _font_tags(codes, starts) * len(starts) > _MAX_REOPENED:
         # The HTML standard reopens each unclosed font style in every later paragraph, which takes quadratic memory.
         source = _FONT_TAG.sub(b"", source)
     if len(starts) > MAX_NESTING and _nests_too_deeply(source):
@@ -81,11 +83,17 @@ def _nests_too_deeply(source: bytes) -> bool:
     """Judged from the tags alone, because the parser's time grows with the square of the depth."""
     path: list[str] = []
     opened: Counter[str] = Counter()
-    for _, closing, spelling in _TAG.findall(source):
+    for tag in _TAG.finditer(source):
+        _, closing, spelling, attributes = tag.groups()
+        if spelling is None:
+            continue
         name = spelling.lower().decode("latin-1")
+        name = "dd" if name == "dt" else name  # each closes the other
+        follows_its_like = name in ("dd", "li") and path[-1:] == [name]
+        closes_itself = attributes.endswith(b"/") and (name == "svg" or opened["svg"]) and name not in BLOCK_TAGS
         if closing:
             _close(name, path, opened)
-        elif name and name not in _NEVER_PILE_UP and not (opened["svg"] and name not in BLOCK_TAGS):
+        elif not (name in _NEVER_PILE_UP or follows_its_like or closes_itself):
             path.append(name)
             opened[name] += 1
             if len(path) > MAX_NESTING:

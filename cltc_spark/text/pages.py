@@ -12,6 +12,7 @@ from cltc_spark.text.outline import Paragraph, is_hidden, outline_of
 __all__ = ["MAX_PAGE_BYTES", "Page", "extract"]
 
 _SHORT_TEXT_BYTES = 250
+_MAX_TITLE_LENGTH = 1_000  # an unclosed <title> holds the rest of the page
 
 
 class Page(NamedTuple):
@@ -55,4 +56,4 @@ def _is_short(paragraphs: list[Paragraph]) -> bool:
 
 
 def _line_of(node: LexborNode | None) -> str:
-    return " ".join(node.text().split()) if node else ""
+    return " ".join(node.text().split())[:_MAX_TITLE_LENGTH] if node else ""

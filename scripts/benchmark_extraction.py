@@ -1,0 +1,35 @@
+#!/usr/bin/env python3
+"""Print how many pages a second one core decodes and extracts."""
+
+import argparse
+import time
+from contextlib import suppress
+from pathlib import Path
+
+from cltc_spark.errors import BadRecord
+from cltc_spark.text.decoding import decode
+from cltc_spark.text.pages import extract
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("folder", type=Path, help="searched at any depth for .html and .htm files")
+    parser.add_argument("--rule", choices=("main", "all"), default="main")
+    options = parser.parse_args()
+    pages = [path.read_bytes() for path in sorted(options.folder.rglob("*")) if path.suffix in (".html", ".htm")]
+    if not pages:
+        parser.error(f"no pages in {options.folder}")
+
+    # Load the detector's models before the clock starts. One pass only, as a second would find the caches warm.
+    decode("预热".encode("gbk"))
+    start = time.process_time()
+    for page in pages:
+        with suppress(BadRecord):
+            extract(decode(page), options.rule)
+    seconds = time.process_time() - start
+    megabytes = sum(map(len, pages)) / 1e6
+    print(f"{len(pages)} pages, {megabytes:.1f} MB: {len(pages) / seconds:.0f} pages/s of CPU time")
+
+
+if __name__ == "__main__":
+    main()

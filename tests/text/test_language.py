@@ -1,0 +1,72 @@
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from cltc_spark.text.language import detect
+
+SENTENCES = [
+    ("en", "The council said on Monday that the harbour ferry will run every twenty minutes from May."),
+    ("zh", "市议会周一宣布，港口的渡轮从五月起每二十分钟一班。"),
+    ("zh", "市議會週一宣佈，港口的渡輪從五月起每二十分鐘一班。"),
+    ("fr", "Le conseil municipal a annoncé lundi que le bac partira toutes les vingt minutes à partir du mois de mai."),
+    ("de", "Der Stadtrat teilte am Montag mit, dass die Fähre ab Mai alle zwanzig Minuten fahren wird."),
+    ("es", "El ayuntamiento anunció el lunes que el barco saldrá cada veinte minutos a partir del mes de mayo."),
+    ("ru", "Городской совет сообщил в понедельник, что с мая паром будет ходить каждые двадцать минут."),
+    ("ja", "市議会は月曜日、港のフェリーを五月から二十分ごとに運航すると発表した。"),
+    ("ko", "시의회는 월요일 항구의 여객선이 오월부터 이십 분마다 운항한다고 밝혔다."),
+]
+
+
+@pytest.mark.parametrize("repeats", [1, 40])
+@pytest.mark.parametrize(("language", "sentence"), SENTENCES)
+def test_each_language_gets_its_own_code(language, sentence, repeats):
+    assert detect([" ".join([sentence] * repeats)]) == [language]
+
+
+@pytest.mark.parametrize(
+    ("language", "text"),
+    [
+        ("en", "Oil"),
+        ("en", "Ferrari signs Alvarez"),
+        ("en", "x = foo(bar); y += baz[3]"),
+        ("en", "Ｓｔｏｃｋｓ ｆａｌｌ ａｇａｉｎ"),
+        ("en", "Stocks\0 fall\x1b again\x85 today\ud800"),
+        ("en", "Lin Wei (林伟) and Zhao Min (赵敏) win in Chengdu (成都)"),
+        ("en", "The dish, called 麻婆豆腐 on most menus, is eaten all over the province."),
+        ("zh", "股市"),
+        ("zh", "股市\0大涨"),
+        ("zh", "Zorbo Phone 12 Pro Max 与 Kestrel Note S9 Ultra 对比评测"),
+        ("zh", "ＮＢＡ总决赛ＭＶＰ"),
+        ("zh", "奶茶の店今天开业"),
+        ("ja", "東京株式市場、日経平均が続伸"),
+        ("ja", "日本経済の現状"),
+        ("ja", "政府は来年度予算案を閣議決定"),
+        ("ko", "大統領 선거 결과 발표"),
+        ("ru", "Новый план"),
+        ("ru", "Компания выпустила новый телефон Zorbo Phone Pro с большим экраном"),
+        ("und", ""),
+        ("und", " 12,345 + 6% — ！？ "),
+        ("und", SENTENCES[6][1].encode("cp1251").decode("cp1252")),
+    ],
+)
+def test_short_mixed_and_odd_texts(language, text):
+    assert detect([text]) == [language]
+
+
+def test_an_english_opening_does_not_hide_a_chinese_article():
+    assert detect([SENTENCES[0][1] * 2 + SENTENCES[1][1] * 30]) == ["zh"]
+
+
+def test_expected_languages_get_the_benefit_of_the_doubt():
+    assert detect(["Haus", "the house"], expected=("en", "de")) == ["de", "en"]
+    assert detect(["Haus"], expected=("en", "zh")) == ["en"]
+    assert detect(["東京大学"], expected=("en", "ja")) == ["ja"]
+    assert detect(["東京大学"], expected=("en", "zh")) == ["zh"]
+
+
+@settings(derandomize=True, deadline=None, database=None)
+@given(st.lists(st.text(st.characters())), st.sampled_from([("en", "zh"), ("ja", "zh"), ("de", "xq"), ()]))
+def test_any_text_gets_a_code(texts, expected):
+    codes = detect(texts, expected)
+    assert len(codes) == len(texts)
+    assert all(code.isalpha() and len(code) in (2, 3) for code in codes)
