@@ -22,11 +22,11 @@ def main() -> None:
 
     # Load the detector's models before the clock starts. One pass only, as a second would find the caches warm.
     decode("预热".encode("gbk"))
-    start = time.process_time()
+    start = time.thread_time()
     for page in pages:
         with suppress(BadRecord):
             extract(decode(page), options.rule)
-    seconds = time.process_time() - start
+    seconds = time.thread_time() - start
     megabytes = sum(map(len, pages)) / 1e6
     print(f"{len(pages)} pages, {megabytes:.1f} MB: {len(pages) / seconds:.0f} pages/s of CPU time")
 

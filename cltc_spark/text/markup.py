@@ -11,7 +11,7 @@ from cltc_spark.errors import BadRecord
 
 MAX_PAGE_BYTES = 16 * 2**20
 MAX_TAGS = 500_000
-MAX_NESTING = 5_000
+MAX_NESTING = 10_000
 MAX_ATTRIBUTES = 5_000  # of one tag
 
 BLOCK_TAGS = frozenset({
@@ -23,7 +23,7 @@ BLOCK_TAGS = frozenset({
 
 # Void tags, and those that the next of their kind closes.
 _NEVER_PILE_UP = frozenset({
-    "a", "area", "base", "br", "col", "colgroup", "embed", "hr", "img", "input", "link", "meta", "option", "p", "param",
+    "a", "area", "base", "br", "col", "colgroup", "embed", "hr", "img", "input", "link", "meta", "option", "param",
     "source", "tbody", "td", "th", "tr", "track", "wbr",
 })  # fmt: skip
 
@@ -33,7 +33,7 @@ _TAG = re.compile(
     rb"<(?:!--.*?(?:-->|\Z)|(script|style)\b.*?(?:</\1|\Z)|(/?)([a-z][^\s/<>]*+)([^<>]*+))", re.I | re.DOTALL
 )
 _QUOTED_VALUE = re.compile(rb"""=(?:"[^"]*+"?|'[^']*+'?)""")
-_MAX_REOPENED = 200_000
+_MAX_REOPENED = 1_000_000  # elements
 
 _LOWER_CASE = 0x20
 _IS_LETTER = np.array([bytes([code]).isalpha() for code in range(256)])
@@ -47,13 +47,13 @@ def parse(html: str) -> LexborHTMLParser:
     if len(html) > MAX_PAGE_BYTES:
         raise BadRecord("page too large")
     source = html.encode(errors="replace")
-    codes = np.frombuffer(source + b">>>", np.uint8)
+    codes = np.frombuffer(source + b"  ", np.uint8)  # padded, for a look at the two bytes after any "<"
     is_start = codes == ord("<")
     if np.count_nonzero(is_start) > MAX_TAGS:
         raise BadRecord("page has too many tags")
     starts = np.flatnonzero(is_start)
     starts = starts[_IS_LETTER[codes[starts + 1]]]
-    if _has_crowded_tag(source, codes, starts):
+    if _has_crowded_tag(source, starts):
         raise BadRecord("tag has too many attributes")
     if len(starts) > MAX_NESTING or _font_tags(codes, starts) * len(starts) > _MAX_REOPENED:
         # The HTML standard reopens each unclosed font style in every later paragraph, which takes quadratic memory.
@@ -64,14 +64,14 @@ def parse(html: str) -> LexborHTMLParser:
     return LexborHTMLParser(source, options=LexborDocumentOptions.WO_EVENTS)
 
 
-def _has_crowded_tag(source: bytes, codes: NDArray[np.uint8], starts: NDArray[np.intp]) -> bool:
+def _has_crowded_tag(source: bytes, starts: NDArray[np.intp]) -> bool:
     """The parser compares each attribute of a tag with all those before it."""
-    ends = np.flatnonzero(codes == ord(">"))
-    ends = ends[ends.searchsorted(starts)]
-    long = ends - starts > 2 * MAX_ATTRIBUTES
-    long[1:] &= ends[1:] != ends[:-1]  # a "<" inside a tag starts no other
-    tags = (_QUOTED_VALUE.sub(b" ", source[start:end]) for start, end in zip(starts[long], ends[long], strict=True))
-    return any(len(tag.split(maxsplit=MAX_ATTRIBUTES + 1)) > MAX_ATTRIBUTES + 1 for tag in tags)
+    ends = np.append(starts[1:], len(source))
+    for long in np.flatnonzero(ends - starts > 2 * MAX_ATTRIBUTES):
+        tag = source[starts[long] : ends[long]].partition(b">")[0]
+        if len(_QUOTED_VALUE.sub(b" ", tag).split(maxsplit=MAX_ATTRIBUTES + 1)) > MAX_ATTRIBUTES + 1:
+            return True
+    return False
 
 
 def _font_tags(codes: NDArray[np.uint8], starts: NDArray[np.intp]) -> int:
@@ -89,7 +89,7 @@ def _nests_too_deeply(source: bytes) -> bool:
             continue
         name = spelling.lower().decode("latin-1")
         name = "dd" if name == "dt" else name  # each closes the other
-        follows_its_like = name in ("dd", "li") and path[-1:] == [name]
+        follows_its_like = name in ("dd", "li", "p") and path[-1:] == [name]
         closes_itself = attributes.endswith(b"/") and (name == "svg" or opened["svg"]) and name not in BLOCK_TAGS
         if closing:
             _close(name, path, opened)
@@ -107,6 +107,6 @@ def _close(name: str, path: list[str], opened: Counter[str]) -> None:
         while (inner := path.pop()) != name:
             opened[inner] -= 1
         opened[name] -= 1
-    elif name in BLOCK_TAGS:  # such as </td>, whose start is not on the path
+    elif name in ("td", "th", "tr"):  # their starts are not on the path
         while path and path[-1] not in BLOCK_TAGS:
             opened[path.pop()] -= 1

@@ -12,6 +12,7 @@ _TEXTLESS_TAGS = frozenset({
     "noframes", "noscript", "rp", "rt", "script", "select", "style", "svg", "template", "textarea", "title", "video",
 })  # fmt: skip
 _LEAST_UNLINKED_SHARE = 0.3  # with less of its text outside anchors, a paragraph is a link
+_DEEPEST_MENU = 30  # looking for menus at every depth would take quadratic time
 _HIDING_STYLE = re.compile(r"display\s*:\s*none", re.IGNORECASE)
 
 
@@ -85,8 +86,8 @@ def outline_of(body: LexborNode, skipped_tags: frozenset[str] = frozenset()) -> 
                 if box.end > box.start:
                     boxes.append(box)
                 box = outer
-        elif node.is_text_node:
-            if (pieces or not node.is_empty_text_node) and (text := node.text_content) and (pieces or text.strip()):
+        elif (text := node.text_content) is not None:
+            if pieces or text.strip():
                 pieces.append(text)
                 unlinked.append(" " if linked else text)
         elif (tag := node.tag or "") not in skipped_tags:
@@ -94,7 +95,9 @@ def outline_of(body: LexborNode, skipped_tags: frozenset[str] = frozenset()) -> 
             if pieces and (is_block or tag == "br"):
                 end_paragraph()
             child = node.first_child
-            if child is not None and (is_block or tag == "a" or not is_hidden(node.attributes)):
+            if tag == "ul" and len(entered) < _DEEPEST_MENU and (links := _text_if_only_links(node)):
+                paragraphs.append(Paragraph(links, "", True, box))
+            elif child is not None and (is_block or tag == "a" or not is_hidden(node.attributes)):
                 entered.append((node, box, linked))
                 if is_block:
                     box = Box(tag, node, box, len(paragraphs))
@@ -107,6 +110,12 @@ def outline_of(body: LexborNode, skipped_tags: frozenset[str] = frozenset()) -> 
         end_paragraph()
     root.end = len(paragraphs)
     return Outline(paragraphs, [*boxes, root])
+
+
+def _text_if_only_links(node: LexborNode) -> str:
+    """Menus make up much of a page, and the parser reads them far faster than the loop above."""
+    links = "".join([anchor.text(strip=True) for anchor in node.css("a[href]")])
+    return links if links and links == node.text(strip=True) else ""
 
 
 def is_hidden(attributes: dict[str, str | None]) -> bool:
