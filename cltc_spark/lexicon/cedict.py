@@ -12,9 +12,9 @@ _CHINESE = re.compile("[\u2e80-\ua4cf\uf900-\ufaff\uff00-\uffef\U00020000-\U0003
 _NO_MEANING = re.compile(
     r"/ *(?:CL:|surname [A-Z]|(?:[\w-]+ ){0,2}(?:variant of|pr\.|surname [A-Z][a-z]+ *(?=/))"
     r"|(?:see|see also|same as|used in|also written|also called|abbr\. to|cf\.?) +[^\s/]*[^\x00-\u2e7f]"
-    r"|classifier for|(?:Kangxi )?radical (?:in|number|\d))[^/\n]*"
+    r"|used in [\w ]*names?\b|classifier for|(?:Kangxi )?radical (?:in|number|\d))[^/\n]*"
 )
-_ABBREVIATION = re.compile(r"abbr\. (?:for|of|to) ")
+_OTHER_NAME = re.compile(r"a(?:bbr\.(?: for| of| to)?|lso (?:known as|called|translated(?: as)?)) ")
 
 
 def is_cedict(text: str) -> bool:
@@ -44,7 +44,7 @@ def _clean(definitions: str) -> str:
     for noise in (_NOTE, _NOTE, _PINYIN):  # notes nest two deep
         definitions = noise.sub("", definitions)
     definitions = _NO_MEANING.sub("/", definitions)
-    for noise in (_ABBREVIATION, _CHINESE):
+    for noise in (_OTHER_NAME, _CHINESE):
         definitions = noise.sub("", definitions)
     for label in ("lit. ", "fig. ", "esp. "):
         definitions = definitions.replace(f"/{label}", "/").replace(f" {label}", " ")

@@ -3,6 +3,7 @@
 import itertools
 import math
 import re
+import unicodedata
 from typing import NamedTuple
 
 import stopwordsiso
@@ -14,6 +15,8 @@ HAN = re.compile("[\u3400-\u9fff\uf900-\ufaff\U00020000-\U0003ffff]")
 
 _COMMENT = re.compile(r"^[ \t]*#.*", re.MULTILINE)
 _NUMBER = re.compile(r"[-+]?(\d+[.,]?\d*|[.,]\d+)([eE][-+]?\d+)?%?")
+_UNKNOWN_HEADING = re.compile(r"(?!nan$|na$|null$|none$|inf)[^\W\d][^\d/]*", re.IGNORECASE)
+_LANGUAGE_CODE = re.compile("[a-z]{2,3}")
 _FORMULA_GUARD = re.compile(r"^'(?=[=+\-@])")
 _SAMPLED_ROWS = 1000
 _HEADINGS = {
@@ -100,17 +103,16 @@ def read_pairs(name: str, table: list[list[str]]) -> PairTable:
     row_languages: dict[str, None] = {}
     for number, row in enumerate(table[layout.first_row :], layout.first_row + 1):
         left, right = _cell(row, layout.left), _cell(row, layout.right)
-        language = _cell(row, layout.language).lower()
-        if language := _ROLE_OF_HEADING.get(language, language):
+        if language := _language_code(_cell(row, layout.language)):
             row_languages[language] = None
         if not left or not right or left.startswith("#"):
             continue
         written = _cell(row, layout.weight)
         weight = _weight(written)
-        if weight is None and (pairs or layout.first_row):  # in the first row, it is an unknown heading
+        if weight is None and (pairs or layout.first_row or not _UNKNOWN_HEADING.fullmatch(written)):
             raise UserError(f"{name}, row {number}: the weight {written[:40]!r} is not a number of 0 or more: mend it")
         if weight:
-            pairs.append(Pair(left, right, weight, language or None))
+            pairs.append(Pair(left, right, weight, language))
     return PairTable(pairs, layout.first_row > 0, layout.languages, list(row_languages))
 
 
@@ -133,6 +135,8 @@ def _headed_layout(row: list[str], at: int) -> _Layout | None:
 def _guessed_layout(name: str, table: list[list[str]]) -> _Layout:
     """Two columns of words. Numbers after them are weights, and numbers before them count the rows."""
     sample = list(itertools.islice((row for row in table if sum(map(bool, row)) > 1), _SAMPLED_ROWS))
+    if sample and len({_ROLE_OF_HEADING.get(cell.strip().casefold()) for cell in sample[0]} & _HEADINGS.keys()) > 1:
+        raise UserError(f"{name} lacks a column (found: {', '.join(sample[0])}): call two of them word and translation")
     of_words, of_numbers = [], []
     for position in range(max(map(len, sample), default=0)):
         cells = [cell for row in sample if (cell := _cell(row, position))]
@@ -157,9 +161,15 @@ def _cell(row: list[str], position: int | None) -> str:
     return _FORMULA_GUARD.sub("", cell) if cell.startswith("'") else cell
 
 
+def _language_code(cell: str) -> str | None:
+    code = _ROLE_OF_HEADING.get(cell.lower(), cell.lower())
+    return code if _LANGUAGE_CODE.fullmatch(code) else None
+
+
 def _weight(cell: str) -> float | None:
     if not cell:
         return 1.0
+    cell = unicodedata.normalize("NFKC", cell)
     if not _NUMBER.fullmatch(cell):
         return None
     weight = float(cell.rstrip("%").replace(",", ".")) / (100 if cell.endswith("%") else 1)

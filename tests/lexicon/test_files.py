@@ -88,6 +88,7 @@ def test_every_form_of_word_pairs_gives_the_same_entries(form, languages):
     "text",
     [
         "电脑\tcomputer\t0.75\n电脑\tbrain\t0\n电脑\tPC\n",
+        "电脑,computer,０．７５\n电脑,PC,1\n电脑,brain,0\n",
         "computer 电脑 7.5e-1\nPC 电脑 1\n",
         "Wort;Bedeutung;Gewicht\n电脑;computer;0,75\n电脑;PC;1\n",
         "weight,zh,en\n75%,电脑,computer\n,电脑,PC\n",
@@ -170,6 +171,8 @@ def test_a_glossary_with_nothing_filled_in_is_empty(rows):
         (b"one\nword\neach\n", "holds no word pairs"),
         ("电脑,diannao,computer\n足球,zuqiu,football\n".encode(), "add a header row"),
         ("电脑,computer,1\n足球,football,-2\n".encode(), "row 2: the weight '-2'"),
+        ("电脑,computer,NaN\n足球,football,2\n".encode(), "row 1: the weight 'NaN'"),
+        (b"translation,language,documents\nblockchain,zh,3\n", "lacks a column"),
         (b"house haus\nice cream eis\n", "line 2: cannot tell where"),
         (FORMS["gzip"][:-10], "truncated gzip"),
         (FORMS["xlsx"][:-10], "cannot be read"),
