@@ -1,0 +1,56 @@
+"""The right labels of some documents, and a run's results for just those."""
+
+from collections import Counter
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import Any, Self
+
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from cltc_spark.corpus.listing import Listing
+from cltc_spark.errors import UserError
+from cltc_spark.readers import formats
+from cltc_spark.readers.records import Record, Reject, Schema
+from cltc_spark.report.metrics import classification_metrics, clustering_metrics
+from cltc_spark.storage import Storage
+
+_ANSWER_COLUMNS = {"predictions": "label", "assignments": "cluster"}
+
+
+@dataclass(frozen=True)
+class Gold:
+    labels: dict[str, str]  # by id
+
+    @classmethod
+    def read(cls, storage: Storage, listing: Listing, columns: Mapping[str, str]) -> Self:
+        labels: dict[str, str] = {}
+        for file in listing.files:
+            schema = Schema(columns, ("id", "label") if file.folder_label is None else ("id",))
+            for item in formats.read(file.source(storage), schema):
+                if isinstance(item, Reject) and formats.is_table(file.path):
+                    raise UserError(f"--gold {file.name}, record {item.number}: {item.reason}: mend or remove it")
+                if isinstance(item, Record) and (label := item.label or file.folder_label):
+                    labels.setdefault(item.id or file.name, label.strip())
+        if not labels:
+            raise UserError("--gold has no labels: give records with `id` and `label`, or a labelled folder")
+        return cls(labels)
+
+    def score(self, storage: Storage, run: str, table: str) -> dict[str, Any]:
+        """A gold document without a result counts as wrong."""
+        if table not in _ANSWER_COLUMNS:
+            raise UserError("the output holds only documents: evaluate a run of classify, cluster or predict")
+        wanted, example = pa.array(list(self.labels), pa.string()), None
+        answers: dict[str, Any] = {}
+        for file in storage.of(run).children(f"{run}/{table}"):
+            if file.name.endswith(".parquet"):
+                results = storage.read_parquet(file.path, ["id", _ANSWER_COLUMNS[table]])
+                example = results["id"][0].as_py() if results.num_rows else example
+                answers.update(zip(*results.filter(pc.is_in(results["id"], wanted)).to_pydict().values(), strict=True))
+        if not answers:
+            raise UserError(
+                f"no id in --gold is in the results: gold has ids such as {next(iter(self.labels))!r}, "
+                f"and the results such as {example!r}"
+            )
+        pairs = Counter((label, answers.get(key)) for key, label in self.labels.items())
+        return classification_metrics(pairs) if table == "predictions" else clustering_metrics(pairs)

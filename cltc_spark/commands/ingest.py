@@ -1,0 +1,12 @@
+"""`cltc ingest`."""
+
+from cltc_spark.commands.runner import running
+from cltc_spark.lexicon.sources import text_settings
+from cltc_spark.settings import IngestJob
+from cltc_spark.text.settings import TextSettings
+
+
+def run(options: IngestJob) -> None:
+    with running("ingest", options) as job:
+        corpus = job.read(text_settings(options, TextSettings()), keep_text=True)
+        job.publish(job.write(corpus, None))

@@ -1,0 +1,154 @@
+"""What every job that writes an output does: check, claim, read, and at the end publish."""
+
+import contextlib
+import platform
+import time
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from dataclasses import asdict
+from datetime import UTC, datetime
+from importlib import metadata
+from typing import Any
+
+from cltc_spark import __version__
+from cltc_spark.commands.gold import Gold
+from cltc_spark.commands.guards import check_damage, check_shrinkage
+from cltc_spark.corpus.corpus import Corpus, Training
+from cltc_spark.corpus.digest import Digest
+from cltc_spark.corpus.listing import check_tables, fit_columns, list_files
+from cltc_spark.corpus.models import Model
+from cltc_spark.corpus.packs import INPUT, LABELLED, Reading
+from cltc_spark.corpus.results import write_results
+from cltc_spark.corpus.store import BlockStore
+from cltc_spark.engine.preflight import check_workers
+from cltc_spark.engine.progress import Progress
+from cltc_spark.engine.session import Engine, is_submitted
+from cltc_spark.errors import UserError
+from cltc_spark.lexicon.sources import Resources
+from cltc_spark.lexicon.translation import Translation
+from cltc_spark.output.folder import OutputFolder
+from cltc_spark.report.changes import changes_since
+from cltc_spark.report.page import write_report
+from cltc_spark.report.summary import summary
+from cltc_spark.settings import RunOptions
+from cltc_spark.storage import Storage, is_local
+from cltc_spark.text.settings import TextSettings
+from cltc_spark.text.vocabulary import VocabularyRule
+
+GOLD = "gold"
+SUPERSEDED = "superseded capture"
+_COPIES_PER_TASK = 4
+
+
+@contextlib.contextmanager
+def running(job: str, options: RunOptions) -> Iterator["Run"]:
+    with contextlib.ExitStack() as cleanup:
+        yield Run(job, options, cleanup)
+
+
+class Run:
+    def __init__(self, job: str, options: RunOptions, cleanup: contextlib.ExitStack) -> None:
+        self.job, self.options, self.engine = job, options, Engine(f"cltc {job}", verbose=options.verbose)
+        self.storage = Storage(self.engine.context, hadoop_default=is_submitted())
+        self.progress = Progress(quiet=options.quiet)
+        self.output = OutputFolder(self.storage, self.storage.locate(options.output))
+        self.facts: dict[str, Any] = {}  # for run.json
+        self._cleanup, self._started, self._clock = cleanup, datetime.now(UTC), time.monotonic()
+        self._store = BlockStore(self.storage, self.output.blocks, self.output.run_id)
+        self._gold: Gold | None = None
+        paths = {role: getattr(options, role, ()) for role in (LABELLED, INPUT, GOLD)}
+        self._listings = {role: list_files(self.storage, f"--{role}", given) for role, given in paths.items() if given}
+
+    def read(self, text: TextSettings, other_inputs: Sequence[str] = (), *, keep_text: bool = False) -> Corpus:
+        """Claims the output, and segments the files that are new."""
+        self.output.check_apart_from([*other_inputs, *(p for found in self._listings.values() for p in found.reached)])
+        columns = fit_columns(self.storage, self._listings, self.options.columns)
+        listings = {role: listing for role, listing in self._listings.items() if role != GOLD}
+        inputs = [(Reading(role, text, columns[role], keep_text), listing) for role, listing in listings.items()]
+        for reading, listing in inputs:
+            check_tables(self.storage, listing, reading.schema)
+        if GOLD in self._listings:
+            self._gold = Gold.read(self.storage, self._listings[GOLD], columns[GOLD])
+
+        self._cleanup.enter_context(self.output.claimed(self.job))
+        self.facts["files"] = {role: listing.files_by_path for role, listing in listings.items()}
+        if self.output.previous and not self.options.allow_shrink:
+            check_shrinkage(self.output.previous["files"], self.facts["files"])
+        with self.progress.stage("Starting Spark"):
+            spark = self.progress.spark = self.engine.context()
+            self._cleanup.callback(spark.cancelAllJobs)  # so that no task writes while a failed run is cleared up
+            if not spark.master.startswith("local[") or is_submitted():
+                shared = [self.output.lease.path, *(listing.files[0].path for listing in listings.values())]
+                check_workers(spark, [path for path in shared if is_local(path)])
+        with self.progress.stage("Reading"):
+            parts = self._store.read(spark, inputs, self.options.partitions)
+        counts = self._store.counts
+        check_damage(counts.damaged, counts.read + counts.reused, self.options.max_damaged)
+        corpus = Corpus(parts, text)
+        self._cleanup.callback(corpus.release)
+        return corpus
+
+    def prepare(
+        self, corpus: Corpus, resources: Resources, rule: VocabularyRule
+    ) -> tuple[Training, Translation | None]:
+        with self.progress.stage("Counting words"):
+            training, translation = corpus.prepare(rule, resources.lexicon)
+            training.require_documents(INPUT)
+        if translation is not None:
+            self.facts["lexicon"] = {"coverage": translation.coverage(), "missing_words": translation.missing_words()}
+        return training, translation
+
+    def write(self, corpus: Corpus, model: Model | None) -> Digest:
+        with self.progress.stage("Writing results"):
+            digest = write_results(corpus.parts, model, self.storage, self.output.run)
+        if not digest.documents:
+            reasons = digest.rejects + self._store.counts.skipped
+            why = ", ".join(f"{reason} ({count})" for reason, count in reasons.most_common(3)) or "its files are empty"
+            raise UserError(f"--input has no document that can be used: {why}")
+        return digest
+
+    def publish(self, digest: Digest, model: Model | None = None) -> None:
+        if self._gold is not None and model is not None:
+            self.facts["evaluation"] = self._gold.score(self.storage, self.output.run, model.table)
+        record = self._record(digest, model)
+        with self.progress.stage("Publishing"):
+            write_report(self.storage, self.output.run, record | {"run": self.output.run_id}, digest, model)
+            self.output.publish(record, self.options.keep_runs, self._copy_files)
+            self._store.prune()
+        if not self.options.quiet:
+            print(summary(record, self.options.output))
+
+    def _record(self, digest: Digest, model: Model | None) -> dict[str, Any]:
+        counts, spark = self._store.counts, self.engine.context()
+        skipped = counts.skipped + Counter({SUPERSEDED: digest.superseded})
+        libraries = {name: metadata.version(name) for name in ("numpy", "scipy", "pyarrow")}
+        record = {
+            "job": self.job,
+            "table": model.table if model else "documents",
+            "started": self._started.isoformat(timespec="seconds"),
+            "settings": asdict(self.options),
+            "versions": {
+                "cltc-spark": __version__,
+                "python": platform.python_version(),
+                "spark": spark.version,
+                **libraries,
+            },
+            "timings": self.progress.seconds | {"total": round(time.monotonic() - self._clock, 3)},
+            "documents": digest.documents,
+            "labelled": digest.labelled,
+            "rejected": digest.rejects.total(),
+            "skipped": skipped.total(),
+            "files_read": counts.read,
+            "files_reused": counts.reused,
+            "files_damaged": len(counts.damaged),
+            "rejected_by_reason": dict(digest.rejects.most_common()),
+            "skipped_by_reason": dict(skipped.most_common()),
+            "languages": dict(digest.by_language().most_common()),
+            "answers": {str(answer): count for answer, count in digest.by_answer().most_common()} if model else {},
+            **self.facts,
+        }
+        return record | {"changes": changes_since(self.output.previous, record)}
+
+    def _copy_files(self, copies: Sequence[tuple[str, str]]) -> None:
+        storage, tasks = self.storage, -(-len(copies) // _COPIES_PER_TASK)
+        self.engine.context().parallelize(copies, tasks).foreach(lambda copy: storage.of(copy[0]).copy(*copy))

@@ -1,0 +1,57 @@
+"""Where each record of a block ends: with an answer, rejected with a reason, or skipped."""
+
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+from numpy.typing import NDArray
+
+from cltc_spark.corpus.dataset import Encoder
+from cltc_spark.corpus.models import Model
+from cltc_spark.corpus.packs import LABELLED
+from cltc_spark.corpus.parts import OpenPart, Verdict
+from cltc_spark.text.vocabulary import places_in
+
+REPEATED_ID = "repeated id"
+NO_WORDS = "no usable words"
+NO_KNOWN_WORDS = "no words that the model knows"
+OTHER_LANGUAGE = "language not covered: "
+_NONE = pa.scalar(None, pa.string())
+
+
+@dataclass(frozen=True)
+class Outcome:
+    places: NDArray[np.intp]  # the records that have a result
+    answers: pa.Table | None  # one row for each of those, if there is a model
+    reasons: pa.ChunkedArray  # for every record; null unless it is rejected
+    superseded: int
+
+
+def decide(opened: OpenPart, model: Model | None) -> Outcome:
+    """Labelled records get no answer, but are rejected by the same rules. Without a model, any text is kept."""
+    verdicts, languages = opened.verdicts(), opened.block.records["lang"]
+    present = verdicts != Verdict.SUPERSEDED
+    reasons = _with_reason(opened.faults(), verdicts == Verdict.REPEATED_ID, REPEATED_ID)
+    answers = None
+    if model is not None:
+        covered = places_in(model.vocabulary.languages, languages) >= 0
+        uncovered = present & ~covered & np.asarray(pc.not_equal(languages, "und"))
+        reasons = _with_reason(reasons, uncovered, pc.binary_join_element_wise(OTHER_LANGUAGE, languages, ""))
+        reasons = _with_reason(reasons, present & (np.diff(opened.block.counts.indptr) == 0), NO_WORDS)
+        rows, places = Encoder(model.vocabulary.index).rows(opened, present & np.asarray(reasons.is_null()))
+        if opened.part.role != LABELLED:
+            answers = model.answer(rows)
+            if answers[model.answer_column].null_count:
+                known = np.asarray(answers[model.answer_column].is_valid())
+                answers, places = answers.filter(known), places[known]
+        unknown = present.copy()
+        unknown[places] = False
+        reasons = _with_reason(reasons, unknown, NO_KNOWN_WORDS)
+    return Outcome(np.flatnonzero(present & np.asarray(reasons.is_null())), answers, reasons, int((~present).sum()))
+
+
+def _with_reason(reasons: pa.ChunkedArray, where: NDArray[np.bool_], reason: Any) -> pa.ChunkedArray:
+    """A record keeps the first reason that it was given."""
+    return pc.coalesce(reasons, pc.if_else(where, reason, _NONE))

@@ -1,0 +1,75 @@
+"""A block: a few thousand segmented records, with its own word list. It depends on no other file."""
+
+from dataclasses import dataclass
+from typing import Any, Self
+
+import numpy as np
+import pyarrow as pa
+from numpy.typing import NDArray
+from scipy import sparse
+
+from cltc_spark.errors import check_format
+
+FORMAT_VERSION = 1
+_MAX_COUNT = np.iinfo(np.uint16).max
+
+RECORDS_SCHEMA = pa.schema(
+    [
+        ("piece", pa.int32()),  # which of its pack's pieces the record came from
+        ("number", pa.int64()),
+        *((name, pa.string()) for name in ("id", "url", "title", "label", "pair_id", "lang")),
+        ("captured", pa.int64()),
+        ("text", pa.string()),  # only its start, unless the job is `ingest`
+        ("reason", pa.string()),  # why the record is rejected, if it is
+    ]
+)
+
+
+@dataclass(frozen=True)
+class Block:
+    records: pa.Table  # RECORDS_SCHEMA, and `fingerprint`
+    words: pa.Table
+    counts: sparse.csr_array  # records × words
+
+    def __len__(self) -> int:
+        return int(self.records.num_rows)
+
+    def keys(self) -> NDArray[np.uint64]:
+        return np.asarray(self.words["key"])
+
+    def take(self, rows: NDArray[Any]) -> Self:
+        counts = self.counts[rows]
+        used = np.unique(counts.indices)
+        return type(self)(self.records.take(rows), self.words.take(used), counts[:, used])
+
+    def to_bytes(self) -> pa.Buffer:
+        """An Arrow file of one row, whose cells are the block's parts, so that all are read without copying."""
+        parts = {
+            "records": self.records.combine_chunks().to_struct_array(),
+            "words": self.words.combine_chunks().to_struct_array(),
+            "starts": pa.array(self.counts.indptr.astype(np.int32, copy=False)),
+            "columns": pa.array(self.counts.indices.astype(np.int32, copy=False)),
+            "counts": pa.array(np.minimum(self.counts.data, _MAX_COUNT).astype(np.uint16)),
+        }
+        cells = {name: _one_cell(part) for name, part in parts.items()}
+        batch = pa.record_batch(cells, metadata={"format_version": str(FORMAT_VERSION)})
+        sink = pa.BufferOutputStream()
+        with pa.ipc.new_file(sink, batch.schema) as writer:
+            writer.write_batch(batch)
+        return sink.getvalue()
+
+    @classmethod
+    def from_bytes(cls, data: pa.Buffer | bytes) -> Self:
+        batch = pa.ipc.open_file(data).get_batch(0)
+        check_format("a stored block", int(batch.schema.metadata[b"format_version"]), FORMAT_VERSION)
+        records, words = (
+            pa.Table.from_batches([pa.RecordBatch.from_struct_array(batch[name].values)])
+            for name in ("records", "words")
+        )
+        arrays = tuple(batch[name].values.to_numpy() for name in ("counts", "columns", "starts"))
+        return cls(records, words, sparse.csr_array(arrays, shape=(records.num_rows, words.num_rows)))
+
+
+def _one_cell(values: pa.Array | pa.ChunkedArray) -> pa.Array:
+    whole = values.combine_chunks() if isinstance(values, pa.ChunkedArray) else values
+    return pa.ListArray.from_arrays([0, len(whole)], whole)

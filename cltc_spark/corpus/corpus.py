@@ -1,0 +1,58 @@
+"""A segmented corpus on Spark: what the methods train on, whether it came from files or from a DataFrame."""
+
+from concurrent.futures import Future
+from dataclasses import dataclass
+
+from pyspark import RDD, StorageLevel
+
+from cltc_spark.corpus.census import Census, take_census
+from cltc_spark.corpus.dataset import CorpusRows, Encoder
+from cltc_spark.corpus.duplicates import with_verdicts
+from cltc_spark.corpus.packs import INPUT, LABELLED
+from cltc_spark.corpus.parts import Part
+from cltc_spark.errors import UserError
+from cltc_spark.lexicon.lexicon import Lexicon
+from cltc_spark.lexicon.translation import Translation
+from cltc_spark.text.settings import TextSettings
+from cltc_spark.text.vocabulary import Vocabulary, VocabularyRule
+
+
+@dataclass(frozen=True)
+class Training:
+    """A corpus in one vocabulary."""
+
+    text: TextSettings
+    vocabulary: Vocabulary
+    classes: tuple[str, ...]
+    labelled: CorpusRows
+    input: CorpusRows
+    census: Census
+
+    def require_documents(self, role: str) -> None:
+        if any((self.labelled if role == LABELLED else self.input).documents.values()):
+            return
+        if found := self.census.documents(role):
+            raise UserError(
+                f"--{role} is in {', '.join(language for language, _ in found.most_common(3))}, but the lexicon "
+                f"covers {' and '.join(self.vocabulary.languages)}: give a --lexicon for its language"
+            )
+        needs = "both words and a label (a `label` column, or a sub-folder)" if role == LABELLED else "any words"
+        raise UserError(f"no document in --{role} has {needs}: check the path and the column options")
+
+
+class Corpus:
+    def __init__(self, parts: RDD[Part], text: TextSettings) -> None:
+        self.text = text
+        self.parts = with_verdicts(parts).persist(StorageLevel.MEMORY_AND_DISK)
+
+    def prepare(self, rule: VocabularyRule, lexicon: Future[Lexicon] | None) -> tuple[Training, Translation | None]:
+        """With a lexicon, only its two languages are kept."""
+        census = take_census(self.parts, self.text, self.text.languages if lexicon else None, rule)
+        classes = census.classes()
+        encoder = self.parts.context.broadcast(Encoder(census.vocabulary.index, classes))
+        labelled, unlabelled = (CorpusRows(self.parts, census, encoder, role) for role in (LABELLED, INPUT))
+        translation = Translation.between(lexicon.result(), census.vocabulary) if lexicon else None
+        return Training(self.text, census.vocabulary, classes, labelled, unlabelled, census), translation
+
+    def release(self) -> None:
+        self.parts.unpersist()

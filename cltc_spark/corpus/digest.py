@@ -1,0 +1,91 @@
+"""Counts and bounded samples of a run's results: all that the driver learns about single documents."""
+
+from collections import Counter
+from dataclasses import dataclass, field
+from typing import Any, Self
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+from numpy.typing import NDArray
+
+EXAMPLES = 5
+SAMPLE_SIZE = 3000
+
+
+@dataclass(frozen=True)
+class Digest:
+    """Sampled rows have the result table's columns, `excerpt` and `fingerprint`, and are never copies."""
+
+    answer_column: str | None = None
+    score_column: str | None = None
+    results: Counter[tuple[Any, str]] = field(default_factory=Counter)  # by answer and language
+    labelled: int = 0
+    superseded: int = 0
+    rejects: Counter[str] = field(default_factory=Counter)
+    tally: Counter[Any] = field(default_factory=Counter)  # the model's own counts
+    reject_examples: pa.Table | None = None  # a few for each reason
+    highest: pa.Table | None = None  # by score, a few for each answer and language
+    lowest: pa.Table | None = None
+    sample: pa.Table | None = None
+
+    @property
+    def documents(self) -> int:
+        return self.results.total()
+
+    def by_answer(self) -> Counter[Any]:
+        return self._totals(0)
+
+    def by_language(self) -> Counter[str]:
+        return self._totals(1)
+
+    def _totals(self, side: int) -> Counter[Any]:
+        totals: Counter[Any] = Counter()
+        for key, count in self.results.items():
+            totals[key[side]] += count
+        return totals
+
+    def merged(self, other: Self) -> Self:
+        """The sum of the counts, with the samples cut back to their bounds."""
+        highest, lowest, sample, rejects = (
+            _joined(getattr(self, name), getattr(other, name))
+            for name in ("highest", "lowest", "sample", "reject_examples")
+        )
+        if highest is not None:
+            groups = [self.answer_column, "lang"]
+            highest = _first_of_groups(
+                highest, groups, [(self.score_column, "descending"), ("fingerprint", "ascending")]
+            )
+            lowest = _first_of_groups(lowest, groups, [(self.score_column, "ascending"), ("fingerprint", "ascending")])
+        if sample is not None:
+            sample = sample.take(np.argsort(np.asarray(sample["fingerprint"]))[:SAMPLE_SIZE])
+        if rejects is not None:
+            rejects = _first_of_groups(rejects, ["reason"], [("source", "ascending"), ("record", "ascending")])
+        return type(self)(
+            self.answer_column,
+            self.score_column,
+            self.results + other.results,
+            self.labelled + other.labelled,
+            self.superseded + other.superseded,
+            self.rejects + other.rejects,
+            self.tally + other.tally,
+            rejects,
+            highest,
+            lowest,
+            sample,
+        )
+
+
+def _joined(*tables: pa.Table | None) -> pa.Table | None:
+    present = [table for table in tables if table is not None and table.num_rows]
+    return pa.concat_tables(present) if present else None
+
+
+def _first_of_groups(table: pa.Table, groups: list[Any], order: list[tuple[Any, str]]) -> pa.Table:
+    ranked = np.asarray(pc.sort_indices(table, [*((name, "ascending") for name in groups), *order]))
+    starts: NDArray[np.bool_] = np.zeros(len(ranked), bool)
+    for name in groups:
+        codes = np.asarray(table[name].combine_chunks().dictionary_encode().indices)[ranked]
+        starts[1:] |= codes[1:] != codes[:-1]
+    places = np.arange(len(ranked))
+    return table.take(ranked[places - np.maximum.accumulate(np.where(starts, places, 0)) < EXAMPLES])

@@ -1,0 +1,149 @@
+"""From the paths that a user gives to a list of files, in source order."""
+
+import itertools
+import os
+import re
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import NamedTuple
+from urllib.parse import unquote
+
+from cltc_spark.errors import UserError
+from cltc_spark.output.folder import MARKER, through_pointer
+from cltc_spark.readers import formats
+from cltc_spark.readers.records import Schema, Source
+from cltc_spark.storage import Storage, is_within
+from cltc_spark.storage.base import Entry, FileSystem
+
+_GLOB = re.compile(r"[*?\[{]")
+_SYSTEM_FILE = re.compile(
+    r"\..*|~\$.*|.*\._COPYING_|Thumbs\.db|desktop\.ini|__MACOSX|lost\+found"
+    r"|_(SUCCESS|temporary|(common_|spark_)?metadata|committed_.*|started_.*)"
+)
+_TABLES_CHECKED = 3
+
+
+class InputFile(NamedTuple):
+    path: str
+    size: int
+    version: str
+    folder_label: str | None  # the sub-folder of the given path that it lies in
+
+    @property
+    def name(self) -> str:
+        """The path as text, even if it is not UTF-8."""
+        return os.fsencode(self.path).decode(errors="backslashreplace")
+
+    def source(self, storage: Storage, part: int = 0, parts: int = 1) -> Source:
+        return Source(self.name, self.size, lambda: storage.of(self.path).open(self.path), part, parts)
+
+
+@dataclass
+class Listing:
+    files: list[InputFile] = field(default_factory=list)
+    files_by_path: dict[str, int] = field(default_factory=dict)
+    reached: list[str] = field(default_factory=list)  # what the given paths, their globs and their links lead to
+    system_files: int = 0
+
+
+def list_files(storage: Storage, option: str, paths: Sequence[str]) -> Listing:
+    listing, seen = Listing(), set()
+    for given in paths:
+        path = storage.locate(given)
+        root, tops = _matches(storage, path)
+        if not tops:
+            raise UserError(f"{option} {given} does not exist: check the path")
+        system, found = storage.of(path), 0
+        for top in tops:
+            listing.reached.append(top.path)
+            for entry, identity in _walk(system, top, system.real_path(top.path), listing, ()):
+                found += 1
+                if identity not in seen:  # paths may overlap
+                    seen.add(identity)
+                    listing.files.append(InputFile(entry.path, entry.size, entry.version, _label(root, entry.path)))
+        if not found:
+            raise UserError(f"{option} {given} holds no files: check the path, and that its disk is mounted")
+        listing.files_by_path[path] = found
+    return listing
+
+
+def fit_columns(
+    storage: Storage, listings: Mapping[str, Listing], columns: Mapping[str, str]
+) -> dict[str, dict[str, str]]:
+    """The column options that apply to each listing.
+
+    Labelled documents and a crawl seldom name their columns alike, so an option is passed over where the column is
+    absent, as long as it is present somewhere.
+    """
+    tables = {name: _tables(listing)[:1] for name, listing in listings.items()}
+    fitted: dict[str, dict[str, str]] = {name: {} for name in listings}
+    for name, column in columns.items():
+        having = [role for role, files in tables.items() if files and _has(storage, files[0], name, column)]
+        for role in having or listings:
+            fitted[role][name] = column
+    return fitted
+
+
+def check_tables(storage: Storage, listing: Listing, schema_of: Callable[[InputFile], Schema]) -> None:
+    """Finds a missing column before Spark starts. The tasks check the other files."""
+    for file in _tables(listing):
+        formats.check(file.source(storage), schema_of(file))
+
+
+def _has(storage: Storage, file: InputFile, name: str, column: str) -> bool:
+    try:
+        formats.check(file.source(storage), Schema({name: column}, needs=()))
+    except UserError:
+        return False
+    return True
+
+
+def _tables(listing: Listing) -> list[InputFile]:
+    tables = (file for file in listing.files if file.size and formats.is_table(file.path))
+    return list(itertools.islice(tables, _TABLES_CHECKED))
+
+
+def _matches(storage: Storage, path: str) -> tuple[str, list[Entry]]:
+    """The folder whose sub-folders are labels, and what the path names."""
+    system = storage.of(path)
+    if system.stat(f"{path}/{MARKER}") and system.stat(through_pointer(storage, f"{path}/documents")):
+        path = f"{path}/documents"
+    path = through_pointer(storage, path)
+    if entry := system.stat(path):
+        return entry.path, [entry]
+    wildcard = _GLOB.search(path)
+    if wildcard is None:
+        return path, []
+    found = [entry for entry in system.glob(path) if not _SYSTEM_FILE.fullmatch(entry.name)]
+    return path[: wildcard.start()].rpartition("/")[0], sorted(found)
+
+
+def _walk(
+    system: FileSystem, entry: Entry, real_path: str, listing: Listing, above: tuple[str, ...]
+) -> Iterator[tuple[Entry, str]]:
+    """The files at or under an entry, each with a path that is the same however it was reached."""
+    if not entry.is_folder:
+        yield entry, real_path
+        return
+    if real_path in above:  # a link that leads back up
+        return
+    try:
+        children = sorted(system.children(entry.path))
+    except PermissionError:
+        raise UserError(f"{entry.path} may not be read: mend its permissions") from None
+    for child in children:
+        if _SYSTEM_FILE.fullmatch(child.name):
+            listing.system_files += 1
+        elif child.is_folder and system.link_target(child.path):
+            listing.reached.append(child.path)
+            yield from _walk(system, child, system.real_path(child.path), listing, (*above, real_path))
+        else:
+            yield from _walk(system, child, f"{real_path}/{child.name}", listing, (*above, real_path))
+
+
+def _label(root: str, path: str) -> str | None:
+    folders = path.removeprefix(root).strip("/").split("/")[:-1] if is_within(path, root) else []
+    for folder in folders:
+        if folder.lower().startswith("label="):  # as Spark and Hive partition a table
+            return unquote(folder.partition("=")[2]).replace("__HIVE_DEFAULT_PARTITION__", "") or None
+    return os.fsencode(folders[0]).decode(errors="backslashreplace") if folders else None

@@ -1,0 +1,87 @@
+"""What classifiers and clusterers have in common, and the format in which both are stored."""
+
+import json
+from collections import Counter
+from dataclasses import asdict, dataclass
+from typing import Any, ClassVar, Protocol, Self
+
+import numpy as np
+import pyarrow as pa
+from numpy.typing import NDArray
+
+from cltc_spark import __version__
+from cltc_spark.errors import UserError, check_format
+from cltc_spark.maths.rows import Rows
+from cltc_spark.storage import Storage
+from cltc_spark.text.settings import TextSettings
+from cltc_spark.text.vocabulary import Vocabulary
+
+FORMAT_VERSION = 1
+
+
+@dataclass(frozen=True)
+class StoredModel:
+    """`model.json`, and `words.parquet` with one row for each column of the vocabulary."""
+
+    kind: str  # the job that made it
+    text: TextSettings
+    vocabulary: Vocabulary
+    arrays: dict[str, NDArray[Any]]  # each is vocabulary × something
+    parameters: dict[str, Any]  # the rest, as JSON
+
+    def save(self, storage: Storage, folder: str) -> None:
+        table = self.vocabulary.table
+        for name, array in self.arrays.items():
+            starts = np.arange(len(array) + 1, dtype=np.int32) * array.shape[1]
+            table = table.append_column(name, pa.ListArray.from_arrays(starts, np.ravel(array)))
+        storage.write_parquet(f"{folder}/words.parquet", table)
+        description = {
+            "format_version": FORMAT_VERSION,
+            "kind": self.kind,
+            "written_by": f"cltc-spark {__version__}",
+            "languages": self.vocabulary.languages,
+            "text": asdict(self.text),
+            "arrays": {name: array.shape[1] for name, array in self.arrays.items()},
+            "parameters": self.parameters,
+        }
+        storage.write_json(f"{folder}/model.json", description)
+
+    @classmethod
+    def load(cls, storage: Storage, folder: str) -> Self:
+        if storage.of(folder).stat(f"{folder}/model.json") is None:
+            raise UserError(f"{folder} is not a model: give the `model` folder in the output of classify or cluster")
+        try:
+            description = storage.read_json(f"{folder}/model.json")
+            check_format(f"the model {folder}", description["format_version"], FORMAT_VERSION)
+            table, widths = storage.read_parquet(f"{folder}/words.parquet"), description["arrays"]
+            arrays = {
+                name: table[name].combine_chunks().flatten().to_numpy().reshape(table.num_rows, width)
+                for name, width in widths.items()
+            }
+            vocabulary = Vocabulary(tuple(description["languages"]), table.drop_columns(list(widths)).combine_chunks())
+            text = TextSettings.from_json(description["text"])
+            return cls(description["kind"], text, vocabulary, arrays, description["parameters"])
+        except (json.JSONDecodeError, KeyError, FileNotFoundError, pa.ArrowInvalid) as error:
+            raise UserError(f"the model {folder} is damaged ({error}): copy it again, whole") from error
+
+
+class Model(Protocol):
+    """Answers for documents, each on its own. It is broadcast to the executors."""
+
+    table: ClassVar[str]  # the name of its results
+    answer_column: ClassVar[str]
+    score_column: ClassVar[str]  # higher for a more typical or more certain document
+
+    @property
+    def text(self) -> TextSettings: ...
+
+    @property
+    def vocabulary(self) -> Vocabulary: ...
+
+    def answer(self, rows: Rows) -> pa.Table:
+        """One row for each document, with a null answer for one that it knows nothing about. `rows` may be empty."""
+
+    def tally(self, answers: pa.Table) -> Counter[Any]:
+        """Bounded counts over a block's answers, which are summed for the summary and the report."""
+
+    def stored(self) -> StoredModel: ...

@@ -1,0 +1,105 @@
+"""The last pass: each task writes its own Parquet files of results and rejects."""
+
+from collections import Counter
+from collections.abc import Iterable, Iterator
+from typing import BinaryIO
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.parquet as pq
+from pyspark import RDD
+
+from cltc_spark.corpus.answers import Outcome, decide
+from cltc_spark.corpus.dataset import Encoder, broadcast
+from cltc_spark.corpus.digest import Digest
+from cltc_spark.corpus.models import Model
+from cltc_spark.corpus.packs import LABELLED
+from cltc_spark.corpus.parts import OpenPart, Part, Verdict
+from cltc_spark.engine.reductions import tree_reduce
+from cltc_spark.storage import Storage
+
+_COMMON = [(name, pa.string()) for name in ("id", "source", "url", "title", "lang")]
+_DOCUMENTS = pa.schema(
+    [
+        *_COMMON,
+        ("text", pa.string()),
+        ("words", pa.list_(pa.string())),
+        ("label", pa.string()),
+        ("pair_id", pa.string()),
+    ]
+)
+_REJECTS = pa.schema(
+    [
+        *((name, pa.string()) for name in ("source", "id", "reason", "role")),
+        ("record", pa.int64()),
+    ]
+)
+
+
+def write_results(parts: RDD[Part], model: Model | None, storage: Storage, run: str) -> Digest:
+    """Writes the model's table, or `documents` if there is no model, and `rejects`."""
+    with broadcast(parts.context, model) as sent:
+
+        def write(partition: int, items: Iterable[Part]) -> Iterator[Digest]:
+            writer, name = _Writer(items, sent.value), f"part-{partition:05}.parquet"
+            table = sent.value.table if sent.value else "documents"
+            storage.of(run).write(f"{run}/{table}/{name}", writer.write_results)
+            storage.write_parquet(f"{run}/rejects/{name}", pa.concat_tables(writer.rejects))
+            yield writer.digest
+
+        return tree_reduce(parts.mapPartitionsWithIndex(write), Digest.merged)
+
+
+class _Writer:
+    def __init__(self, parts: Iterable[Part], model: Model | None) -> None:
+        self.digest = Digest(model.answer_column, model.score_column) if model else Digest()
+        self.rejects = [_REJECTS.empty_table()]
+        self._parts, self._model = parts, model
+        self._schema = _DOCUMENTS
+        if model:
+            self._schema = pa.schema([*_COMMON, *model.answer(Encoder(model.vocabulary.index).no_rows()).schema])
+
+    def write_results(self, file: BinaryIO) -> None:
+        with pq.ParquetWriter(file, self._schema) as parquet:
+            for opened in (part.open() for part in self._parts):
+                outcome = decide(opened, self._model)
+                self._note_rejects(opened, outcome)
+                if opened.part.role == LABELLED:
+                    self._note(Digest(labelled=len(outcome.places)))
+                elif len(outcome.places):
+                    results = self._results(opened, outcome)
+                    parquet.write_table(results)
+                    self._note_results(opened, outcome, results)
+
+    def _results(self, opened: OpenPart, outcome: Outcome) -> pa.Table:
+        records = opened.block.records
+        columns = {"id": opened.ids(), "source": opened.sources(), "label": opened.labels()}
+        names = _DOCUMENTS.names if outcome.answers is None else [name for name, _ in _COMMON]
+        table = pa.table({name: columns[name] if name in columns else records[name] for name in names})
+        answers = [] if outcome.answers is None else outcome.answers.columns
+        return pa.table([*table.take(outcome.places).columns, *answers], schema=self._schema)
+
+    def _note_rejects(self, opened: OpenPart, outcome: Outcome) -> None:
+        if outcome.superseded:
+            self._note(Digest(superseded=outcome.superseded))
+        if outcome.reasons.null_count < len(outcome.reasons):
+            numbers, roles = opened.numbers(), pa.repeat(opened.part.role, len(opened.block))
+            columns = [opened.sources(), opened.ids(), outcome.reasons, roles, pa.array(numbers, mask=numbers == 0)]
+            rejects = pa.table(columns, schema=_REJECTS).filter(outcome.reasons.is_valid())
+            self.rejects.append(rejects)
+            self._note(Digest(rejects=Counter(rejects["reason"].to_pylist()), reject_examples=rejects))
+
+    def _note_results(self, opened: OpenPart, outcome: Outcome, results: pa.Table) -> None:
+        languages, model = results["lang"].to_pylist(), self._model
+        if model is None:
+            self._note(Digest(results=Counter((None, language) for language in languages)))
+            return
+        records, places = opened.block.records, outcome.places
+        shown = results.append_column("excerpt", records["text"].take(places))
+        shown = shown.append_column("fingerprint", records["fingerprint"].take(places))
+        shown = shown.filter(np.asarray(opened.verdicts()[places] == Verdict.ORIGINAL))
+        counts = Counter(zip(results[model.answer_column].to_pylist(), languages, strict=True))
+        self._note(Digest(results=counts, tally=model.tally(results), highest=shown, lowest=shown, sample=shown))
+
+    def _note(self, digest: Digest) -> None:
+        self.digest = self.digest.merged(digest)

@@ -1,0 +1,115 @@
+"""The blocks folder of an output: reads what is new into it, and hands all of it to Spark."""
+
+import itertools
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+
+from pyspark import RDD, SparkContext
+
+from cltc_spark.corpus.listing import Listing
+from cltc_spark.corpus.packs import Pack, Reading, ReadTask, TrimTask
+from cltc_spark.corpus.parts import Origin, Part
+from cltc_spark.corpus.planning import plan
+from cltc_spark.errors import UserError
+from cltc_spark.storage import Storage
+
+SYSTEM_FILE = "hidden or system file"
+_PARTITION_BYTES = 512 << 20
+
+
+@dataclass
+class FileCounts:
+    read: int = 0
+    reused: int = 0
+    damaged: list[str] = field(default_factory=list)
+    skipped: Counter[str] = field(default_factory=Counter)
+
+
+class BlockStore:
+    def __init__(self, storage: Storage, folder: str, run_id: str) -> None:
+        self.counts = FileCounts()
+        self._storage, self._folder, self._run_id = storage, folder, run_id
+        self._files = storage.of(folder)
+        self._packs: list[Pack] = []
+
+    def read(self, spark: SparkContext, inputs: Sequence[tuple[Reading, Listing]], partitions: int | None) -> RDD[Part]:
+        stored = self._finished_packs()
+        plans = [plan(reading, listing.files, stored, spark.defaultParallelism) for reading, listing in inputs]
+        self._packs = [pack for planned in plans for pack in planned.reused]
+        self._packs += self._run(spark, [task for planned in plans for task in planned.tasks])
+
+        pieces = [piece for pack in self._packs for piece in pack.pieces]
+        self.counts.read = sum(planned.files_read for planned in plans)
+        self.counts.reused = sum(len(listing.files) for _, listing in inputs) - self.counts.read
+        self.counts.damaged = sorted({piece.path for piece in pieces if piece.damaged})
+        self.counts.skipped = +Counter({SYSTEM_FILE: sum(listing.system_files for _, listing in inputs)})
+        for piece in pieces:
+            self.counts.skipped.update(piece.skipped)
+        sized = [self._parts(reading.role, listing) for reading, listing in inputs]
+        return _spread(spark, sized, partitions)
+
+    def prune(self) -> None:
+        """Keeps only what this run used."""
+        self._delete_all_but(self._packs)
+
+    def _finished_packs(self) -> list[Pack]:
+        sizes = {entry.name: entry.size for entry in self._files.children(self._folder)}
+        packs = [Pack.load(self._storage, f"{self._folder}/{name}") for name in sizes if name.endswith(".json")]
+        whole = [pack for pack in packs if all(sizes.get(block.name) == block.size for block in pack.blocks)]
+        self._delete_all_but(whole)  # a full disk may be what stopped the last run
+        return whole
+
+    def _delete_all_but(self, packs: Sequence[Pack]) -> None:
+        kept = {name for pack in packs for name in pack.file_names}
+        for entry in self._files.children(self._folder):
+            if entry.name not in kept:
+                self._files.delete(entry.path)
+
+    def _run(self, spark: SparkContext, tasks: list[ReadTask | TrimTask]) -> list[Pack]:
+        storage, folder, run_id = self._storage, self._folder, self._run_id
+
+        def run(numbered: tuple[int, ReadTask | TrimTask]) -> Pack | UserError:
+            try:
+                return numbered[1].run(storage, folder, f"{run_id}-{numbered[0]}")
+            except UserError as mistake:  # raised here, it would be retried and buried in a traceback
+                return mistake
+
+        outcomes = spark.parallelize(list(enumerate(tasks)), len(tasks)).map(run).collect() if tasks else []
+        for outcome in outcomes:
+            if isinstance(outcome, UserError):
+                raise outcome
+        return [outcome for outcome in outcomes if isinstance(outcome, Pack)]
+
+    def _parts(self, role: str, listing: Listing) -> list[tuple[Part, int]]:
+        """A role's blocks in source order, with their sizes."""
+        packs = [pack for pack in self._packs if pack.role == role]
+        files = {file.path: (rank, file) for rank, file in enumerate(listing.files)}
+        lines = {(piece.path, piece.part): piece.lines for pack in packs for piece in pack.pieces}
+        lines_before: dict[tuple[str, int], int] = {}
+        for path, part in sorted(lines):
+            lines_before[path, part] = lines_before[path, part - 1] + lines[path, part - 1] if part else 0
+        parts = []
+        for pack in sorted(packs, key=lambda pack: (files[pack.pieces[0].path][0], pack.pieces[0].part)):
+            origins = []
+            for piece in pack.pieces:
+                rank, file = files[piece.path]
+                origins.append(Origin(file.name, rank, lines_before[piece.path, piece.part], file.folder_label))
+            for block in pack.blocks:
+                own = origins[block.first_piece : block.last_piece + 1]
+                path = f"{self._folder}/{block.name}"
+                parts.append((Part(role, path, own, block.first_piece, self._storage), block.size))
+        return parts
+
+
+def _spread(spark: SparkContext, roles: list[list[tuple[Part, int]]], partitions: int | None) -> RDD[Part]:
+    """Equal shares of each role. Few partitions are best, as each returns its own statistics in every pass."""
+    if partitions is None:
+        cores, total = spark.defaultParallelism, sum(size for sized in roles for _, size in sized)
+        partitions = max(1, min(cores * -(-total // (cores * _PARTITION_BYTES)), max(map(len, roles))))
+    groups: list[list[Part]] = [[] for _ in range(partitions)]
+    for sized in roles:
+        ends = list(itertools.accumulate(size for _, size in sized))
+        for (part, size), end in zip(sized, ends, strict=True):
+            groups[(2 * end - size) * partitions // (2 * ends[-1])].append(part)
+    return spark.parallelize(groups, partitions).flatMap(iter)

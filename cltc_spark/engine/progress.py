@@ -1,0 +1,53 @@
+"""Times the stages of a job, and shows how far each has got."""
+
+import contextlib
+import sys
+import threading
+import time
+from collections.abc import Iterator
+from typing import TYPE_CHECKING
+
+from tqdm import tqdm
+
+if TYPE_CHECKING:
+    from pyspark import SparkContext
+
+_TERMINAL_SECONDS, _LOG_SECONDS = 0.5, 30
+
+
+class Progress:
+    def __init__(self, *, quiet: bool) -> None:
+        self.seconds: dict[str, float] = {}
+        self.spark: SparkContext | None = None
+        self._quiet = quiet
+
+    @contextlib.contextmanager
+    def stage(self, name: str) -> Iterator[None]:
+        start, done = time.monotonic(), threading.Event()
+        watcher = threading.Thread(target=self._watch, args=(name, done), daemon=True)
+        watcher.start()
+        try:
+            yield
+        finally:
+            done.set()
+            watcher.join()
+        spent = time.monotonic() - start
+        self.seconds[name] = round(self.seconds.get(name, 0) + spent, 3)
+        if not self._quiet:
+            print(f"{name}: {spent:.1f} s", file=sys.stderr)
+
+    def _watch(self, name: str, done: threading.Event) -> None:
+        terminal = sys.stderr.isatty()
+        layout = "{desc}: {bar:30} {n}/{total} tasks, {elapsed}"
+        with tqdm(desc=name, total=1, bar_format=layout, leave=False, disable=self._quiet or not terminal) as bar:
+            while not self._quiet and not done.wait(_TERMINAL_SECONDS if terminal else _LOG_SECONDS):
+                bar.n, bar.total = self._tasks()
+                if terminal:
+                    bar.refresh()
+                else:
+                    print(f"{name}: {bar.n}/{bar.total} tasks", file=sys.stderr)
+
+    def _tasks(self) -> tuple[int, int]:
+        tracker = self.spark.statusTracker() if self.spark else None
+        stages = list(filter(None, map(tracker.getStageInfo, tracker.getActiveStageIds()))) if tracker else []
+        return sum(stage.numCompletedTasks for stage in stages), max(1, sum(stage.numTasks for stage in stages))

@@ -1,0 +1,37 @@
+"""The largest values of each row of a sparse matrix."""
+
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+from scipy import sparse
+
+
+def row_numbers(matrix: sparse.csr_array) -> NDArray[np.int32]:
+    """The row of each stored value."""
+    return np.repeat(np.arange(matrix.shape[0], dtype=np.int32), np.diff(matrix.indptr))
+
+
+def largest_in_rows(matrix: sparse.csr_array, count: int) -> sparse.csr_array:
+    """Each row's `count` largest positive values, stored in falling order. Of equal values, the lower column wins."""
+    if matrix.nnz > 4 * count * matrix.shape[0]:
+        matrix = _kept(matrix, matrix.data >= np.repeat(_lower_bounds(matrix, count), np.diff(matrix.indptr)))
+    matrix = _kept(matrix, matrix.data > 0)
+    rows = row_numbers(matrix)
+    order = np.lexsort((matrix.indices, -matrix.data, rows))
+    ranked = sparse.csr_array((matrix.data[order], matrix.indices[order], matrix.indptr), shape=matrix.shape)
+    return _kept(ranked, np.arange(len(rows)) - matrix.indptr[rows] < count)
+
+
+def _lower_bounds(matrix: sparse.csr_array, count: int) -> NDArray[Any]:
+    """Cuts each row into `count` stretches. The least of their maxima cannot exceed the row's `count`th value."""
+    lengths = np.diff(matrix.indptr).astype(np.int64)
+    starts = matrix.indptr[:-1, None] + lengths[:, None] * np.arange(count) // count
+    maxima = np.maximum.reduceat(np.append(matrix.data, matrix.data.dtype.type(0)), starts.ravel())
+    return np.where(lengths >= count, maxima.reshape(-1, count).min(axis=1), 0)
+
+
+def _kept(matrix: sparse.csr_array, keep: NDArray[np.bool_]) -> sparse.csr_array:
+    places = np.flatnonzero(keep)
+    starts = np.searchsorted(places, matrix.indptr).astype(matrix.indptr.dtype)
+    return sparse.csr_array((matrix.data[places], matrix.indices[places], starts), shape=matrix.shape)

@@ -1,0 +1,80 @@
+"""Documents as the methods see them, and the one way in which a method passes over them."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, fields, is_dataclass, replace
+from typing import Any, Protocol, Self, TypeVar
+
+import numpy as np
+from numpy.typing import NDArray
+from scipy import sparse
+
+Shared = TypeVar("Shared")
+Result = TypeVar("Result")
+
+
+@dataclass(frozen=True)
+class Rows:
+    counts: sparse.csr_array  # documents × vocabulary, float32; a row is never empty, and its columns are unsorted
+    language: NDArray[np.int32]  # place in the vocabulary's languages
+    label: NDArray[np.int32]  # place in the classes, or -1
+    fingerprint: NDArray[np.uint64]  # hash of the document's words: a random order that is the same in every run
+    pair: NDArray[np.uint64]  # hash of `pair_id`, or 0
+
+    def __len__(self) -> int:
+        return len(self.language)
+
+    def __getitem__(self, chosen: NDArray[Any] | slice) -> Self:
+        return type(self)(*(getattr(self, field.name)[chosen] for field in fields(self)))
+
+    @classmethod
+    def stack(cls, parts: Sequence[Self]) -> Self:
+        arrays = (np.concatenate([getattr(part, field.name) for part in parts]) for field in fields(cls)[1:])
+        return cls(sparse.vstack([part.counts for part in parts], format="csr"), *arrays)
+
+    def sample(self, per_language: int) -> Self:
+        """The rows of each language that have the smallest fingerprints, in that order."""
+        order = np.lexsort((self.label, self.fingerprint, self.language))
+        languages = self.language[order]
+        return self[order[np.arange(len(order)) - np.searchsorted(languages, languages) < per_language]]
+
+
+def add(first: Any, second: Any) -> Any:
+    """The sum of two statistics: numbers, arrays, counters, or tuples and dataclasses of them."""
+    if isinstance(first, tuple):
+        return getattr(first, "_make", tuple)(map(add, first, second))
+    if is_dataclass(first) and not isinstance(first, type):
+        return replace(first, **{f.name: add(getattr(first, f.name), getattr(second, f.name)) for f in fields(first)})
+    return first + second
+
+
+class Dataset(Protocol):
+    """Rows in blocks. Copies of one text are there once."""
+
+    def sum(
+        self,
+        statistic: Callable[[Rows, Shared], Result],
+        shared: Shared,
+        combine: Callable[[Result, Result], Result] = add,
+    ) -> Result:
+        """One pass: the statistic of every block, combined in no fixed order. Blocks may have no rows."""
+
+    def sample(self, per_language: int) -> Rows:
+        """As `Rows.sample`, over all the blocks."""
+
+
+@dataclass(frozen=True)
+class InMemory:
+    """A dataset of one block on the driver, such as a sample."""
+
+    rows: Rows
+
+    def sum(
+        self,
+        statistic: Callable[[Rows, Shared], Result],
+        shared: Shared,
+        combine: Callable[[Result, Result], Result] = add,
+    ) -> Result:
+        return statistic(self.rows, shared)
+
+    def sample(self, per_language: int) -> Rows:
+        return self.rows.sample(per_language)

@@ -1,0 +1,203 @@
+"""An output folder: immutable runs, and one pointer to the current one.
+
+DIR/runs/ID/       a run's tables, model, run.json and report
+DIR/current        the pointer: a link to runs/ID or, without links, a file that holds that path
+DIR/predictions    and so on: links through the pointer, or copies
+DIR/blocks/        segmented text, for the next run
+DIR/leases/        who is at work
+"""
+
+import contextlib
+import os
+import re
+import secrets
+from collections.abc import Callable, Iterator, Sequence
+from datetime import UTC, datetime
+from typing import Any
+
+from cltc_spark.errors import OutputBusy, UserError, check_format
+from cltc_spark.output.lease import Lease
+from cltc_spark.storage import Storage, is_local, is_within
+from cltc_spark.storage.base import UNFINISHED
+
+FORMAT_VERSION = 1
+MARKER = ".cltc-output"
+GLOSSARY = "glossary.csv"
+_RUN_ID = re.compile(r"\d{8}T\d{6}Z-[0-9a-f]{6}")
+_HARMLESS = (".DS_Store", "lost+found")
+_PUBLISHED = ("documents", "predictions", "assignments", "clusters", "rejects", "model", "report.html", "run.json")
+
+CopyFiles = Callable[[Sequence[tuple[str, str]]], None]
+
+
+def current_run(storage: Storage, output: str) -> str | None:
+    """The folder of the last whole run."""
+    files, pointer = storage.of(output), f"{output}/current"
+    if target := files.link_target(pointer):
+        return f"{output}/{target}"
+    entry = files.stat(pointer)
+    if entry is None:
+        return None
+    return pointer if entry.is_folder else f"{output}/{storage.read_bytes(pointer).decode().strip()}"
+
+
+def through_pointer(storage: Storage, path: str) -> str:
+    """`DIR/name` as `DIR/runs/ID/name`, which no later run changes. Any other path stays as it is."""
+    folder, _, name = path.rpartition("/")
+    if name in _PUBLISHED and storage.of(path).stat(f"{folder}/{MARKER}") and (run := current_run(storage, folder)):
+        return f"{run}/{name}"
+    return path
+
+
+def read_record(storage: Storage, run: str) -> dict[str, Any]:
+    record: dict[str, Any] = storage.read_json(f"{run}/run.json")
+    check_format(f"{run}/run.json", record["format_version"], FORMAT_VERSION)
+    return record
+
+
+class OutputFolder:
+    def __init__(self, storage: Storage, path: str) -> None:
+        self.path = path
+        self.run_id = f"{datetime.now(UTC):%Y%m%dT%H%M%SZ}-{secrets.token_hex(3)}"
+        self.run = f"{path}/runs/{self.run_id}"
+        self.blocks = f"{path}/blocks"
+        self.previous_run: str | None = None
+        self.previous: dict[str, Any] | None = None
+        self.lease = Lease(storage, f"{path}/leases", self.run_id)
+        self._storage, self._files = storage, storage.of(path)
+
+    def check_apart_from(self, inputs: Sequence[str]) -> None:
+        output = self._files.real_path(self.path)
+        for path in inputs:
+            real = self._storage.of(path).real_path(path)
+            if is_within(real, output) or is_within(output, real):
+                raise UserError(f"--output {self.path} overlaps {path}, which the job reads: keep the two apart")
+
+    @contextlib.contextmanager
+    def claimed(self, job: str) -> Iterator[None]:
+        """Holds the folder for one run. A run that fails leaves no result, and after a UserError no trace."""
+        found = self._names_if_ours()
+        created = self._missing_folders()
+        if MARKER not in found:
+            self._storage.write_bytes(f"{self.path}/{MARKER}", b"This folder is written by cltc-spark.\n")
+        self.lease.acquire()
+        try:
+            self._read_previous(job)
+            self._drop_runs(keep=self.history)
+            yield
+        except BaseException as error:
+            with contextlib.suppress(OSError):  # the next run clears up what this one cannot
+                if current_run(self._storage, self.path) != self.run:
+                    self._files.delete(self.run)
+                if isinstance(error, UserError) and self.lease.is_held():
+                    self._undo(found, created)
+            raise
+        finally:
+            with contextlib.suppress(OSError):  # it expires by itself
+                self.lease.release()
+
+    @property
+    def history(self) -> list[str]:
+        """The ids of the published runs that may still be there, newest first."""
+        return [self.previous["run"], *self.previous["earlier_runs"]] if self.previous else []
+
+    def publish(self, record: dict[str, Any], keep_runs: int, copy_files: CopyFiles) -> None:
+        earlier = self.history[: keep_runs - 1]
+        header = {"format_version": FORMAT_VERSION, "run": self.run_id, "earlier_runs": earlier}
+        self._storage.write_json(f"{self.run}/run.json", header | record)
+        names = sorted((entry.name for entry in self._files.children(self.run)), key=lambda name: name == "run.json")
+        names = [name for name in names if not name.startswith(UNFINISHED)]
+        # The links lead nowhere until the pointer moves, so a first run also appears in one step.
+        has_links = all(self._files.link(f"{self.path}/{name}", f"current/{name}") for name in names)
+        self.lease.confirm()
+        if current_run(self._storage, self.path) != self.previous_run:
+            raise OutputBusy("another run published to the output in the meantime, so this one did not")
+        pointer, target = f"{self.path}/current", f"runs/{self.run_id}"
+        if has_links:
+            self._files.link(pointer, target)
+        else:
+            self._storage.write_bytes(pointer, target.encode())
+            self._refresh_copies(names, copy_files)
+        self._drop_runs(keep=[self.run_id, *earlier])
+
+    def _names_if_ours(self) -> set[str]:
+        entry = self._files.stat(self.path)
+        if entry and not entry.is_folder:
+            raise UserError(f"--output {self.path} is a file: name a new or empty folder")
+        names = {child.name for child in self._files.children(self.path)}
+        if MARKER not in names:
+            foreign = [name for name in names if name not in _HARMLESS and not name.startswith(UNFINISHED)]
+        elif self._has_links():
+            ours = names & {*_PUBLISHED, GLOSSARY, "current"}
+            foreign = [name for name in ours if not self._files.link_target(f"{self.path}/{name}")]
+        else:
+            foreign = []
+        if foreign:
+            raise UserError(
+                f"--output {self.path} holds {min(foreign)}, which cltc did not put there: "
+                "move it away, or name a new or empty folder"
+            )
+        return names
+
+    def _has_links(self) -> bool:
+        run = current_run(self._storage, self.path)
+        return bool(self._files.link_target(f"{self.path}/current")) or run == f"{self.path}/current"
+
+    def _missing_folders(self) -> list[str]:
+        """The output and, on a local disk, its parents, as far as they do not exist yet."""
+        missing, path = [], self.path
+        while self._files.stat(path) is None:
+            missing.append(path)
+            if not is_local(path):
+                break
+            path = os.path.dirname(path)
+        return missing
+
+    def _read_previous(self, job: str) -> None:
+        self.previous_run = current_run(self._storage, self.path)
+        if self.previous_run is None:
+            return
+        if self._files.stat(f"{self.previous_run}/run.json") is None:
+            raise UserError(f"{self.path}/current leads to {self.previous_run}, which is gone: name a new --output")
+        self.previous = read_record(self._storage, self.previous_run)
+        if self.previous["job"] != job:
+            raise UserError(
+                f"--output {self.path} holds results of `{self.previous['job']}`, which `{job}` would replace: "
+                "name another folder"
+            )
+
+    def _undo(self, found: set[str], created: list[str]) -> None:
+        for entry in self._files.children(self.blocks):
+            if entry.name.startswith(self.run_id):
+                self._files.delete(entry.path)
+        if MARKER not in found:
+            self.lease.release()
+            for name in ("blocks", "runs", "leases", MARKER):
+                self._files.delete(f"{self.path}/{name}")
+            for folder in created:
+                if not self._files.children(folder):
+                    self._files.delete(folder)
+
+    def _refresh_copies(self, names: list[str], copy_files: CopyFiles) -> None:
+        """Copies aside first, so that a table is never a mix of two runs' files."""
+        staging = f"{self.path}/{UNFINISHED}{self.run_id}"
+        entries = self._files.children(self.run)
+        paths = [file.path for top in entries for file in (self._files.children(top.path) if top.is_folder else [top])]
+        copy_files([(path, staging + path.removeprefix(self.run)) for path in paths])
+        for name in reversed(names):  # run.json goes first and returns last, so it vouches for the others
+            self._files.delete(f"{self.path}/{name}")
+        for name in names:
+            self._files.rename(f"{staging}/{name}", f"{self.path}/{name}")
+
+    def _drop_runs(self, keep: list[str]) -> None:
+        for entry in self._files.children(self.path):
+            if entry.name.startswith(UNFINISHED):
+                self._files.delete(entry.path)
+        for entry in self._files.children(f"{self.path}/runs"):
+            if _RUN_ID.fullmatch(entry.name) and entry.name not in keep and not self._was_edited(entry.path):
+                self._files.delete(entry.path)
+
+    def _was_edited(self, run: str) -> bool:
+        """A glossary that was filled in where it lies is the user's work."""
+        glossary, record = self._files.stat(f"{run}/{GLOSSARY}"), self._files.stat(f"{run}/run.json")
+        return bool(glossary and record and glossary.modified > record.modified)

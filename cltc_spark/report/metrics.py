@@ -1,0 +1,103 @@
+"""The papers' measures, from counts of (right label, answer). The answer None stands for a missing document."""
+
+from collections import Counter
+from collections.abc import Mapping
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from cltc_spark.text.normalise import label_key
+
+Pairs = Mapping[tuple[str, Any], int]
+
+
+def classification_metrics(pairs: Pairs) -> dict[str, Any]:
+    """Macro F1 is the mean over the classes that the gold labels have."""
+    pairs = _one_spelling(pairs, of_answers=True)
+    labels = sorted({name for pair in pairs for name in pair if name is not None})
+    table, support = _contingency(pairs, labels, labels)
+    right = np.diag(table)
+    precision, recall = _ratio(right, table.sum(axis=0)), _ratio(right, support)
+    f1 = _ratio(2 * right, support + table.sum(axis=0))
+    return {
+        **_sizes(table, support),
+        "micro_f1": float(2 * right.sum() / (support.sum() + table.sum())),
+        "macro_f1": float(f1[support > 0].mean()),
+        "classes": _by_class(labels, precision=precision, recall=recall, f1=f1, support=support),
+        "confusion": {"gold": labels, "answers": labels, "counts": table.tolist()},
+    }
+
+
+def clustering_metrics(pairs: Pairs) -> dict[str, Any]:
+    """Each class is matched with the cluster that gives it the best F1, and weighted by its size."""
+    pairs = _one_spelling(pairs, of_answers=False)
+    labels = sorted({label for label, _ in pairs})
+    clusters = sorted({cluster for _, cluster in pairs if cluster is not None})
+    table, support = _contingency(pairs, labels, clusters)
+    sizes, each = table.sum(axis=0), np.arange(len(labels))
+    every_f1 = 2 * table / (support[:, None] + sizes)
+    best = every_f1.argmax(axis=1)
+    precision, recall, f1 = table[each, best] / sizes[best], table[each, best] / support, every_f1[each, best]
+    matched = np.array(clusters)[best]
+    return {
+        **_sizes(table, support),
+        "precision": float(np.average(precision, weights=support)),
+        "recall": float(np.average(recall, weights=support)),
+        "f_measure": float(np.average(f1, weights=support)),
+        "nmi": _normalised_mutual_information(table),
+        "ari": _adjusted_rand_index(table),
+        "classes": _by_class(labels, precision=precision, recall=recall, f1=f1, support=support, cluster=matched),
+        "confusion": {"gold": labels, "answers": clusters, "counts": table.tolist()},
+    }
+
+
+def _one_spelling(pairs: Pairs, *, of_answers: bool) -> Pairs:
+    answers = [answer for _, answer in pairs if of_answers and answer is not None]
+    spelling = {label_key(name): name for name in [*(label for label, _ in pairs), *answers]}
+    merged: Counter[tuple[str, Any]] = Counter()
+    for (label, answer), count in pairs.items():
+        merged[spelling[label_key(label)], answer] += count
+    return merged
+
+
+def _contingency(pairs: Pairs, labels: list[str], answers: list[Any]) -> tuple[NDArray[np.int64], NDArray[np.int64]]:
+    """Labels × answers, and each label's documents, the missing ones included."""
+    table = np.zeros((len(labels), len(answers) + 1), np.int64)
+    rows, columns = ({name: place for place, name in enumerate(names)} for names in (labels, [*answers, None]))
+    for (label, answer), count in pairs.items():
+        table[rows[label], columns[answer]] += count
+    return table[:, :-1], table.sum(axis=1)
+
+
+def _sizes(table: NDArray[np.int64], support: NDArray[np.int64]) -> dict[str, int]:
+    return {"gold": int(support.sum()), "missing": int(support.sum() - table.sum())}
+
+
+def _by_class(labels: list[str], **measures: NDArray[Any]) -> dict[str, dict[str, Any]]:
+    return {
+        label: {name: values[place].item() for name, values in measures.items()} for place, label in enumerate(labels)
+    }
+
+
+def _ratio(part: NDArray[Any], whole: NDArray[Any]) -> NDArray[np.float64]:
+    return np.asarray(part / np.maximum(whole, 1))
+
+
+def _normalised_mutual_information(table: NDArray[np.int64]) -> float:
+    def entropy(counts: NDArray[np.int64]) -> float:
+        shares = counts[counts > 0] / counts.sum()
+        return float(-(shares * np.log(shares)).sum())
+
+    apart = entropy(table.sum(axis=0)) + entropy(table.sum(axis=1))
+    return 2 * (apart - entropy(table)) / apart if apart else 1.0
+
+
+def _adjusted_rand_index(table: NDArray[np.int64]) -> float:
+    def couples(counts: NDArray[np.int64]) -> float:
+        return float((counts * (counts - 1.0) / 2).sum())
+
+    by_label, by_cluster = couples(table.sum(axis=1)), couples(table.sum(axis=0))
+    expected = by_label * by_cluster / max(1, couples(table.sum(keepdims=True)))
+    room = (by_label + by_cluster) / 2 - expected
+    return (couples(table) - expected) / room if room else 1.0

@@ -1,0 +1,113 @@
+"""A run's closing summary and an evaluation, as text for a terminal."""
+
+import re
+import unicodedata
+from collections.abc import Iterator, Mapping, Sequence
+from typing import Any
+
+_SHOWN = 20
+_NOTABLE_CHANGE = 0.005
+_CONTROL = re.compile("[\x00-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
+_MEASURES = {
+    "micro_f1": "micro F1",
+    "macro_f1": "macro F1",
+    "precision": "precision",
+    "recall": "recall",
+    "f_measure": "F-measure",
+    "nmi": "NMI",
+    "ari": "ARI",
+}
+
+
+def summary(record: Mapping[str, Any], output: str) -> str:
+    lines = [[name, text] for name, text in _facts(record) if text]
+    lines += [["Results", f"{output.rstrip('/')}/{record['table']}"], ["Report", f"{output.rstrip('/')}/report.html"]]
+    return "\n" + "\n\n".join(filter(None, [_table(_answers(record), left=(0, 3)), _table(lines, left=(0, 1))]))
+
+
+def evaluation_text(scores: Mapping[str, Any]) -> str:
+    measures = list(next(iter(scores["classes"].values())))
+    classes = [[label, *map(_number, row.values())] for label, row in scores["classes"].items()]
+    confusion = scores["confusion"]
+    counts = [[label, *map(str, row)] for label, row in zip(confusion["gold"], confusion["counts"], strict=True)]
+    matrix = _table([["gold \\ answer", *map(str, confusion["answers"])], *counts])
+    return "\n\n".join([_table([["class", *measures], *classes]), matrix, _scores(scores)])
+
+
+def _facts(record: Mapping[str, Any]) -> Iterator[tuple[str, str]]:
+    yield "Documents", f"{record['documents']:,} ({_counted(record['languages'])})"
+    yield "Labelled", f"{record['labelled']:,}" if record["labelled"] else ""
+    yield "Rejected", _total(record["rejected_by_reason"])
+    yield "Skipped", _total(record["skipped_by_reason"]) if record["skipped"] else ""
+    damaged = f", {record['files_damaged']:,} damaged" if record["files_damaged"] else ""
+    yield "Files", f"{record['files_read']:,} read, {record['files_reused']:,} reused{damaged}"
+    if lexicon := record.get("lexicon"):
+        shares = (f"{share:.0%} of {language} words" for language, share in lexicon["coverage"].items())
+        yield "Lexicon coverage", ", ".join(shares)
+    if convergence := record.get("convergence"):
+        ending = "converged in" if convergence["converged"] else "not converged: stopped at the cap of"
+        yield "EM" if record["job"] == "classify" else "k-means", f"{ending} {convergence['rounds']} rounds"
+    for note in record.get("notes", ()):
+        yield "Note", note
+    if scores := record.get("evaluation"):
+        yield "Against gold", _scores(scores)
+    if changes := record["changes"]:
+        yield from _changes(changes, "topics" if record["table"] == "assignments" else "labels")
+
+
+def _changes(changes: Mapping[str, Any], kind: str) -> Iterator[tuple[str, str]]:
+    documents, rate = changes["documents"], changes["reject_rate"]
+    added = documents["now"] - documents["before"]
+    yield "Since last run", f"{added:+,} documents, reject rate {rate['before']:.1%} -> {rate['now']:.1%}"
+    moves = sorted(changes["shares"].items(), key=lambda item: -abs(item[1]["now"] - item[1]["before"]))
+    notable = [
+        f"{answer} {share['before']:.1%} -> {share['now']:.1%}"
+        for answer, share in moves[:5]
+        if abs(share["now"] - share["before"]) >= _NOTABLE_CHANGE
+    ]
+    yield "Shares", ", ".join(notable) or ("unchanged" if moves else "")
+    yield f"New {kind}", ", ".join(changes["new"])
+    yield f"Vanished {kind}", ", ".join(changes["vanished"])
+
+
+def _answers(record: Mapping[str, Any]) -> list[list[str]]:
+    names = record.get("topic_names", {})
+    answers = list(record["answers"].items())
+    rows = [
+        [answer, f"{n:,}", f"{n / record['documents']:.1%}", names.get(answer, "")] for answer, n in answers[:_SHOWN]
+    ]
+    return rows + [[f"and {len(answers) - _SHOWN} more", "", "", ""]] * (len(answers) > _SHOWN)
+
+
+def _scores(scores: Mapping[str, Any]) -> str:
+    figures = ", ".join(f"{name} {scores[key]:.3f}" for key, name in _MEASURES.items() if key in scores)
+    missing = f", of which {scores['missing']:,} have no result and count as wrong" if scores["missing"] else ""
+    return f"{figures} on {scores['gold']:,} documents{missing}"
+
+
+def _total(counts: Mapping[str, int]) -> str:
+    return f"{sum(counts.values()):,} ({_counted(counts)})" if counts else "0"
+
+
+def _counted(counts: Mapping[str, int]) -> str:
+    return "; ".join([f"{count:,} {name}" for name, count in counts.items()][:4] + ["..."] * (len(counts) > 4))
+
+
+def _number(value: float) -> str:
+    return f"{value:.3f}" if isinstance(value, float) else str(value)
+
+
+def _table(rows: Sequence[Sequence[str]], left: tuple[int, ...] = (0,)) -> str:
+    """Labels and keywords come from users' text, whose control characters must not reach the terminal."""
+    cells = [[_CONTROL.sub(" ", cell) for cell in row] for row in rows]
+    widths = [max(map(_width, column)) for column in zip(*cells, strict=True)]
+
+    def padded(place: int, cell: str) -> str:
+        space = " " * (widths[place] - _width(cell))
+        return cell + space if place in left else space + cell
+
+    return "\n".join("  ".join(padded(*cell) for cell in enumerate(row)).rstrip() for row in cells)
+
+
+def _width(text: str) -> int:
+    return sum(2 if unicodedata.east_asian_width(character) in ("W", "F") else 1 for character in text)

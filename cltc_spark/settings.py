@@ -1,0 +1,212 @@
+"""Every option, once. The command line, settings files and the Python API are all built from these classes."""
+
+import difflib
+import re
+from collections.abc import Mapping
+from dataclasses import MISSING, Field, dataclass, field, fields
+from typing import Any, Self
+
+from cltc_spark.errors import UserError
+
+PAPER_VARIANTS = ("d1", "d2", "em1", "em2")
+CLASSIFY_METHODS = ("default", *(f"{stage}-{name}" for stage in ("r", "clmt") for name in PAPER_VARIANTS), "mono")
+CLUSTER_METHODS = ("default", "cltc-lsa", "cltc")
+_KIND_NAMES = {str: "text", int: "a whole number", float: "a number", bool: "true or false"}
+
+
+def option(about: str, default: Any = None, kind: type = str, **rules: Any) -> Any:
+    """Rules: `choices`, `least`, `most`, `many` (a list), `path` (a file or folder), `shown` (the value's name)."""
+    return field(default=default, metadata={"about": about, "kind": kind, **rules})
+
+
+def _paths(about: str, default: Any = ()) -> Any:
+    return option(about, default, many=True, path=True, shown="PATH")
+
+
+def _column(name: str) -> Any:
+    return option(f"the column that holds `{name}`", shown="NAME")
+
+
+def flag(name: str) -> str:
+    return f"--{name.replace('_', '-')}"
+
+
+@dataclass(frozen=True, kw_only=True)
+class Options:
+    def __post_init__(self) -> None:
+        for setting in fields(self):
+            value = getattr(self, setting.name)
+            if setting.metadata.get("many"):
+                values = value if isinstance(value, list | tuple) else [] if value is None else [value]
+                value = tuple(_checked(setting, one) for one in values)
+                if not value and setting.default is MISSING:
+                    raise UserError(f"{flag(setting.name)} is empty: give at least one")
+            elif value is not None or setting.default is not None:
+                value = _checked(setting, value)
+            object.__setattr__(self, setting.name, value)
+
+    @classmethod
+    def from_mapping(cls, values: Mapping[str, Any]) -> Self:
+        known = {setting.name: setting for setting in fields(cls)}
+        for name in sorted(values.keys() - known.keys()):
+            close = difflib.get_close_matches(name, known, 1)
+            raise UserError(f"unknown setting `{name}`: " + (f"did you mean `{close[0]}`?" if close else "remove it"))
+        for name in known.keys() - values.keys():
+            if known[name].default is MISSING:
+                raise UserError(f"the setting `{name}` is missing: add it")
+        return cls(**values)
+
+
+def _checked(setting: Field[Any], value: Any) -> Any:
+    rules, name = setting.metadata, flag(setting.name)
+    if rules.get("path") and hasattr(value, "__fspath__"):
+        value = value.__fspath__()
+    if rules["kind"] is float and type(value) is int:
+        value = float(value)
+    if type(value) is not rules["kind"]:
+        raise UserError(f"{name} must be {_KIND_NAMES[rules['kind']]}, not {value!r}")
+    if "choices" in rules and value not in rules["choices"]:
+        raise UserError(f"{name} must be one of {', '.join(rules['choices'])}, not {value!r}")
+    if "least" in rules and not value >= rules["least"]:
+        raise UserError(f"{name} must be at least {rules['least']}, not {value}")
+    if "most" in rules and not value <= rules["most"]:
+        raise UserError(f"{name} must be at most {rules['most']}, not {value}")
+    if isinstance(value, str) and not value.strip():
+        raise UserError(f"{name} is blank: give it a value")
+    return value
+
+
+@dataclass(frozen=True, kw_only=True)
+class TextOptions(Options):
+    extraction: str | None = option(
+        "which text of a page is kept: `main` (default), or `all` but anchors (the papers' methods)",
+        choices=("main", "all"),
+    )
+    segmenter: str = option("the Chinese segmenter", "rjieba", choices=("rjieba", "jieba"))
+    stemmer: str | None = option(
+        "the English stemmer: `snowball` (default), or NLTK's `porter` (the papers' methods)",
+        choices=("snowball", "porter"),
+    )
+
+
+@dataclass(frozen=True, kw_only=True)
+class TrainingOptions(TextOptions):
+    lexicon: str | None = option("a bilingual lexicon to use in place of CC-CEDICT", path=True, shown="FILE")
+    glossary: tuple[str, ...] = _paths("word pairs to add to the lexicon")
+    languages: str | None = option("the languages of the lexicon's two columns, such as en,de", shown="A,B")
+    stop_words: tuple[str, ...] = _paths("further words to ignore, one on each line")
+    vocabulary_size: int | None = option("the most terms kept for each language", kind=int, least=1)
+    max_rounds: int = option("the most rounds of EM or k-means", 100, int, least=1)
+
+    @property
+    def language_pair(self) -> tuple[str, str] | None:
+        if self.languages is None:
+            return None
+        pair = re.fullmatch(r"([a-z]{2,3})\s*[,-]\s*(?!\1$)([a-z]{2,3})", self.languages.strip().lower())
+        if pair is None:
+            raise UserError(f"--languages must be two different codes such as en,de, not {self.languages!r}")
+        return pair[1], pair[2]
+
+
+@dataclass(frozen=True, kw_only=True)
+class ClassifyOptions(TrainingOptions):
+    method: str = option("the default method, or one from Wu and Lu's paper", "default", choices=CLASSIFY_METHODS)
+    other_label: str | None = option("the label for documents that fit none of the classes", shown="NAME")
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        if self.other_label is not None and self.method != "default":
+            raise UserError(f"--other-label needs the default method, not {self.method}: drop one of the two")
+
+
+@dataclass(frozen=True, kw_only=True)
+class ClusterOptions(TrainingOptions):
+    method: str = option("the default method, or one from Lan and Huang's paper", "default", choices=CLUSTER_METHODS)
+    clusters: int | None = option("how many clusters; chosen from the data if not given", kind=int, least=1)
+    dimensions: int | None = option("the rank k of the SVD (200 in the paper's method)", kind=int, least=1)
+    top_words: int | None = option("the s words kept of each text (15 in the paper's methods)", kind=int, least=1)
+    solver: str = option("how the SVD is computed", "subspace", choices=("subspace", "exact"))
+
+
+@dataclass(frozen=True, kw_only=True)
+class ColumnOptions(Options):
+    text_column: str | None = _column("text")
+    html_column: str | None = _column("html")
+    id_column: str | None = _column("id")
+    url_column: str | None = _column("url")
+    title_column: str | None = _column("title")
+    label_column: str | None = _column("label")
+    lang_column: str | None = _column("lang")
+    pair_id_column: str | None = _column("pair_id")
+
+    @property
+    def columns(self) -> dict[str, str]:
+        given = {setting.name: getattr(self, setting.name) for setting in fields(ColumnOptions)}
+        return {name.removesuffix("_column"): column for name, column in given.items() if column is not None}
+
+
+@dataclass(frozen=True, kw_only=True)
+class RunOptions(ColumnOptions):
+    input: tuple[str, ...] = _paths("documents: a file, folder, glob or URI", MISSING)
+    output: str = option("the folder for the results", MISSING, path=True, shown="DIR")
+    partitions: int | None = option("Spark partitions; chosen from the input's size if not given", kind=int, least=1)
+    keep_runs: int = option("how many runs' results the output keeps", 3, int, least=1)
+    max_damaged: float = option("the share of files that may be damaged", 0.5, float, least=0, most=1)
+    allow_shrink: bool = option("go on although most of the last run's files are gone", False, bool)
+    quiet: bool = option("print no progress and no summary", False, bool)
+    verbose: bool = option("show Spark's log, and tracebacks", False, bool)
+
+
+@dataclass(frozen=True, kw_only=True)
+class ScoredRunOptions(RunOptions):
+    gold: tuple[str, ...] = _paths("the right labels of some of the input, to score the results in the report")
+
+
+@dataclass(frozen=True, kw_only=True)
+class IngestJob(TextOptions, RunOptions):
+    """Read a crawl into one table of clean documents."""
+
+
+@dataclass(frozen=True, kw_only=True)
+class ClassifyJob(ClassifyOptions, ScoredRunOptions):
+    """Label documents, learning from labelled ones in another language."""
+
+    labelled: tuple[str, ...] = _paths("labelled documents; in a folder, the sub-folder is the label", MISSING)
+
+
+@dataclass(frozen=True, kw_only=True)
+class ClusterJob(ClusterOptions, ScoredRunOptions):
+    """Group the documents of both languages by topic."""
+
+
+@dataclass(frozen=True, kw_only=True)
+class PredictJob(ScoredRunOptions):
+    """Label or place new documents with a saved model."""
+
+    model: str = option("the `model` folder of an earlier run", MISSING, path=True, shown="DIR")
+
+
+@dataclass(frozen=True, kw_only=True)
+class EvaluateJob(ColumnOptions):
+    """Score a finished run against the right labels."""
+
+    output: str = option("the run's output folder", MISSING, path=True, shown="DIR")
+    gold: tuple[str, ...] = _paths("records with `id` and `label`, or a labelled folder", MISSING)
+    json: bool = option("print JSON", False, bool)
+
+
+@dataclass(frozen=True, kw_only=True)
+class DemoJob(Options):
+    """Classify and cluster a small bundled sample."""
+
+    output: str = option("the folder for the results", "cltc-demo", path=True, shown="DIR")
+
+
+JOBS: dict[str, type[Options]] = {
+    "demo": DemoJob,
+    "ingest": IngestJob,
+    "classify": ClassifyJob,
+    "cluster": ClusterJob,
+    "predict": PredictJob,
+    "evaluate": EvaluateJob,
+}

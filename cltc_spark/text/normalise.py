@@ -1,0 +1,32 @@
+"""One spelling for text that people write in several ways."""
+
+import functools
+import html
+import re
+import unicodedata
+
+import opencc
+
+# NFKC of a whole Chinese text costs as much as segmenting it, so it is kept to the characters that affect words:
+# invisible ones, radicals that look like characters, and full-width letters and digits.
+_INVISIBLE = dict.fromkeys(map(ord, "\0\u00ad\u200b\u2060\ufeff"))
+_UNUSUAL = re.compile("[\0\u00ad\u200b\u2060\ufeff\u2f00-\u2fd5\uff10-\uff19\uff21-\uff3a\uff41-\uff5a]+")
+
+
+def clean(text: str) -> str:
+    """The text without entities, invisible characters and full-width letters."""
+    return _UNUSUAL.sub(lambda run: unicodedata.normalize("NFKC", run[0].translate(_INVISIBLE)), html.unescape(text))
+
+
+def simplified(text: str) -> str:
+    return str(_converter().convert(text))
+
+
+def label_key(label: str) -> str:
+    """Labels with the same key are one label."""
+    return unicodedata.normalize("NFKC", label).strip().casefold()
+
+
+@functools.cache
+def _converter() -> opencc.OpenCC:
+    return opencc.OpenCC("t2s")

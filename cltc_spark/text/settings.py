@@ -1,0 +1,22 @@
+"""The choices that decide which words a document has."""
+
+from dataclasses import dataclass
+from typing import Any, Self
+
+
+@dataclass(frozen=True)
+class TextSettings:
+    """A model carries these, so that new documents are read as its training documents were."""
+
+    languages: tuple[str, ...] = ("en", "zh")  # favoured when a text's language is in doubt
+    extraction: str = "main"
+    segmenter: str = "rjieba"
+    stemmer: str = "snowball"
+    chinese_stop_words: bool = True
+    terms: tuple[str, ...] = ()  # Chinese words that the segmenter must keep whole
+    stop_words: tuple[str, ...] = ()  # the user's own, left out of the vocabulary
+
+    @classmethod
+    def from_json(cls, stored: dict[str, Any]) -> Self:
+        values: dict[str, Any] = {name: tuple(v) if isinstance(v, list) else v for name, v in stored.items()}
+        return cls(**values)

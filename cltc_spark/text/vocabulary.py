@@ -1,0 +1,106 @@
+"""The columns that all blocks share."""
+
+import functools
+from dataclasses import dataclass
+from typing import Any, Self
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+from numpy.typing import NDArray
+from scipy import sparse
+
+
+@dataclass(frozen=True)
+class VocabularyRule:
+    """Which terms a method keeps."""
+
+    size: int  # for each language, as one cap over both would erase the smaller
+    min_documents: int = 1
+    min_occurrences: int = 1
+    single_characters: bool = True
+    pruned_languages: tuple[str, ...] | None = None  # where the three limits above apply; None is everywhere
+
+
+@dataclass(frozen=True)
+class Vocabulary:
+    """One column for each term of each language, ordered by language and then by falling document frequency.
+
+    The table has `lang`, `term`, `word` (the term's most frequent spelling), `key`, `documents` and `occurrences`.
+    """
+
+    languages: tuple[str, ...]  # sorted; one may have no terms
+    table: pa.Table
+
+    def __len__(self) -> int:
+        return int(self.table.num_rows)
+
+    def __reduce__(self) -> tuple[type[Self], tuple[Any, ...]]:
+        return type(self), (self.languages, self.table)  # without the cached properties
+
+    @functools.cached_property
+    def language(self) -> NDArray[np.int32]:
+        """Each column's place in `languages`."""
+        return places_in(self.languages, self.table["lang"])
+
+    @functools.cached_property
+    def terms(self) -> list[str]:
+        return list(self.table["term"].to_pylist())
+
+    @functools.cached_property
+    def words(self) -> list[str]:
+        return list(self.table["word"].to_pylist())
+
+    @property
+    def documents(self) -> NDArray[np.int64]:
+        return np.asarray(self.table["documents"])
+
+    @property
+    def occurrences(self) -> NDArray[np.int64]:
+        return np.asarray(self.table["occurrences"])
+
+    def span(self, language: int) -> slice:
+        """The columns of the language at that place in `languages`."""
+        start, stop = np.searchsorted(self.language, [language, language + 1])
+        return slice(int(start), int(stop))
+
+    @functools.cached_property
+    def index(self) -> "Index":
+        keys = np.asarray(self.table["key"])
+        order = np.argsort(keys).astype(np.int32)
+        return Index(self.languages, keys[order], order)
+
+
+@dataclass(frozen=True)
+class Index:
+    """Finds columns by key. It has no strings, so it is small to broadcast."""
+
+    languages: tuple[str, ...]
+    keys: NDArray[np.uint64]
+    columns: NDArray[np.int32]
+
+    def find(self, keys: NDArray[np.uint64]) -> NDArray[np.int32]:
+        """Each key's column, or -1."""
+        found = np.full(len(keys), -1, np.int32)
+        if len(self.keys):
+            order = np.argsort(keys)  # sorted needles search several times faster
+            places = np.minimum(np.searchsorted(self.keys, keys[order]), len(self.keys) - 1)
+            found[order] = np.where(self.keys[places] == keys[order], self.columns[places], -1)
+        return found
+
+    def encode(self, counts: sparse.csr_array, keys: NDArray[np.uint64]) -> sparse.csr_array:
+        """Moves counts from a block's own words, which have these keys, to the vocabulary's columns."""
+        return merge_columns(counts, self.find(keys), len(self.keys))
+
+
+def merge_columns(counts: sparse.csr_array, targets: NDArray[Any], width: int) -> sparse.csr_array:
+    """Adds each column into its target, and drops those whose target is -1."""
+    known = targets >= 0
+    starts = np.concatenate(([0], np.cumsum(known))).astype(np.int32)
+    mapping = (np.ones(starts[-1], np.float32), targets[known].astype(np.int32), starts)
+    return counts @ sparse.csr_array(mapping, shape=(len(targets), width))
+
+
+def places_in(names: tuple[str, ...], values: pa.ChunkedArray) -> NDArray[np.int32]:
+    """Each value's place among the names, or -1."""
+    return np.asarray(pc.index_in(values, pa.array(names, pa.string())).fill_null(-1))

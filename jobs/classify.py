@@ -1,0 +1,8 @@
+"""`cltc classify` for spark-submit, with the same options."""
+
+import sys
+
+from cltc_spark.cli import main
+
+if __name__ == "__main__":
+    sys.exit(main(["classify", *sys.argv[1:]]))

@@ -1,0 +1,8 @@
+"""`cltc cluster` for spark-submit, with the same options."""
+
+import sys
+
+from cltc_spark.cli import main
+
+if __name__ == "__main__":
+    sys.exit(main(["cluster", *sys.argv[1:]]))
