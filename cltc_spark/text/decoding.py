@@ -8,8 +8,8 @@ import numpy as np
 ENCODINGS = ("utf-8", "utf-8-sig", "utf-16", "gb18030", "big5hkscs", "cp1252", "cp932", "euc_jis_2004", "cp949")
 
 _SEARCHED_BYTES = 2**20
-_SAMPLED_BYTES = 600
 _BLOCK = 32
+_SAMPLED_BLOCKS = 20
 # chardet would trust a <meta> declaration, and take text with NULs for a binary file.
 _MISLEADING_TO_SPACE = bytes.maketrans(b"<\0", b"  ")
 
@@ -28,7 +28,9 @@ def encoding_of(head: bytes) -> str:
 def _sample(data: bytes) -> bytes:
     """The first non-ASCII bytes with their surroundings. The rest says nothing, and can fill chardet's window."""
     codes = np.frombuffer(data, np.uint8)[:_SEARCHED_BYTES]
-    telling = np.flatnonzero(codes > 127)[:_SAMPLED_BYTES]
+    telling = np.flatnonzero(codes > 127)[: _BLOCK * _SAMPLED_BLOCKS]
     # Whole blocks keep UTF-16 in step. The next byte may be the second half of a character.
     blocks = np.union1d(np.maximum(telling - 1, 0) // _BLOCK, (telling + 1) // _BLOCK) * _BLOCK
-    return b"".join([data[start : start + _BLOCK] for start in blocks.tolist()]).translate(_MISLEADING_TO_SPACE)
+    return b"".join([data[start : start + _BLOCK] for start in blocks[:_SAMPLED_BLOCKS].tolist()]).translate(
+        _MISLEADING_TO_SPACE
+    )

@@ -1,35 +1,39 @@
-"""Page furniture: the boxes that a page's own markup calls menus, comments, advertisements and the like."""
+"""Page furniture: the elements that a page's own markup calls menus, comments, advertisements and the like."""
 
 import re
 from functools import lru_cache
 
-from cltc_spark.text.outline import Box, is_hidden
-
-FURNITURE_TAGS = frozenset({"aside", "dialog", "figcaption", "footer", "menu", "nav"})
-
+_TAGS = frozenset({"aside", "dialog", "figcaption", "footer", "header", "menu", "nav"})
 _STEMS = re.compile(
     "advert|author|banner|breadcrumb|byline|caption|comment(?!ary)|complementary|consent|cookie|copyright|credit"
     "|disclaimer|footer|gallery|keyword|login|modal|navbar|navigation|newsletter|pagination|popular|popup|promo"
     "|recommend|related|share|sharing|sidebar|signup|slideshow|social|sponsor|subscri|suggest|toolbar|trending"
+    "|^(?:ads?|bio|date|foot|menu|meta|nav|prev|print|reply|tags)$"
 )
-_WORDS = frozenset({"ad", "ads", "bio", "date", "foot", "menu", "meta", "nav", "prev", "print", "reply", "tags"})
-_NAMING = ("class", "id", "role")
-_WORD = re.compile("[A-Z]?[a-z]+")
+_WORD = re.compile("[A-Za-z][a-z]+(?:Bar|Up)?")  # sideBar and popUp are single words
+_HIDING_STYLE = re.compile(r"display\s*:\s*none", re.IGNORECASE)
 
 
-def is_furniture(box: Box) -> bool:
-    if box.tag in FURNITURE_TAGS or box.tag == "header":
+def is_furniture(tag: str, attributes: dict[str, str | None]) -> bool:
+    if tag in _TAGS:
         return True
-    attributes = box.node.attributes
-    if not attributes or box.parent is None:
+    if not attributes:
         return False
-    return is_hidden(attributes) or any(map(_names_furniture, filter(None, map(attributes.get, _NAMING))))
+    get = attributes.get
+    return _names_furniture(get("class"), get("id"), get("role")) or is_hidden(attributes)
+
+
+def is_hidden(attributes: dict[str, str | None]) -> bool:
+    return "hidden" in attributes or ("style" in attributes and bool(_HIDING_STYLE.search(attributes["style"] or "")))
 
 
 @lru_cache(maxsize=2**12)
-def _names_furniture(names: str) -> bool:
-    lowered = names.lower()
-    # A post that is quoted from a social network belongs to the article.
-    if "embed" in lowered:
-        return False
-    return bool(_STEMS.search(lowered)) or not _WORDS.isdisjoint(map(str.lower, _WORD.findall(names)))
+def _names_furniture(classes: str | None, id_: str | None, role: str | None) -> bool:
+    names = f"{classes or ''} {id_ or ''} {role or ''}"
+    # A post that is embedded from a social network belongs to the article.
+    return any(map(_is_furniture_word, _WORD.findall(names))) and "embed" not in names
+
+
+@lru_cache(maxsize=2**13)
+def _is_furniture_word(word: str) -> bool:
+    return bool(_STEMS.search(word.lower()))

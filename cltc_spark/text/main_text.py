@@ -4,10 +4,9 @@ Prose counts for the box that holds it, while links and page furniture count aga
 is the article, and its paragraphs are kept, less the furniture and the links inside it.
 """
 
-from collections import Counter, defaultdict
+from collections import Counter
 from itertools import accumulate
 
-from cltc_spark.text.furniture import is_furniture
 from cltc_spark.text.outline import Box, Outline, Paragraph
 
 # Sizes are in UTF-8 bytes, which weigh a Chinese character about as much as the English that says the same.
@@ -33,13 +32,18 @@ def main_paragraphs(outline: Outline, title: str) -> list[Paragraph]:
     worth = [_worth(paragraph) for paragraph in outline.paragraphs]
     near_headline = _near_headline(outline, worth, title)
     teasers = _teasers(outline, worth)
-    balance, furniture = _weigh(outline, worth, teasers)
-    article = _best_box(balance, furniture, near_headline) or outline.root
+    named = {box for box in outline.boxes if box.is_furniture}
+    furniture = named | teasers
+    article = _best_box(_balances(outline, worth, furniture), furniture, near_headline) or outline.root
     if any(teaser.start <= article.start and article.end <= teaser.end for teaser in teasers):
         # Nothing beats a single teaser, so the page is a list of posts, and the list is its text.
-        balance, furniture = _weigh(outline, worth, set())
-        article = _best_box(balance, furniture, near_headline) or outline.root
-    return [paragraph for paragraph in outline.paragraphs_in(article, furniture) if not paragraph.is_link]
+        furniture = named
+        article = _best_box(_balances(outline, worth, furniture), furniture, near_headline) or outline.root
+    kept = {article}
+    for box in reversed(outline.boxes):
+        if box.parent in kept and box not in furniture:
+            kept.add(box)
+    return [p for p in outline.paragraphs[article.start : article.end] if p.box in kept and not p.is_link]
 
 
 def _worth(paragraph: Paragraph) -> float:
@@ -51,7 +55,7 @@ def _near_headline(outline: Outline, worth: list[float], title: str) -> range:
     """The paragraphs from the headline to the first real prose after it; all of them if there is no headline."""
     headline = next((i for i, p in enumerate(outline.paragraphs) if p.repeats(title)), None)
     if headline is None:
-        return range(len(worth))
+        return range(-1, len(worth))
     prose = accumulate(max(value, 0) for value in worth[headline + 1 :])
     return range(headline, next((i for i, sum_ in enumerate(prose, headline + 2) if sum_ > _NEAR_HEADLINE), len(worth)))
 
@@ -71,36 +75,28 @@ def _teasers(outline: Outline, worth: list[float]) -> set[Box]:
     return {box for box in found if row_sizes[box.parent] >= _TEASERS_IN_A_ROW}
 
 
-def _weigh(outline: Outline, worth: list[float], teasers: set[Box]) -> tuple[dict[Box, float], set[Box]]:
-    """The balance of each box that holds prose, inner boxes first, and the furniture among them."""
-    sums: defaultdict[Box | None, float] = defaultdict(float)
-    with_prose: set[Box | None] = set()
+def _balances(outline: Outline, worth: list[float], furniture: set[Box]) -> dict[Box, float]:
+    """What speaks for each box less what speaks against it, inner boxes first."""
+    balance = dict.fromkeys(outline.boxes, 0.0)
     for paragraph, value in zip(outline.paragraphs, worth, strict=True):
-        sums[paragraph.box] += value
-        if value > 0:
-            with_prose.add(paragraph.box)
-    balance: dict[Box, float] = {}
-    furniture: set[Box] = set()
+        balance[paragraph.box] += value
     for box in outline.boxes:
-        passed_up, parent = sums[box], box.parent
-        # Reading attributes is slow, and a box of links alone is dropped whatever its name.
-        if box in with_prose:
-            with_prose.add(parent)
-            balance[box] = passed_up
-            if box in teasers or is_furniture(box):
-                furniture.add(box)
-                passed_up = -_FURNITURE_COST * abs(passed_up)
-            elif parent and 1 < box.end - box.start < parent.end - parent.start:
+        if parent := box.parent:
+            passed_up = balance[box]
+            if passed_up > 0 and box in furniture:
+                passed_up *= -_FURNITURE_COST
+            elif 1 < box.end - box.start < parent.end - parent.start:
                 passed_up *= _KEPT_PER_LEVEL
-        sums[parent] += passed_up if passed_up > _WORST_BALANCE else _WORST_BALANCE
-    return balance, furniture
+            balance[parent] += passed_up if passed_up > _WORST_BALANCE else _WORST_BALANCE
+    return balance
 
 
 def _best_box(balance: dict[Box, float], furniture: set[Box], near_headline: range) -> Box | None:
     trust: dict[Box | None, float] = {None: 1.0}
     best, best_score = None, 0.0
     for box in reversed(balance):
-        trust[box] = trust[box.parent] * (_TRUST_IN_FURNITURE if box in furniture else 1)
+        suspect = box in furniture and not box.start <= near_headline.start < box.end
+        trust[box] = trust[box.parent] * (_TRUST_IN_FURNITURE if suspect else 1)
         score = balance[box] * trust[box]
         if box.end <= near_headline.start or box.start >= near_headline.stop:
             score *= _TRUST_FAR_FROM_HEADLINE

@@ -29,8 +29,10 @@ _NEVER_PILE_UP = frozenset({
 
 _FONT_STYLES = "b|big|em|font|i|nobr|s|small|strike|strong|tt|u"
 _FONT_TAG = re.compile(rf"</?(?:{_FONT_STYLES})(?:\s[^<>]*+)?>".encode(), re.IGNORECASE)
-_TAG = re.compile(
-    rb"<(?:!--.*?(?:-->|\Z)|(script|style)\b.*?(?:</\1|\Z)|(/?)([a-z][^\s/<>]*+)([^<>]*+))", re.I | re.DOTALL
+_TAG = re.compile(rb"<(/?)([a-zA-Z][^\s/<>]*+)([^<>]*+)")
+_SCRIPT_OR_COMMENT = re.compile(
+    r"<(?:(script|style|SCRIPT|STYLE)(?=[\s>])[^<]*+(?:<(?!/(?i:\1))[^<]*+)*+(?:<[^>]*+>?)?"
+    r"|!(?=--)[^>]*+(?:(?<!--)(?<!--!)>[^>]*+)*+>?)"
 )
 _QUOTED_VALUE = re.compile(rb"""=(?:"[^"]*+"?|'[^']*+'?)""")
 _MAX_REOPENED = 1_000_000  # elements
@@ -46,7 +48,8 @@ def parse(html: str) -> LexborHTMLParser:
     """The page's tree. Raises `BadRecord` for a page that is past a limit."""
     if len(html) > MAX_PAGE_BYTES:
         raise BadRecord("page too large")
-    source = html.encode(errors="replace")
+    # Scripts and comments are half of a typical page, and their tags must not count against the limits.
+    source = _SCRIPT_OR_COMMENT.sub("", html).encode(errors="replace")
     codes = np.frombuffer(source + b"  ", np.uint8)  # padded, for a look at the two bytes after any "<"
     is_start = codes == ord("<")
     if np.count_nonzero(is_start) > MAX_TAGS:
@@ -84,9 +87,7 @@ def _nests_too_deeply(source: bytes) -> bool:
     path: list[str] = []
     opened: Counter[str] = Counter()
     for tag in _TAG.finditer(source):
-        _, closing, spelling, attributes = tag.groups()
-        if spelling is None:
-            continue
+        closing, spelling, attributes = tag.groups()
         name = spelling.lower().decode("latin-1")
         name = "dd" if name == "dt" else name  # each closes the other
         follows_its_like = name in ("dd", "li", "p") and path[-1:] == [name]

@@ -1,10 +1,11 @@
 """A page's visible text as paragraphs, and the boxes that hold them."""
 
-import re
+from collections.abc import Callable
 from dataclasses import dataclass
 
 from selectolax.lexbor import LexborNode
 
+from cltc_spark.text.furniture import is_furniture, is_hidden
 from cltc_spark.text.markup import BLOCK_TAGS
 
 _TEXTLESS_TAGS = frozenset({
@@ -12,8 +13,7 @@ _TEXTLESS_TAGS = frozenset({
     "noframes", "noscript", "rp", "rt", "script", "select", "style", "svg", "template", "textarea", "title", "video",
 })  # fmt: skip
 _LEAST_UNLINKED_SHARE = 0.3  # with less of its text outside anchors, a paragraph is a link
-_DEEPEST_MENU = 30  # looking for menus at every depth would take quadratic time
-_HIDING_STYLE = re.compile(r"display\s*:\s*none", re.IGNORECASE)
+DEEPEST_LOOK_AHEAD = 40  # reading ahead at every depth would take quadratic time
 
 
 @dataclass(slots=True, eq=False)
@@ -21,8 +21,8 @@ class Box:
     """A block element. It holds `paragraphs[start:end]` of its outline."""
 
     tag: str
-    node: LexborNode
     parent: "Box | None"
+    is_furniture: bool
     start: int
     end: int = 0
 
@@ -36,7 +36,7 @@ class Paragraph:
 
     def repeats(self, title: str) -> bool:
         """Whether this is the page's headline. A title often adds the site's name to it."""
-        return (self.box.tag == "h1" or len(title) < 2 * len(self.text)) and self.text in title
+        return self.text in title and (self.box.tag == "h1" or len(title) < 2 * len(self.text))
 
 
 @dataclass(slots=True)
@@ -48,30 +48,27 @@ class Outline:
     def root(self) -> Box:
         return self.boxes[-1]
 
-    def paragraphs_in(self, top: Box, without: set[Box]) -> list[Paragraph]:
-        """The paragraphs of `top`, less those of the given boxes inside it."""
-        kept = {top}
-        for box in reversed(self.boxes):
-            if box.parent in kept and box not in without:
-                kept.add(box)
-        return [paragraph for paragraph in self.paragraphs[top.start : top.end] if paragraph.box in kept]
 
+def outline_of(body: LexborNode, leave_out: Callable[[LexborNode, int], bool]) -> Outline:
+    """Read the tree in one pass, without the furniture for which `leave_out(element, depth)` holds.
 
-def outline_of(body: LexborNode, skipped_tags: frozenset[str] = frozenset()) -> Outline:
-    """Read the tree in one pass. This is the hot loop of extraction, and a page may nest too deeply for recursion."""
-    skipped_tags |= _TEXTLESS_TAGS
+    This is the hot loop of extraction, and a page may nest too deeply for recursion.
+    """
     paragraphs: list[Paragraph] = []
     boxes: list[Box] = []
-    box = root = Box("body", body, None, 0)
+    box = root = Box("body", None, False, 0)
     pieces: list[str] = []
     unlinked: list[str] = []
     linked = False
     entered: list[tuple[LexborNode, Box, bool]] = []
 
     def end_paragraph() -> None:
-        own_text = " ".join("".join(unlinked).split())
-        text = own_text if pieces == unlinked else " ".join("".join(pieces).split())
-        paragraphs.append(Paragraph(text, own_text, len(own_text) < _LEAST_UNLINKED_SHARE * len(text), box))
+        text = " ".join("".join(pieces).split())
+        if pieces == unlinked:
+            paragraphs.append(Paragraph(text, text, False, box))
+        else:
+            own_text = " ".join("".join(unlinked).split())
+            paragraphs.append(Paragraph(text, own_text, len(own_text) < _LEAST_UNLINKED_SHARE * len(text), box))
         pieces.clear()
         unlinked.clear()
 
@@ -90,19 +87,26 @@ def outline_of(body: LexborNode, skipped_tags: frozenset[str] = frozenset()) -> 
             if pieces or text.strip():
                 pieces.append(text)
                 unlinked.append(" " if linked else text)
-        elif (tag := node.tag or "") not in skipped_tags:
-            is_block = tag in BLOCK_TAGS
-            if pieces and (is_block or tag == "br"):
+        elif (tag := node.tag or "") in BLOCK_TAGS:
+            if pieces:
                 end_paragraph()
-            child = node.first_child
-            if tag == "ul" and len(entered) < _DEEPEST_MENU and (links := _text_if_only_links(node)):
-                paragraphs.append(Paragraph(links, "", True, box))
-            elif child is not None and (is_block or tag == "a" or not is_hidden(node.attributes)):
+            if (child := node.first_child) is not None:
+                furniture, depth = is_furniture(tag, node.attributes), len(entered)
+                if furniture and leave_out(node, depth):
+                    pass
+                elif tag == "ul" and depth < DEEPEST_LOOK_AHEAD and (links := _text_if_only_links(node)):
+                    paragraphs.append(Paragraph(links, "", True, box))
+                else:
+                    entered.append((node, box, linked))
+                    box, node = Box(tag, box, furniture, len(paragraphs)), child
+                    continue
+        elif tag not in _TEXTLESS_TAGS:
+            if (child := node.first_child) is None:
+                if pieces and tag == "br":
+                    end_paragraph()
+            elif tag == "a" or not is_hidden(node.attributes):
                 entered.append((node, box, linked))
-                if is_block:
-                    box = Box(tag, node, box, len(paragraphs))
-                elif tag == "a" and "href" in node.attrs:
-                    linked = True
+                linked = linked or (tag == "a" and "href" in node.attrs)
                 node = child
                 continue
         node = node.next
@@ -116,7 +120,3 @@ def _text_if_only_links(node: LexborNode) -> str:
     """Menus make up much of a page, and the parser reads them far faster than the loop above."""
     links = "".join([anchor.text(strip=True) for anchor in node.css("a[href]")])
     return links if links and links == node.text(strip=True) else ""
-
-
-def is_hidden(attributes: dict[str, str | None]) -> bool:
-    return "hidden" in attributes or ("style" in attributes and bool(_HIDING_STYLE.search(attributes["style"] or "")))

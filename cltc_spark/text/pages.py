@@ -1,17 +1,19 @@
 """HTML to a title and plain text."""
 
+from functools import partial
 from typing import Literal, NamedTuple
 
 from selectolax.lexbor import LexborNode
 
-from cltc_spark.text.furniture import FURNITURE_TAGS
+from cltc_spark.text.furniture import is_hidden
 from cltc_spark.text.main_text import main_paragraphs
 from cltc_spark.text.markup import MAX_PAGE_BYTES, parse
-from cltc_spark.text.outline import Paragraph, is_hidden, outline_of
+from cltc_spark.text.outline import DEEPEST_LOOK_AHEAD, Paragraph, outline_of
 
 __all__ = ["MAX_PAGE_BYTES", "Page", "extract"]
 
 _SHORT_TEXT_BYTES = 250
+_SMALL_FURNITURE_BYTES = 800
 _MAX_TITLE_LENGTH = 1_000  # an unclosed <title> holds the rest of the page
 
 
@@ -35,20 +37,40 @@ def extract(html: str, rule: Literal["main", "all"] = "main") -> Page:
 
 
 def _main_lines(body: LexborNode, title: str) -> list[str]:
-    paragraphs = main_paragraphs(outline_of(body, skipped_tags=FURNITURE_TAGS), title)
+    paragraphs = main_paragraphs(outline_of(body, partial(_is_surely_no_article, _around_headlines(body))), title)
     if not _is_short(paragraphs):
         return [p.text for p in paragraphs if not p.repeats(title)]
-    # An unclosed <nav> may have swallowed the article. Or the text is short indeed, and needs its headline.
-    outline = outline_of(body)
+    # The text may lie in what was left out. Or it is short indeed, and needs its headline.
+    outline = outline_of(body, lambda element, depth: False)
     lines = [paragraph.text for paragraph in main_paragraphs(outline, title)]
     headline = next((p.text for p in outline.paragraphs if p.box.tag == "h1" and p.unlinked), None)
     return lines if headline is None or headline in lines else [headline, *lines]
 
 
+def _is_surely_no_article(around_headlines: set[int], furniture: LexborNode, depth: int) -> bool:
+    """Leaving such furniture unread saves much time."""
+    if furniture.tag in ("aside", "footer", "nav"):
+        return True
+    return (
+        depth < DEEPEST_LOOK_AHEAD
+        and furniture.mem_id not in around_headlines
+        and len(furniture.text(strip=True).encode()) < _SMALL_FURNITURE_BYTES
+    )
+
+
+def _around_headlines(body: LexborNode) -> set[int]:
+    ids: set[int] = set()
+    for headline in body.css("h1"):
+        node: LexborNode | None = headline
+        while node is not None and node.mem_id not in ids:
+            ids.add(node.mem_id)
+            node = node.parent
+    return ids
+
+
 def _all_lines(body: LexborNode) -> list[str]:
-    outline = outline_of(body)
-    hidden = {box for box in outline.boxes if is_hidden(box.node.attributes)}
-    return [paragraph.unlinked for paragraph in outline.paragraphs_in(outline.root, hidden) if paragraph.unlinked]
+    outline = outline_of(body, lambda element, depth: is_hidden(element.attributes))
+    return [paragraph.unlinked for paragraph in outline.paragraphs if paragraph.unlinked]
 
 
 def _is_short(paragraphs: list[Paragraph]) -> bool:

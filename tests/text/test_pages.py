@@ -66,6 +66,11 @@ def test_a_short_story_under_the_headline_beats_longer_text_further_down():
     assert main_lines(html) == STORY * 2
 
 
+def test_scripts_and_comments_end_where_a_browser_ends_them():
+    html = "<!-- <script> a > b -->One <script>if (a<b) c('</div><!--')</SCRIPT >two <!-->three<script>never closed"
+    assert extract(html).text == "One two three"
+
+
 def test_a_page_of_teasers_keeps_them_all():
     html = "".join(f'<div><h2><a href="/x">A headline to click on</a></h2><p>{line}</p></div>' for line in STORY)
     assert main_lines(html) == STORY
