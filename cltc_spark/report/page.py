@@ -1,14 +1,59 @@
-"""`report.html`."""
+"""`report.html`: one offline page, drawn from a run's record and its bounded samples."""
 
-import html
-import json
+import base64
+import functools
+import hashlib
+from importlib import resources
 from typing import Any
+
+import jinja2
 
 from cltc_spark.corpus.digest import Digest
 from cltc_spark.corpus.models import Model
+from cltc_spark.output.folder import GLOSSARY
+from cltc_spark.report import display
+from cltc_spark.report.answer_sections import answer_sections
+from cltc_spark.report.glossary import glossary_csv
+from cltc_spark.report.run_sections import run_sections
 from cltc_spark.storage import Storage
 
 
 def write_report(storage: Storage, run: str, record: dict[str, Any], digest: Digest, model: Model | None) -> None:
-    facts = html.escape(json.dumps(record, indent=2))
-    storage.write_bytes(f"{run}/report.html", f"<!doctype html><pre>{facts}</pre>".encode())
+    """Writes the page and, if the job had a lexicon, the glossary to fill in."""
+    storage.write_bytes(f"{run}/report.html", render(record, digest, model).encode(errors="replace"))
+    if lexicon := record.get("lexicon"):
+        storage.write_bytes(f"{run}/{GLOSSARY}", glossary_csv(lexicon["missing_words"]))
+
+
+def render(record: dict[str, Any], digest: Digest, model: Model | None) -> str:
+    style = _template_text("page.css")
+    return (
+        _environment()
+        .get_template("page.html")
+        .render(
+            record=record,
+            style=style,
+            style_hash=base64.b64encode(hashlib.sha256(style.encode()).digest()).decode(),
+            glossary=GLOSSARY,
+            **run_sections(record, digest),
+            **(answer_sections(record, digest, model) if model else {}),
+        )
+    )
+
+
+@functools.cache
+def _environment() -> jinja2.Environment:
+    environment = jinja2.Environment(
+        loader=jinja2.FunctionLoader(_template_text),
+        autoescape=True,
+        finalize=display.printable,
+        trim_blocks=True,
+        lstrip_blocks=True,
+        optimized=False,  # folding constants takes longer than it saves in one rendering
+    )
+    environment.filters |= {"clip": display.clip, "percent": display.percent, "language": display.language_name}
+    return environment
+
+
+def _template_text(name: str) -> str:
+    return (resources.files(__package__) / "templates" / name).read_text(encoding="utf-8")

@@ -7,8 +7,8 @@ from typing import Any
 
 _SHOWN = 20
 _NOTABLE_CHANGE = 0.005
-_CONTROL = re.compile("[\x00-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
-_MEASURES = {
+CONTROL = re.compile("[\x00-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
+MEASURES = {
     "micro_f1": "micro F1",
     "macro_f1": "macro F1",
     "precision": "precision",
@@ -80,7 +80,7 @@ def _answers(record: Mapping[str, Any]) -> list[list[str]]:
 
 
 def _scores(scores: Mapping[str, Any]) -> str:
-    figures = ", ".join(f"{name} {scores[key]:.3f}" for key, name in _MEASURES.items() if key in scores)
+    figures = ", ".join(f"{name} {scores[key]:.3f}" for key, name in MEASURES.items() if key in scores)
     missing = f", of which {scores['missing']:,} have no result and count as wrong" if scores["missing"] else ""
     return f"{figures} on {scores['gold']:,} documents{missing}"
 
@@ -99,7 +99,7 @@ def _number(value: float) -> str:
 
 def _table(rows: Sequence[Sequence[str]], left: tuple[int, ...] = (0,)) -> str:
     """Labels and keywords come from users' text, whose control characters must not reach the terminal."""
-    cells = [[_CONTROL.sub(" ", cell) for cell in row] for row in rows]
+    cells = [[CONTROL.sub(" ", cell) for cell in row] for row in rows]
     widths = [max(map(_width, column)) for column in zip(*cells, strict=True)]
 
     def padded(place: int, cell: str) -> str:

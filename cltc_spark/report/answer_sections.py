@@ -1,0 +1,67 @@
+"""The page's sections on a model's answers: classes or topics, their documents, and the scores against gold."""
+
+import math
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+import numpy as np
+
+from cltc_spark.corpus.digest import Digest
+from cltc_spark.corpus.models import Model
+from cltc_spark.report import charts
+from cltc_spark.report.examples import examples
+from cltc_spark.report.groups import Group, groups_of, has_topics
+from cltc_spark.report.summary import MEASURES
+from cltc_spark.report.topic_map import topic_map
+
+_MOST_LISTED, _MOST_DETAILED, _MOST_CONFUSED = 200, 40, 25
+_SHADES = 5
+
+
+def answer_sections(record: Mapping[str, Any], digest: Digest, model: Model) -> dict[str, Any]:
+    groups = groups_of(digest, model)
+    detailed, topics = groups[:_MOST_DETAILED], has_topics(model)
+    return {
+        "topics": topics,
+        "groups": groups,
+        "listed": [(group, charts.length(group.size / groups[0].size)) for group in groups[:_MOST_LISTED]],
+        "unlisted": groups[_MOST_LISTED:],
+        "detailed": detailed,
+        "examples": examples(digest, model, [group.answer for group in detailed]),
+        "map": topic_map(digest.sample, groups, model.vocabulary.languages) if topics else None,
+        "confidence": None if topics else _confidence(digest),
+        "gold": _gold(record["evaluation"], groups) if "evaluation" in record else None,
+    }
+
+
+def _confidence(digest: Digest) -> charts.Columns | None:
+    from cltc_spark.classify.model import CONFIDENCE_BINS  # not for the jobs that have no classifier
+
+    width = 100 // CONFIDENCE_BINS
+    return charts.columns([(f"{n * width}+", digest.tally["confidence", n]) for n in range(CONFIDENCE_BINS)])
+
+
+def _gold(scores: Mapping[str, Any], groups: Sequence[Group]) -> dict[str, Any]:
+    """The confusion matrix is cut to the largest gold classes, and to the answers that those got."""
+    labels, answers = scores["confusion"]["gold"], scores["confusion"]["answers"]
+    classes, counts = scores["classes"], scores["confusion"]["counts"]
+    rows = _largest([classes[label]["support"] for label in labels])
+    same_axes = labels == answers
+    columns = rows if same_axes else _largest(np.sum([counts[row] for row in rows], axis=0).tolist())
+    names = {group.answer: group.name for group in groups}
+
+    def cells(row: int) -> list[tuple[int, str]]:
+        own, support = classes[labels[row]].get("cluster", labels[row]), max(1, classes[labels[row]]["support"])
+        tones = {column: "match" if answers[column] == own else "stray" for column in columns}
+        return [(counts[row][c], f"{tones[c]} s{math.ceil(_SHADES * counts[row][c] / support)}") for c in columns]
+
+    return {
+        "measures": {name: f"{scores[key]:.3f}" for key, name in MEASURES.items() if key in scores},
+        "columns": [names.get(answers[column], str(answers[column])) for column in columns],
+        "rows": [{"label": labels[row], "cells": cells(row), **classes[labels[row]]} for row in rows],
+        "is_cut": len(rows) < len(labels) or len(columns) < len(answers),
+    }
+
+
+def _largest(sizes: Sequence[int]) -> list[int]:
+    return sorted(sorted(range(len(sizes)), key=lambda place: -sizes[place])[:_MOST_CONFUSED])

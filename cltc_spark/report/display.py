@@ -1,0 +1,76 @@
+"""How the page shows values. Text comes from crawls, so it may be of any length and hold anything."""
+
+import re
+from typing import Any
+from urllib.parse import urlsplit
+
+from markupsafe import Markup, escape
+
+from cltc_spark.report.summary import CONTROL
+
+LONGEST_LABEL = 60
+_LONGEST_TEXT = 500
+_LONGEST_LINK = 2000  # bytes in the page
+_CREDENTIALS = re.compile(r"(?<=://)[^/?#\s]*@")
+_LANGUAGES = {
+    "ar": "Arabic",
+    "de": "German",
+    "en": "English",
+    "es": "Spanish",
+    "fr": "French",
+    "it": "Italian",
+    "ja": "Japanese",
+    "ko": "Korean",
+    "nl": "Dutch",
+    "pt": "Portuguese",
+    "ru": "Russian",
+    "und": "Undetermined",
+    "zh": "Chinese",
+}
+
+
+def printable(value: Any) -> Any:
+    """Every value passes through here on its way into the page, so none can be unbounded."""
+    if isinstance(value, str):
+        return value if isinstance(value, Markup) else clip(value, _LONGEST_TEXT)
+    return f"{value:,}" if isinstance(value, int) else value
+
+
+def clip(text: str, length: int = LONGEST_LABEL) -> str:
+    """One line of at most `length` characters, without a URL's user and password."""
+    text = text[:_LONGEST_LINK]
+    if "@" in text:
+        text = _CREDENTIALS.sub("", text)
+    if not text.isprintable():
+        text = CONTROL.sub(" ", text)
+    return text if len(text) <= length else f"{text[: length - 1]}…"
+
+
+def clip_start(path: str, length: int) -> str:
+    """A path's end says more than its start."""
+    return clip(clip(path, _LONGEST_LINK)[::-1], length)[::-1]
+
+
+def link(url: str | None) -> Markup | None:
+    """The address for an `href`, if it is a web page's. A long one gets no link, as a clipped one would mislead."""
+    if (
+        not url
+        or len(url) > _LONGEST_LINK
+        or CONTROL.search(url)
+        or not url.lower().startswith(("http://", "https://"))
+    ):
+        return None
+    try:
+        host = urlsplit(url).hostname
+    except ValueError:
+        return None
+    address = escape(_CREDENTIALS.sub("", url, count=1))
+    return address if host and len(address.encode()) <= _LONGEST_LINK else None
+
+
+def percent(share: float) -> str:
+    return "<0.1%" if 0 < share < 0.0005 else f"{share:.1%}"
+
+
+def language_name(code: str) -> str:
+    return _LANGUAGES.get(code) or clip(code, 12)

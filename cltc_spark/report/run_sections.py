@@ -1,0 +1,96 @@
+"""The page's sections on the run itself: its input, lexicon, training, time and changes."""
+
+from collections.abc import Mapping
+from typing import Any
+
+from cltc_spark.corpus.digest import Digest
+from cltc_spark.report import charts
+from cltc_spark.report.display import clip, clip_start, language_name
+
+_MOST_NOTES, _MOST_REASONS, _MOST_CHANGES, _MOST_MISSING_WORDS = 20, 20, 15, 40
+_TITLES = {"predictions": "Classification", "assignments": "Clustering", "documents": "Ingested documents"}
+_PROGRESS = {
+    "relabelled": "Labels that changed in each round",
+    "moved": "Share of the documents that moved in each round",
+    "mean_similarity": "Mean similarity to the cluster's centre in each round",
+}
+# Paths are left out: a URI may hold a token, and a report gets passed on.
+_SETTINGS = ("method", "other_label", "clusters", "dimensions", "top_words", "segmenter", "stemmer", "extraction")
+
+
+def run_sections(record: Mapping[str, Any], digest: Digest) -> dict[str, Any]:
+    settings, timings = record["settings"], record["timings"]
+    return {
+        "title": _TITLES[record["table"]],
+        "started": f"{record['started'][:16].replace('T', ' ')} UTC",
+        "notes": record.get("notes", [])[:_MOST_NOTES],
+        "languages": charts.bars({language_name(code): count for code, count in record["languages"].items()}),
+        "missing_words": _missing_words(record.get("lexicon")),
+        "progress": _progress(record.get("convergence")),
+        "singular_values": charts.columns([(str(k), v) for k, v in enumerate(record.get("singular_values") or (), 1)]),
+        "count_scores": _count_scores(record.get("cluster_count")),
+        "rejects": charts.bars(record["rejected_by_reason"], _MOST_REASONS),
+        "reject_examples": _reject_examples(digest),
+        "skipped": charts.bars(record["skipped_by_reason"], _MOST_REASONS),
+        "stages": charts.bars({stage: round(float(spent), 1) for stage, spent in timings.items() if stage != "total"}),
+        "changes": _changes(record),
+        "settings": ", ".join(f"{name.replace('_', ' ')} {clip(str(settings[name]))}" for name in _given(settings)),
+        "versions": ", ".join(f"{name} {version}" for name, version in record["versions"].items()),
+    }
+
+
+def _given(settings: Mapping[str, Any]) -> list[str]:
+    return [name for name in _SETTINGS if settings.get(name) is not None]
+
+
+def _missing_words(lexicon: Mapping[str, Any] | None) -> dict[str, list[dict[str, Any]]]:
+    if lexicon is None:
+        return {}
+    return {
+        language: [row for row in lexicon["missing_words"] if row["lang"] == language][:_MOST_MISSING_WORDS]
+        for language in lexicon["coverage"]
+    }
+
+
+def _progress(convergence: Mapping[str, Any] | None) -> tuple[str, charts.Columns | None] | None:
+    """Each method records its own measure of a round."""
+    history = convergence["history"] if convergence else []
+    for measure, caption in _PROGRESS.items():
+        if history and measure in history[0]:
+            return caption, charts.columns([(str(step["round"]), step[measure]) for step in history])
+    return None
+
+
+def _count_scores(count: Mapping[str, Any] | None) -> charts.Columns | None:
+    if count is None:
+        return None
+    return charts.columns([(str(tried["clusters"]), tried["score"]) for tried in count["scores"]], str(count["chosen"]))
+
+
+def _reject_examples(digest: Digest) -> list[dict[str, Any]]:
+    if digest.reject_examples is None:
+        return []
+    examples = digest.reject_examples.to_pylist()
+    return [
+        row | {"source": clip_start(row["source"], 70)}
+        for reason, _ in digest.rejects.most_common(_MOST_REASONS)
+        for row in examples
+        if row["reason"] == reason
+    ]
+
+
+def _changes(record: Mapping[str, Any]) -> dict[str, Any] | None:
+    if (changes := record["changes"]) is None:
+        return None
+    names, new, vanished = record.get("topic_names", {}), set(changes["new"]), set(changes["vanished"])
+    moves = [
+        {
+            "name": f"{answer} · {names[answer]}" if answer in names else answer,
+            "points": 100 * (share["now"] - share["before"]),
+            "status": "new" if answer in new else "vanished" if answer in vanished else "",
+            **share,
+        }
+        for answer, share in changes["shares"].items()
+    ]
+    moves.sort(key=lambda move: (not move["status"], -abs(move["points"])))
+    return {**changes, "moves": moves[:_MOST_CHANGES], "unlisted": len(moves[_MOST_CHANGES:])}
