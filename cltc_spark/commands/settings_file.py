@@ -1,6 +1,5 @@
 """A job from a TOML file."""
 
-import os
 import tomllib
 
 from cltc_spark.engine.session import Engine, is_submitted
@@ -12,8 +11,8 @@ from cltc_spark.text.decoding import decode
 
 def read_settings(given: str) -> tuple[str, Options]:
     """Keys are the options' names. A relative path is taken from the working folder, as on the command line."""
-    storage = Storage(Engine("cltc run").context, hadoop_default=is_submitted() and not os.path.isfile(given))
-    path = storage.locate(given)
+    storage = Storage(Engine("cltc run").context, hadoop_default=is_submitted())
+    path = storage.locate_small_file(given)
     entry = storage.of(path).stat(path)
     if entry is None or entry.is_folder:
         raise UserError(f"there is no settings file {given}: check the path")

@@ -1,19 +1,21 @@
 """A quick look at a cluster's workers, before the work."""
 
+import hashlib
 import re
 import sys
 from collections.abc import Sequence
+from pathlib import Path
 
 from py4j.protocol import Py4JJavaError
 from pyspark import SparkContext
 
-from cltc_spark import __version__
+import cltc_spark
 from cltc_spark.errors import UserError
 
 _MODULES = [
     *["cltc_spark", "numpy", "scipy", "pyarrow", "psutil", "regex", "xxhash", "orjson", "isal", "openpyxl"],
     *["fastwarc", "brotli", "chardet", "selectolax", "pycld2", "opencc", "rjieba", "jieba", "nltk", "Stemmer"],
-    *["RAKE", "stopwordsiso"],
+    *["RAKE", "stopwordsiso", "threadpoolctl"],
 ]
 _MEND = "ship the environment that scripts/build_env.sh builds, as scripts/submit.sh does"
 _MAX_TASKS = 64
@@ -21,33 +23,49 @@ _MAX_TASKS = 64
 
 def check_workers(spark: SparkContext, local_paths: Sequence[str]) -> None:
     """Raises unless the workers have the driver's Python and packages, and can see these paths."""
-    modules, version, paths = list(_MODULES), str(__version__), list(local_paths)
 
-    # Nested, so that it travels by value to workers that lack this package.
+    # Both are nested, so that they travel by value to workers that lack this package.
+    def build_of(package_file: str, version: str) -> str:
+        sources = sorted(Path(package_file).parent.rglob("*.py"))
+        return f"{version} (build {hashlib.sha256(b''.join(map(Path.read_bytes, sources))).hexdigest()[:8]})"
+
+    ours, paths = build_of(cltc_spark.__file__, cltc_spark.__version__), list(local_paths)
+
     def problems(_: int) -> list[str]:
         import importlib.util
-        import os
 
-        if missing := [module for module in modules if importlib.util.find_spec(module) is None]:
+        if missing := [module for module in _MODULES if importlib.util.find_spec(module) is None]:
             return [f"the workers' Python ({sys.executable}) lacks {', '.join(missing)}: {_MEND}"]
-        if (found := importlib.import_module("cltc_spark").__version__) != version:
-            return [f"the workers have cltc-spark {found} and the driver has {version}: {_MEND}"]
+        package = importlib.import_module("cltc_spark")
+        if (theirs := build_of(str(package.__file__), package.__version__)) != ours:
+            return [f"the workers have cltc-spark {theirs} and the driver has {ours}: {_MEND}"]
+        try:
+            importlib.import_module("cltc_spark.corpus.packs")  # loads the native libraries, which the work needs next
+        except ImportError as error:
+            cause = str(error).strip().splitlines()[-1]
+            return [f"the workers cannot load a package ({cause}): run scripts/build_env.sh on a machine like theirs"]
         return [
             f"the workers cannot see {path}: use hdfs://, s3a://, or a disk that every node mounts"
             for path in paths
-            if not os.path.exists(path)
+            if not Path(path).exists()
         ]
 
     tasks = min(spark.defaultParallelism, _MAX_TASKS)
     try:
         found = spark.parallelize(range(tasks), tasks).flatMap(problems).collect()
     except Py4JJavaError as error:
-        said = str(error)
-        if other := re.search(r"Python in worker has different version:? \(?(\d+)[., ]+(\d+)", said):
-            ours = f"{sys.version_info.major}.{sys.version_info.minor}"
-            raise UserError(f"the workers run Python {other[1]}.{other[2]} and the driver {ours}: {_MEND}") from error
-        if "Cannot run program" in said or "Error from python worker" in said:
-            raise UserError(f"the workers cannot start their Python ({spark.pythonExec}): {_MEND}") from error
+        if cause := _why_python_failed(str(error), spark.pythonExec):
+            raise UserError(cause) from error
         raise
     if found:
         raise UserError(found[0])
+
+
+def _why_python_failed(said: str, python: str) -> str | None:
+    ours = f"{sys.version_info.major}.{sys.version_info.minor}"
+    mend = f"install Python {ours} on every node, and {_MEND}"
+    if other := re.search(r"Python in worker has different version:? \(?(\d+)[., ]+(\d+)", said):
+        return f"the workers run Python {other[1]}.{other[2]} and the driver {ours}: {mend}"
+    if re.search(r"Cannot run program|Error from python worker|No port number in|EOFException occurred while", said):
+        return f"the workers cannot start their Python ({python}): {mend}"
+    return None

@@ -36,7 +36,7 @@ def load_resources(
     paths: list[str] = []
 
     def read(option: str, given: str) -> bytes:
-        path = storage.locate(given)
+        path = storage.locate_small_file(given)
         entry = storage.of(path).stat(path)
         if entry is None or entry.is_folder:
             raise UserError(f"{option} {given} {'is a folder' if entry else 'does not exist'}: give a file")

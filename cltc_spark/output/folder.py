@@ -183,6 +183,7 @@ class OutputFolder:
         staging = f"{self.path}/{UNFINISHED}{self.run_id}"
         entries = self._files.children(self.run)
         paths = [file.path for top in entries for file in (self._files.children(top.path) if top.is_folder else [top])]
+        paths = [path for path in paths if UNFINISHED not in path]  # of a killed or speculative task
         copy_files([(path, staging + path.removeprefix(self.run)) for path in paths])
         for name in reversed(names):  # run.json goes first and returns last, so it vouches for the others
             self._files.delete(f"{self.path}/{name}")

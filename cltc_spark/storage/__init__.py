@@ -3,9 +3,10 @@
 import json
 import os
 import re
+import zlib
 from collections.abc import Callable
 from typing import TYPE_CHECKING, Any, Self
-from urllib.parse import unquote
+from urllib.parse import unquote, urlsplit
 
 import pyarrow as pa
 import pyarrow.parquet as pq
@@ -40,10 +41,10 @@ class Storage:
         self._spark = spark
         self._hadoop_default = hadoop_default
         self._hadoop: FileSystem | None = None
-        self._configuration_xml = ""
+        self._for_workers: tuple[bytes, tuple[str, ...]] = b"", ()
 
-    def __reduce__(self) -> tuple[type[Self], tuple[()], dict[str, str]]:
-        return type(self), (), {"_configuration_xml": self._configuration_xml}
+    def __reduce__(self) -> tuple[type[Self], tuple[()], dict[str, object]]:
+        return type(self), (), {"_for_workers": self._for_workers}
 
     def locate(self, given: str) -> str:
         """A user's path in full. With `hadoop_default`, a bare one is on Hadoop's default file system, as in Spark."""
@@ -57,6 +58,10 @@ class Storage:
         if is_local(given) and not (self._hadoop_default and self._has_remote_default()):
             return os.path.abspath(os.path.expanduser(given))
         return self._hadoop_system().real_path(given)
+
+    def locate_small_file(self, given: str) -> str:
+        """For a file that only the driver reads: its own disk comes first, as that is where --files puts one."""
+        return os.path.abspath(given) if os.path.isfile(given) else self.locate(given)
 
     def of(self, path: str) -> FileSystem:
         return _LOCAL if is_local(path) else self._hadoop_system()
@@ -93,13 +98,19 @@ class Storage:
         if self._spark is None:
             from cltc_spark.storage.executor_jvm import executor_file_system
 
-            return executor_file_system(self._configuration_xml)
+            return executor_file_system(*self._for_workers)
         if self._hadoop is None:
             from cltc_spark.storage.hadoop import HadoopFileSystem
 
             jvm, configuration = self._driver_hadoop()
             xml = jvm.java.io.StringWriter()
             configuration.writeXml(xml)
-            self._configuration_xml = xml.toString()
+            self._for_workers = zlib.compress(xml.toString().encode()), _node_jars(self._spark())
             self._hadoop = HadoopFileSystem(jvm, configuration)
         return self._hadoop
+
+
+def _node_jars(spark: "SparkContext") -> tuple[str, ...]:
+    """Jars given as local:/path lie on every node, so YARN does not bring them to the executor's folder."""
+    jars = (spark.getConf().get("spark.yarn.dist.jars") or "").split(",")
+    return tuple(unquote(urlsplit(jar).path) for jar in jars if jar.startswith("local:"))

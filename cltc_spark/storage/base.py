@@ -39,7 +39,8 @@ class FileSystem(Protocol):
     def write(self, path: str, fill: Callable[[BinaryIO], object]) -> None:
         """Creates or replaces a file in one step, with its folders, so that a repeated task does no harm."""
 
-    def copy(self, source: str, target: str) -> None: ...
+    def copy(self, source: str, target: str) -> None:
+        """In one step, like `write`."""
 
     def rename(self, source: str, target: str) -> None: ...
 

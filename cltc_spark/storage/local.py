@@ -58,8 +58,8 @@ class LocalFileSystem:
             self.delete(unfinished)
 
     def copy(self, source: str, target: str) -> None:
-        os.makedirs(os.path.dirname(target), exist_ok=True)
-        shutil.copyfile(source, target)
+        with self.open(source) as stream:
+            self.write(target, lambda file: shutil.copyfileobj(stream, file))
 
     def rename(self, source: str, target: str) -> None:
         os.replace(source, target)
