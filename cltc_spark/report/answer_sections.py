@@ -24,7 +24,7 @@ def answer_sections(record: Mapping[str, Any], digest: Digest, model: Model) -> 
     return {
         "topics": topics,
         "groups": groups,
-        "listed": [(group, charts.length(group.size / groups[0].size)) for group in groups[:_MOST_LISTED]],
+        "listed": [(group, *_bar_lengths(group, groups[0].size)) for group in groups[:_MOST_LISTED]],
         "unlisted": groups[_MOST_LISTED:],
         "detailed": detailed,
         "examples": examples(digest, model, [group.answer for group in detailed]),
@@ -32,6 +32,11 @@ def answer_sections(record: Mapping[str, Any], digest: Digest, model: Model) -> 
         "confidence": None if topics else _confidence(digest),
         "gold": _gold(record["evaluation"], groups) if "evaluation" in record else None,
     }
+
+
+def _bar_lengths(group: Group, largest: int) -> tuple[str, str]:
+    """Of all the group's documents, and of those in the first language."""
+    return charts.length(group.size / largest), charts.length(next(iter(group.languages.values())) / largest)
 
 
 def _confidence(digest: Digest) -> charts.Columns | None:
@@ -46,8 +51,10 @@ def _gold(scores: Mapping[str, Any], groups: Sequence[Group]) -> dict[str, Any]:
     labels, answers = scores["confusion"]["gold"], scores["confusion"]["answers"]
     classes, counts = scores["classes"], scores["confusion"]["counts"]
     rows = _largest([classes[label]["support"] for label in labels])
-    same_axes = labels == answers
-    columns = rows if same_axes else _largest(np.sum([counts[row] for row in rows], axis=0).tolist())
+    columns = rows
+    if labels != answers:  # topics, which are ordered so that the matches run down the diagonal
+        kept = np.array([counts[row] for row in rows])
+        columns = sorted(_largest(kept.sum(axis=0).tolist()), key=lambda column: kept[:, column].argmax())
     names = {group.answer: group.name for group in groups}
 
     def cells(row: int) -> list[tuple[int, str]]:

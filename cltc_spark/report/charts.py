@@ -28,6 +28,7 @@ class Column(NamedTuple):
 class Columns(NamedTuple):
     columns: list[Column]
     levels: list[tuple[str, str]]  # each grid line's height and value
+    left_out: int
 
 
 def bars(values: Mapping[str, float], most: int = 20) -> list[Bar]:
@@ -45,11 +46,11 @@ def length(share: float) -> str:
 
 def columns(points: Sequence[tuple[str, float]], marked: str | None = None) -> Columns | None:
     """The first points, from left to right, each with its name on the axis."""
-    points = points[:_MOST_COLUMNS]
+    points, left_out = points[:_MOST_COLUMNS], len(points[_MOST_COLUMNS:])
     if not points:
         return None
     levels = _levels([value for _, value in points])
-    height = scale(levels[0], levels[-1], _BOTTOM, _TOP)
+    height = _scale(levels[0], levels[-1], _BOTTOM, _TOP)
     step = min((_RIGHT - _LEFT) / len(points), 60)
     every = math.ceil(len(points) / _MOST_TICKS * max(1, max(len(name) for name, _ in points) / 3))
     every = every if every < 3 else 5 * math.ceil(every / 5)
@@ -59,10 +60,10 @@ def columns(points: Sequence[tuple[str, float]], marked: str | None = None) -> C
         box = f"M{left:.1f} {height(0):.1f}V{height(value):.1f}h{0.8 * step:.1f}V{height(0):.1f}z"
         tick = "" if (place + 1) % every else name
         drawn.append(Column(f"{name}: {_number(value)}", box, f"{left + 0.4 * step:.1f}", tick, name == marked))
-    return Columns(drawn, [(f"{height(level):.1f}", _number(level)) for level in levels])
+    return Columns(drawn, [(f"{height(level):.1f}", _number(level)) for level in levels], left_out)
 
 
-def scale(low: float, high: float, start: float, end: float) -> Callable[[float], float]:
+def _scale(low: float, high: float, start: float, end: float) -> Callable[[float], float]:
     return lambda value: start + (value - low) / (high - low) * (end - start)
 
 

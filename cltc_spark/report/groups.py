@@ -27,6 +27,7 @@ Words = Mapping[str, Sequence[Mapping[str, Any]]]  # by language: `word` and `tr
 class Group:
     answer: str | int
     name: str
+    other_name: str  # a topic's, in the other language
     anchor: str
     colour: str
     size: int
@@ -42,7 +43,7 @@ def groups_of(digest: Digest, model: Model) -> list[Group]:
     return [
         Group(
             answer,
-            clip(answer if isinstance(answer, str) else _topic_name(answer, words[answer])),
+            *_names(answer, words.get(answer, {})),
             f"group-{rank}",
             colour,
             sizes[answer],
@@ -65,6 +66,10 @@ def _words(model: Model) -> Mapping[Any, Words]:
     return cast("Classifier", model).strongest_words()
 
 
-def _topic_name(topic: int, words: Words) -> str:
-    readable = words.get(PAGE_LANGUAGE) or next(filter(None, words.values()), ())
-    return f"{topic} · {', '.join(keyword['word'] for keyword in readable[:_NAME_WORDS])}"
+def _names(answer: str | int, words: Words) -> tuple[str, str]:
+    """A topic is named by its first keywords, in the page's language if it has any."""
+    if isinstance(answer, str):
+        return clip(answer), ""
+    languages = sorted(filter(words.get, words), key=lambda language: language != PAGE_LANGUAGE)
+    named = (", ".join(keyword["word"] for keyword in words[language][:_NAME_WORDS]) for language in languages)
+    return clip(f"{answer} · {next(named, '')}"), clip(next(named, ""))

@@ -10,9 +10,9 @@ from cltc_spark.report.display import clip, clip_start, language_name
 _MOST_NOTES, _MOST_REASONS, _MOST_CHANGES, _MOST_MISSING_WORDS = 20, 20, 15, 40
 _TITLES = {"predictions": "Classification", "assignments": "Clustering", "documents": "Ingested documents"}
 _PROGRESS = {
-    "relabelled": "Labels that changed in each round",
-    "moved": "Share of the documents that moved in each round",
-    "mean_similarity": "Mean similarity to the cluster's centre in each round",
+    "relabelled": "Labels that changed, by round",
+    "moved": "Share of documents that moved, by round",
+    "mean_similarity": "Mean similarity to the centre, by round",
 }
 # Paths are left out: a URI may hold a token, and a report gets passed on.
 _SETTINGS = ("method", "other_label", "clusters", "dimensions", "top_words", "segmenter", "stemmer", "extraction")

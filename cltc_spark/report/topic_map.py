@@ -12,7 +12,7 @@ from cltc_spark.report.examples import headline
 from cltc_spark.report.groups import Group
 
 _MOST_MARKS, _MOST_TAGS, _LONGEST_HOVER = 2000, 40, 70
-_SIZE, _MARGIN = 600, 34  # the map's viewBox is _SIZE square
+_SIZE, _MARGIN = np.array([600, 440]), 20  # within the map's viewBox
 _SHAPES = ("m-3 0a3 3 0 1 0 6 0a3 3 0 1 0-6 0", "m0-4.2l4 7h-8z")  # a dot and a triangle, round the pen's place
 
 

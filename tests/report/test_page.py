@@ -1,0 +1,243 @@
+"""The page, from made-up runs: no Spark."""
+
+import random
+import string
+from collections import Counter
+from types import SimpleNamespace
+
+import pyarrow as pa
+import pytest
+from selectolax.lexbor import LexborHTMLParser
+
+from cltc_spark.corpus.digest import Digest
+from cltc_spark.report import charts
+from cltc_spark.report.changes import changes_since
+from cltc_spark.report.display import clip, clip_start, link
+from cltc_spark.report.glosses import glosses
+from cltc_spark.report.metrics import classification_metrics, clustering_metrics
+from cltc_spark.report.page import render
+from cltc_spark.text.vocabulary import Vocabulary
+
+WORDS = [("en", "market", "市场"), ("zh", "股票", "stock"), ("zh", "股票市场", "stock market")]
+WORDS += [("zh", "北京", "Beijing, capital of China"), ("zh", "上涨", "to rise"), ("zh", "今天", None)]
+VOCABULARY = Vocabulary(("en", "zh"), pa.table(list(zip(*WORDS, strict=True)), names=["lang", "word", "translation"]))
+STRONGEST = {"en": [{"word": "market", "translation": "市场"}], "zh": [{"word": "股票", "translation": "stock"}]}
+
+
+def document(id, answer, score, **fields):
+    plain = {"lang": "zh", "url": None, "title": f"title {id}", "excerpt": "", "map_x": score, "map_y": -score}
+    evidence = [{"word": "股票", "translation": "stock"}]
+    return plain | {"id": id, "answer": answer, "score": score, "evidence": evidence} | fields
+
+
+def page(documents, words=STRONGEST, rejects=(), **facts):
+    """The report of a classifier's run if the answers are text, and of a clusterer's if they are numbers."""
+    answers = Counter(row["answer"] for row in documents)
+    table = pa.Table.from_pylist(documents).append_column("fingerprint", pa.array(range(len(documents))))
+    if isinstance(documents[0]["answer"], str):
+        job, model = "classify", SimpleNamespace(table="predictions", answer_column="label")
+        model.strongest_words = lambda: dict.fromkeys([*answers, "unused"], words)
+    else:
+        job, model = "cluster", SimpleNamespace(table="assignments", answer_column="cluster")
+        model.identities, model.keywords = SimpleNamespace(ids=list(answers)), [words] * len(answers)
+        table = table.drop_columns("evidence")
+    model.score_column, model.vocabulary = "score", VOCABULARY
+    table = table.rename_columns({"answer": model.answer_column})
+    found = Digest(
+        results=Counter((row["answer"], row["lang"]) for row in documents),
+        rejects=Counter(row["reason"] for row in rejects),
+        reject_examples=pa.Table.from_pylist(list(rejects)),
+        highest=table,
+        lowest=table,
+        sample=table,
+    )
+    digest = Digest(model.answer_column, "score").merged(found)
+    record = {
+        "job": job,
+        "table": model.table,
+        "run": "20300102T030405Z-abcdef",
+        "started": "2030-01-02T03:04:05+00:00",
+        "settings": {"method": "default", "input": ["s3a://crawl/pages?token=SECRET"], "output": "/results/here"},
+        "versions": {"spark": "4.0"},
+        "timings": {"Reading": 3.0, "Training": 1.0, "total": 4.2},
+        "documents": len(documents),
+        "labelled": 0,
+        "rejected": len(rejects),
+        **dict.fromkeys(["files_read", "files_reused", "files_damaged"], 1),
+        "rejected_by_reason": dict(digest.rejects),
+        "skipped_by_reason": {},
+        "languages": dict(digest.by_language()),
+        "answers": {str(answer): count for answer, count in answers.items()},
+        **facts,
+    }
+    return render(record | {"changes": changes_since(facts.get("previous"), record)}, digest, model)
+
+
+def texts(html, selector):
+    return [" ".join(node.text(separator=" ").split()) for node in LexborHTMLParser(html).css(selector)]
+
+
+def test_classes_are_listed_by_size_with_their_words_translated():
+    html = page([document("a", "sports", 0.9), *(document(id, "business", 0.8) for id in "bcd")])
+    assert texts(html, ".shares tr") == ["business 3 75.0%", "sports 1 25.0%", "unused 0 0.0%"]
+    assert texts(html, "#group-0 > .halves > div > .words li") == ["market 市场", "股票 stock"]
+
+
+@pytest.mark.parametrize(
+    ("count", "scores"),
+    [(1, ["10%"]), (2, ["20%", "10%"]), (9, ["90%", "80%", "70%", "10%", "20%", "30%"])],
+)
+def test_the_most_and_the_least_confident_documents_do_not_overlap(count, scores):
+    html = page([document(str(n), "business", n / 10) for n in range(1, count + 1)])
+    assert texts(html, ".score") == scores
+    assert texts(html, ".document .words") == ["股票 stock"] * len(scores)
+
+
+def test_a_document_without_a_title_shows_its_first_words_and_their_translations():
+    html = page([document("a", "business", 0.9, title=None, excerpt="今天北京股票市场上涨")])
+    assert texts(html, ".document p") == ["今天北京股票市场上涨", "≈ Beijing · stock market · rise", "a"]
+
+
+def test_a_language_with_spaces_is_glossed_by_its_words():
+    assert glosses(["The Market, today", "supermarket"], "en", VOCABULARY) == [["市场"], []]
+
+
+def test_a_topic_shows_its_language_mix_and_typical_documents_of_both_languages():
+    documents = [document(f"zh{n}", 7, 0.5 + n / 100) for n in range(9)] + [document("en", 7, 0.1, lang="en")]
+    html = page(documents)
+    assert texts(html, "article h2") == ["7 · market 100.0% of the documents: 1 English, 9 Chinese"]
+    assert texts(html, ".source") == ["en", "zh8", "zh7", "zh6", "zh5", "zh4"]
+
+
+def test_the_map_colours_by_topic_and_marks_by_language():
+    html = page([document("a", 0, 0.0), document("b", 0, 0.5, lang="en"), document("c", 1, 1.0)])
+    first, second = LexborHTMLParser(html).css("#map g")
+    assert first.attributes["fill"] != second.attributes["fill"]
+    marks = {mark.text(): mark.attributes["d"].split("m") for petal in (first, second) for mark in petal.css("path")}
+    assert list(marks) == ["title a (topic 0)", "title b (topic 0)", "title c (topic 1)"]
+    places, shapes = zip(*marks.values(), strict=True)
+    assert places == ("M20.0 20.0", "M300.0 220.0", "M580.0 420.0")
+    assert shapes[0] == shapes[2] != shapes[1]
+
+
+def test_how_the_clusters_were_found():
+    scores = [{"clusters": 2, "score": -0.25}, {"clusters": 3, "score": 0.75}]
+    html = page(
+        [document("a", 0, 0.5)],
+        cluster_count={"chosen": 3, "given": False, "how": "Runs agree best on 3.", "scores": scores},
+        singular_values=[4.0, 1.5],
+        convergence={"converged": True, "rounds": 1, "history": [{"round": 1, "mean_similarity": 0.5}]},
+    )
+    assert texts(html, "#training p") == ["Runs agree best on 3.", "Training converged in round 1."]
+    assert texts(html, "#training title") == ["2: -0.25", "3: 0.75", "1: 4", "2: 1.5", "1: 0.5"]
+    assert texts(html, ".marked") == ["3: 0.75"]
+
+
+def test_refinement_that_ran_out_of_rounds_is_not_called_converged():
+    convergence = {"converged": False, "rounds": 2, "history": [{"round": 1, "moved": 0.1, "relabelled": 1}]}
+    html = page([document(id, "business", 0.9) for id in "abcd"], convergence=convergence, relabelled=1, notes=["Hm."])
+    [said] = texts(html, "#training p")
+    assert said.startswith("Refinement on the input changed 1 of the 4 labels (25.0%). Training did not converge")
+    assert texts(html, "#notes li") == ["Hm."]
+
+
+def test_the_confusion_matrix_has_gold_labels_in_its_rows():
+    scores = classification_metrics({("a", "a"): 3, ("a", "b"): 1, ("b", "b"): 4})
+    html = page([document("x", "a", 0.9)], evaluation=scores)
+    assert texts(html, ".confusion tr")[1:] == ["a 3 1 1.00 0.75 0.86", "b 0 4 0.80 1.00 0.89"]
+    assert texts(html, ".match") == ["3", "4"]
+
+
+def test_topics_are_ordered_to_match_the_gold_classes():
+    scores = clustering_metrics({("a", 1): 3, ("a", 0): 1, ("b", 0): 4})
+    html = page([document("x", 0, 0.9), document("y", 1, 0.9)], evaluation=scores)
+    assert texts(html, ".confusion span") == ["1 · market", "0 · market"]
+    assert texts(html, ".confusion .match, .confusion .stray") == ["3", "1", "0", "4"]
+
+
+def test_rejects_times_and_changes():
+    previous = {"run": "then", "documents": 4, "labelled": 0, "rejected": 0, "answers": {"kept": 3, "old": 1}}
+    rejects = [{"reason": "no text", "source": "crawl.jsonl", "id": "r", "record": n} for n in (1, 2)]
+    html = page([document("a", "kept", 0.9), document("b", "fresh", 0.9)], rejects=rejects, previous=previous)
+    assert texts(html, "#rejects tr") == ["no text 2 100.0%"]
+    assert texts(html, "details tr")[1:] == ["no text crawl.jsonl 1 r", "no text crawl.jsonl 2 r"]
+    assert texts(html, "#time tr") == ["Reading 3.0 s 75.0%", "Training 1.0 s 25.0%"]
+    assert texts(html, "#changes tr")[1:] == [
+        "Documents 4 2 -2",
+        "Reject rate 0.0% 50.0% +50.0",
+        "fresh new 0.0% 50.0% +50.0",
+        "old vanished 25.0% 0.0% -25.0",
+        "kept 75.0% 50.0% -25.0",
+    ]
+
+
+def test_no_secret_and_no_output_path_is_shown():
+    url = "https://reader:SECRET@news.example/a"
+    html = page([document(url, "business", 0.9, url=url, title=None)])
+    assert "SECRET" not in html
+    assert "/results/here" not in html
+    assert 'href="https://news.example/a"' in html
+
+
+@pytest.mark.parametrize(
+    ("url", "address"),
+    [
+        ("http://news.example/a?b=1&c=2", "http://news.example/a?b=1&amp;c=2"),
+        ("HTTPS://news.example/新闻/@me", "HTTPS://news.example/新闻/@me"),
+        ('http://news.example/"><b>', "http://news.example/&#34;&gt;&lt;b&gt;"),
+        *((url, None) for url in (None, "", "javascript:alert(1)//http://a", "data:text/html,x", "file:///a.html")),
+        *((url, None) for url in ("//news.example", " http://a.example", "http://", "http://[", "http://a.example/\n")),
+        pytest.param("http://news.example/" + "&" * 500, None, id="long once escaped"),
+    ],
+)
+def test_only_whole_web_addresses_are_links(url, address):
+    assert link(url) == address
+
+
+def test_clipping():
+    assert clip("one\ntwo\u202e three", 9) == "one two …"
+    assert clip_start("/long/folder/file.warc", 11) == "…/file.warc"
+
+
+def test_bars_past_the_limit_are_summed():
+    assert charts.bars({"a": 4, "b": 3, "c": 1}, most=1) == [("a", 4, 0.5, "100.0%"), ("2 more", 4, 0.5, "100.0%")]
+
+
+@pytest.mark.parametrize(
+    ("values", "levels"),
+    [([0, 0], "0 1"), ([2, 1], "0 1 2"), ([-0.2, 0.5], "-0.2 0 0.2 0.4 0.6"), ([1_900_000], "0 500,000 1M 1.5M 2M")],
+)
+def test_a_chart_has_round_levels_that_include_zero(values, levels):
+    assert [name for _, name in charts.columns([("x", value) for value in values]).levels] == levels.split()
+
+
+@pytest.mark.parametrize("kind", ["classes", "topics"])
+def test_the_page_stays_under_five_megabytes(kind):
+    long, huge = '"' * 600, '"' * 1_000_000  # no character takes more bytes once it is escaped
+    names = ["".join(random.Random(n).choices(string.ascii_letters, k=4)) + f"{n}{long}" for n in range(1000)]
+    answers = names if kind == "classes" else list(range(1000))
+    words = [{"word": long, "translation": long}]
+    fields = {"title": "北京" + long, "url": "http://a.example/" + '"' * 395, "evidence": words * 5}
+    documents = [
+        document(f"{n}{lang}{long}", answer, n / 10, lang=lang, **fields)
+        for place, answer in enumerate(answers)
+        for lang in ("en", "zh")
+        for n in range(6 if place < 50 else 1)
+    ]
+    documents[0] |= {"id": huge, "title": huge, "url": "http://a.example/" + huge, "score": 1.0}
+    score = classification_metrics if kind == "classes" else clustering_metrics
+    html = page(
+        documents,
+        words={"en": words * 12, "zh": words * 12},
+        rejects=[{"reason": name, "source": long, "id": long, "record": n} for name in names for n in range(5)],
+        notes=[huge] * 1000,
+        skipped_by_reason=dict.fromkeys(names, 1),
+        lexicon={"coverage": {"zh": 0.5}, "missing_words": [{"word": huge, "lang": "zh", "documents": 1}] * 1000},
+        convergence={"converged": True, "rounds": 1, "history": [{"round": 1, "moved": 0.5}] * 100_000},
+        singular_values=[1.0] * 100_000,
+        evaluation=score(dict.fromkeys(zip(names, answers, strict=True), 1)),
+        previous={"run": "then", "documents": 1, "labelled": 0, "rejected": 0, "answers": {huge: 1}},
+    )
+    assert len(html.encode()) < 5_000_000
+    assert len(texts(html, "article")) == 40
+    assert texts(html, ".shares tr")[-1].startswith("801 more 1,600" if kind == "classes" else "800 more 1,600")
