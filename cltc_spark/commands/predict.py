@@ -1,15 +1,21 @@
 """`cltc predict`."""
 
+from typing import Any
+
 from cltc_spark.classify.model import Classifier
+from cltc_spark.cluster.model import Clusterer
 from cltc_spark.commands.runner import running
 from cltc_spark.corpus.models import StoredModel
 from cltc_spark.output.folder import through_pointer
 from cltc_spark.settings import PredictJob
 
 
-def run(options: PredictJob) -> None:
+def run(options: PredictJob) -> dict[str, Any]:
     with running("predict", options) as job:
         folder = through_pointer(job.storage, job.storage.locate(options.model))
-        model = Classifier.from_stored(StoredModel.load(job.storage, folder))
+        stored = StoredModel.load(job.storage, folder)
+        model = Clusterer.from_stored(stored) if stored.kind == "cluster" else Classifier.from_stored(stored)
+        if isinstance(model, Clusterer):
+            job.facts["topic_names"] = model.names()
         corpus = job.read(model.text, [folder])
-        job.publish(job.write(corpus, model), model)
+        return job.publish(job.write(corpus, model), model)

@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from cltc_spark.maths.agreement import adjusted_rand_index
 from cltc_spark.text.normalise import label_key
 
 Pairs = Mapping[tuple[str, Any], int]
@@ -46,7 +47,7 @@ def clustering_metrics(pairs: Pairs) -> dict[str, Any]:
         "recall": float(np.average(recall, weights=support)),
         "f_measure": float(np.average(f1, weights=support)),
         "nmi": _normalised_mutual_information(table),
-        "ari": _adjusted_rand_index(table),
+        "ari": adjusted_rand_index(table),
         "classes": _by_class(labels, precision=precision, recall=recall, f1=f1, support=support, cluster=matched),
         "confusion": {"gold": labels, "answers": clusters, "counts": table.tolist()},
     }
@@ -91,13 +92,3 @@ def _normalised_mutual_information(table: NDArray[np.int64]) -> float:
 
     apart = entropy(table.sum(axis=0)) + entropy(table.sum(axis=1))
     return 2 * (apart - entropy(table)) / apart if apart else 1.0
-
-
-def _adjusted_rand_index(table: NDArray[np.int64]) -> float:
-    def couples(counts: NDArray[np.int64]) -> float:
-        return float((counts * (counts - 1.0) / 2).sum())
-
-    by_label, by_cluster = couples(table.sum(axis=1)), couples(table.sum(axis=0))
-    expected = by_label * by_cluster / max(1, couples(table.sum(keepdims=True)))
-    room = (by_label + by_cluster) / 2 - expected
-    return (couples(table) - expected) / room if room else 1.0

@@ -1,0 +1,53 @@
+"""Array types and the few operations that every clustering stage uses."""
+
+from typing import Any, TypeAlias
+
+import numpy as np
+from numpy.typing import NDArray
+from scipy import sparse
+
+Floats: TypeAlias = NDArray[np.floating[Any]]
+Integers: TypeAlias = NDArray[np.integer[Any]]
+Matrix: TypeAlias = Floats | sparse.csr_array
+
+TINY = 1e-9  # a length below this is rounding noise
+DECIMALS = 9  # cosines are compared to this many places, so that the order of a sum never breaks a tie
+
+
+def scaled_rows(matrix: sparse.csr_array, factors: Floats) -> sparse.csr_array:
+    values = matrix.data * np.repeat(factors, np.diff(matrix.indptr))
+    return with_values(matrix, values)
+
+
+def with_values(matrix: sparse.csr_array, values: NDArray[Any]) -> sparse.csr_array:
+    """The same pattern. Its index arrays are shared, so the result must not be sorted in place."""
+    return sparse.csr_array((values, matrix.indices, matrix.indptr), shape=matrix.shape)
+
+
+def row_lengths(matrix: Matrix) -> Floats:
+    squares = with_values(matrix, matrix.data**2) if isinstance(matrix, sparse.csr_array) else matrix**2
+    lengths: Floats = np.sqrt(squares.sum(axis=1))
+    return lengths
+
+
+def unit_rows(matrix: Matrix) -> Any:
+    """Rows of length one, dense or sparse as they came. An empty row stays empty."""
+    lengths = row_lengths(matrix)
+    factors = (lengths > TINY) / np.maximum(lengths, TINY)
+    return scaled_rows(matrix, factors) if isinstance(matrix, sparse.csr_array) else matrix * factors[:, None]
+
+
+def dense(matrix: Matrix) -> Floats:
+    return matrix.toarray() if isinstance(matrix, sparse.sparray) else matrix
+
+
+def group_sums(matrix: Matrix, groups: Integers, count: int) -> Floats:
+    """The sum of each group's rows: groups × columns."""
+    size = len(groups)
+    members = sparse.csc_array((np.ones(size, matrix.dtype), groups, np.arange(size + 1)), shape=(count, size))
+    return dense(members.tocsr() @ matrix if isinstance(matrix, sparse.csr_array) else members @ matrix)
+
+
+def cross_counts(first: Integers, second: Integers, shape: tuple[int, int]) -> Integers:
+    """How often each value of `first` goes with each value of `second`."""
+    return np.bincount(first.astype(np.int64) * shape[1] + second, minlength=shape[0] * shape[1]).reshape(shape)

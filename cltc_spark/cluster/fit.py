@@ -1,0 +1,160 @@
+"""From a corpus and options to clusters. The command and the Python API both come through here."""
+
+from contextlib import ExitStack
+from dataclasses import replace
+from functools import partial
+from typing import Any
+
+import numpy as np
+from scipy import sparse
+
+from cltc_spark.cluster.default import Languages, default_dimensions, train_default
+from cltc_spark.cluster.distributed import cached, exact_svd, joined, mapped, thin_svd
+from cltc_spark.cluster.identity import Identities
+from cltc_spark.cluster.keywords import keywords
+from cltc_spark.cluster.layout import petal_angles
+from cltc_spark.cluster.model import Clusterer
+from cltc_spark.cluster.near_copies import NearCopies, find_near_copies
+from cltc_spark.cluster.paper import PAPER_DIMENSIONS, TOP_WORDS, train_paper
+from cltc_spark.cluster.subspace import Svd, corpus_subspace, sample_subspace
+from cltc_spark.cluster.trained import Trained
+from cltc_spark.cluster.weighting import Weighting, entropy_weights, inverse_frequencies
+from cltc_spark.corpus.corpus import Training
+from cltc_spark.corpus.dataset import RowsRDD
+from cltc_spark.errors import UserError
+from cltc_spark.lexicon.translation import Translation
+from cltc_spark.maths.rows import Rows
+from cltc_spark.settings import ClusterOptions
+from cltc_spark.text.settings import TextSettings
+from cltc_spark.text.vocabulary import VocabularyRule
+
+_VOCABULARY_SIZE = 40_000
+SMALLEST_SAMPLE, _LARGEST_SAMPLE, _SAMPLE_PER_CLUSTER = 4000, 10_000, 100  # documents of each language
+
+
+def text_defaults(options: ClusterOptions) -> TextSettings:
+    return TextSettings() if options.method == "default" else TextSettings(extraction="all", stemmer="porter")
+
+
+def vocabulary_rule(options: ClusterOptions) -> VocabularyRule:
+    return VocabularyRule(options.vocabulary_size or _VOCABULARY_SIZE)
+
+
+def fit(
+    training: Training, translation: Translation, options: ClusterOptions, previous: Identities | None = None
+) -> tuple[Clusterer, dict[str, Any]]:
+    """The clusters, and facts about their training for `run.json`. Topics that `previous` knows keep their ids."""
+    wanted = options.clusters or 1
+    sample_size = max(wanted, min(max(SMALLEST_SAMPLE, _SAMPLE_PER_CLUSTER * wanted), _LARGEST_SAMPLE))
+    sample = training.input.sample(sample_size)
+    if wanted > len(sample):
+        raise UserError(f"--clusters is {wanted}, but there are only {len(sample)} distinct documents: ask for fewer")
+    is_whole = np.bincount(sample.language).max() < sample_size
+    near_copies = find_near_copies(sample, least_left=wanted)
+    weighting = weighting_for(training, options)
+    prepare = partial(_prepared, near_copies, weighting)
+    with ExitStack() as cleanup:
+        stages = Stages(mapped(training.input, prepare, cleanup), prepare(sample), is_whole, options, cleanup)
+        trained = stages.default(translation) if options.method == "default" else stages.paper(translation)
+    vocabulary = translation.vocabulary
+    model = Clusterer(
+        training.text,
+        vocabulary,
+        options.method,
+        weighting,
+        trained.clusters,
+        Identities.of(trained.tally, vocabulary, previous),
+        keywords(trained.tally, vocabulary),
+        petal_angles(trained.tally.words),
+    )
+    return model, _facts(trained, stages.rank, near_copies)
+
+
+def weighting_for(training: Training, options: ClusterOptions) -> Weighting:
+    vocabulary = training.vocabulary
+    documents = np.array([training.input.documents[language] for language in vocabulary.languages])
+    if options.method == "default":  # each language on its own, or all the smaller one's words would seem rare
+        idf = inverse_frequencies(vocabulary.documents, documents[vocabulary.language])
+        return Weighting(idf, top_words=options.top_words or 0)
+    idf = inverse_frequencies(vocabulary.documents, documents.sum())
+    return Weighting(idf, entropy_weights(training.input), options.top_words or TOP_WORDS)
+
+
+class Stages:
+    """Gives each method its passes over the weighted corpus."""
+
+    def __init__(
+        self, corpus: RowsRDD, sample: Rows, is_whole: bool, options: ClusterOptions, cleanup: ExitStack
+    ) -> None:
+        self._corpus, self._sample, self._is_whole = corpus, sample, is_whole
+        self._options, self._cleanup = options, cleanup
+        self._has_pairs = bool(sample.pair.any())
+        usual = default_dimensions(options.clusters) if options.method == "default" else PAPER_DIMENSIONS
+        self.rank = options.dimensions or usual
+
+    def default(self, translation: Translation) -> Trained:
+        if not self._has_pairs:
+            translation.require_matches()
+        vocabulary, options = translation.vocabulary, self._options
+        links = (translation.weights + translation.weights.T).tocsr()
+        languages = Languages(len(vocabulary.languages), vocabulary.language, links)
+        corpus = None if self._is_whole else self._corpus
+        return train_default(self._sample, corpus, languages, self.decompose, options.clusters, options.max_rounds)
+
+    def paper(self, translation: Translation) -> Trained:
+        vocabulary, options, svd = translation.vocabulary, self._options, None
+        if options.method == "cltc-lsa":
+            self._corpus = cached(self._corpus, self._cleanup)
+            self._has_pairs = self._corpus.sum(_count_paired, None) > 0
+            svd = self.decompose(sparse.eye_array(len(vocabulary), format="csr"))
+        return train_paper(
+            self._sample,
+            lambda change: cached(mapped(self._corpus, change, self._cleanup), self._cleanup),
+            svd,
+            len(vocabulary.languages),
+            options.clusters,
+            options.max_rounds,
+        )
+
+    def decompose(self, expansion: sparse.csr_array) -> Svd:
+        """The SVD of the corpus times `expansion`, with one row for a document and its translation."""
+        matrix = joined(self._corpus, self._cleanup) if self._has_pairs else self._corpus
+        if self._options.solver == "exact":
+            return exact_svd(matrix, expansion, self.rank)
+        if self._options.method == "default":  # its latent space serves only the sample, so the sample finds it
+            sample = matrix.sample(len(self._sample)) if self._has_pairs else self._sample
+            return thin_svd(matrix, expansion, sample_subspace(sample, expansion, self.rank), self.rank)
+        return thin_svd(matrix, expansion, corpus_subspace(matrix, expansion, self.rank), self.rank)
+
+
+def _prepared(near_copies: NearCopies, weighting: Weighting, rows: Rows) -> Rows:
+    rows = near_copies.thin(rows)
+    return replace(rows, counts=weighting(rows.counts))
+
+
+def _count_paired(rows: Rows, _: None) -> int:
+    return int(np.count_nonzero(rows.pair))
+
+
+def _facts(trained: Trained, rank: int, near_copies: NearCopies) -> dict[str, Any]:
+    notes, values, candidates = [], trained.singular_values, trained.candidates
+    count = len(trained.tally.words)
+    how = "The number of clusters was given."
+    if candidates is not None:
+        how = (
+            f"Chose {count} cluster(s): of the numbers up to {candidates[-1].clusters if candidates else 1}, the one "
+            "on which independent k-means runs agree best. Set another with --clusters."
+        )
+        notes.append(how)
+    if values is not None and len(values) < rank:
+        notes.append(f"k was lowered from {rank} to {len(values)} dimensions, the matrix's rank")
+    if len(near_copies):
+        notes.append(f"near-copies of {len(near_copies)} page(s) were placed, but mostly left out of training")
+    scores = [candidate._asdict() for candidate in candidates or ()]
+    return {
+        "cluster_count": {"chosen": count, "given": candidates is None, "how": how, "scores": scores},
+        "dimensions": None if values is None else len(values),
+        "singular_values": None if values is None else values.round(6).tolist(),
+        "convergence": trained.convergence,
+        "notes": notes,
+    }

@@ -1,0 +1,19 @@
+"""What every method hands back."""
+
+from dataclasses import dataclass
+from typing import Any
+
+from cltc_spark.cluster.arrays import Floats
+from cltc_spark.cluster.choosing import Candidate
+from cltc_spark.cluster.kmeans import Centres
+from cltc_spark.cluster.tally import Tally
+from cltc_spark.cluster.topics import Topics
+
+
+@dataclass(frozen=True)
+class Trained:
+    clusters: Topics | Centres
+    tally: Tally
+    singular_values: Floats | None
+    candidates: list[Candidate] | None  # if the number of clusters was chosen
+    convergence: dict[str, Any]

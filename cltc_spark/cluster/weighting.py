@@ -1,0 +1,56 @@
+"""Word counts to weighted rows of length one."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from scipy import sparse
+
+from cltc_spark.cluster.arrays import TINY, Floats, Integers, unit_rows, with_values
+from cltc_spark.maths.ranking import largest_in_rows
+from cltc_spark.maths.rows import Dataset, Rows
+
+
+@dataclass(frozen=True)
+class Weighting:
+    """TF-IDF or, given `entropy`, the paper's log-entropy weights."""
+
+    idf: Floats
+    entropy: Floats | None = None
+    top_words: int = 0  # the paper's s; 0 keeps every word
+
+    def __call__(self, counts: sparse.csr_array) -> sparse.csr_array:
+        if self.top_words:
+            counts = top_words(counts, self.idf, self.top_words)
+        values = counts.data.astype(np.float64)
+        if self.entropy is None:
+            values = (1 + np.log(values)) * self.idf[counts.indices]
+        else:
+            values = np.log2(1 + values) * self.entropy[counts.indices]
+        return unit_rows(with_values(counts, values))
+
+
+def inverse_frequencies(documents_with_word: Integers, documents: Integers) -> Floats:
+    """Always positive, so that a document of common words still has a direction."""
+    idf: Floats = np.log((documents + 1) / documents_with_word)
+    return idf
+
+
+def top_words(counts: sparse.csr_array, idf: Floats, count: int) -> sparse.csr_array:
+    """The counts of each row's `count` best words by TF-IDF."""
+    best = largest_in_rows(with_values(counts, counts.data * idf[counts.indices]), count)
+    return with_values(best, np.rint(best.data / idf[best.indices]))
+
+
+def entropy_weights(data: Dataset) -> Floats:
+    """G = 1 + Σ p·lb(p) / lb(n), where p is a document's share of the word's occurrences."""
+    documents, totals, spread = data.sum(_entropy_sums, None)
+    totals = np.maximum(totals, 1)
+    entropy = np.log2(totals) - spread / totals
+    weights: Floats = np.maximum(1 - entropy / np.log2(max(documents, 2)), np.sqrt(TINY))
+    return weights
+
+
+def _entropy_sums(rows: Rows, _: None) -> tuple[int, Floats, Floats]:
+    """Σ p·lb(p) = Σ tf·lb(tf) / gf − lb(gf), which one pass can gather."""
+    values, columns, width = rows.counts.data.astype(np.float64), rows.counts.indices, rows.counts.shape[1]
+    return len(rows), np.bincount(columns, values, width), np.bincount(columns, values * np.log2(values), width)
