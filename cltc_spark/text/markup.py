@@ -31,8 +31,11 @@ _FONT_STYLES = "b|big|em|font|i|nobr|s|small|strike|strong|tt|u"
 _FONT_TAG = re.compile(rf"</?(?:{_FONT_STYLES})(?:\s[^<>]*+)?>".encode(), re.IGNORECASE)
 _TAG = re.compile(rb"<(/?)([a-zA-Z][^\s/<>]*+)([^<>]*+)")
 _SCRIPT_OR_COMMENT = re.compile(
-    r"<(?:(script|style|SCRIPT|STYLE)(?=[\s>])[^<]*+(?:<(?!/(?i:\1))[^<]*+)*+(?:<[^>]*+>?)?"
-    r"|!(?=--)[^>]*+(?:(?<!--)(?<!--!)>[^>]*+)*+>?)"
+    r"""<(?=[!sS])(?<![^>\s]<)(?<![^>\s]\ <)  # not in the middle of a phrase, which may be an attribute or a title
+    (?: (script|style|SCRIPT|STYLE)(?=[\s>]) [^<]*+ (?:<(?!/(?i:\1))[^<]*+)*+ (?:<[^>]*+>?)?
+      | !(?=--) [^>]*+ (?:(?<!--)(?<!--!)>[^>]*+)*+ >?
+    )""",
+    re.VERBOSE,
 )
 _QUOTED_VALUE = re.compile(rb"""=(?:"[^"]*+"?|'[^']*+'?)""")
 _MAX_REOPENED = 1_000_000  # elements
@@ -48,7 +51,7 @@ def parse(html: str) -> LexborHTMLParser:
     """The page's tree. Raises `BadRecord` for a page that is past a limit."""
     if len(html) > MAX_PAGE_BYTES:
         raise BadRecord("page too large")
-    # Scripts and comments are half of a typical page, and their tags must not count against the limits.
+    # Scripts, styles and comments are much of a typical page, and are skipped faster than they are parsed.
     source = _SCRIPT_OR_COMMENT.sub("", html).encode(errors="replace")
     codes = np.frombuffer(source + b"  ", np.uint8)  # padded, for a look at the two bytes after any "<"
     is_start = codes == ord("<")

@@ -67,8 +67,13 @@ def test_a_short_story_under_the_headline_beats_longer_text_further_down():
 
 
 def test_scripts_and_comments_end_where_a_browser_ends_them():
-    html = "<!-- <script> a > b -->One <script>if (a<b) c('</div><!--')</SCRIPT >two <!-->three<script>never closed"
-    assert extract(html).text == "One two three"
+    html = "<!--<script>-->One<br><script>if (a<b) c('</div><!--')</SCRIPT >two<p><!-->three</p><script>open"
+    assert extract(html).text == "One\ntwo\nthree"
+
+
+def test_a_tag_that_is_only_spoken_of_hides_nothing():
+    html = '<title>On the <style> tag</title><meta content="use <script> less"><img alt="a > b"><p>Text</p>'
+    assert extract(html) == Page("On the <style> tag", "Text")
 
 
 def test_a_page_of_teasers_keeps_them_all():
