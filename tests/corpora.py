@@ -53,3 +53,13 @@ def column(table, name):
 
 def record_of(output):
     return json.loads((output / "run.json").read_text(encoding="utf-8"))
+
+
+def capture(url, text, day=1, status=200):
+    """One WARC response record."""
+    body = f"HTTP/1.1 {status} X\r\nContent-Type: text/html\r\n\r\n<html><body><p>{text}</p></body></html>".encode()
+    head = (
+        f"WARC/1.1\r\nWARC-Type: response\r\nWARC-Target-URI: {url}\r\nWARC-Date: 2024-01-{day:02}T00:00:00Z\r\n"
+        f"Content-Type: application/http; msgtype=response\r\nContent-Length: {len(body)}\r\n\r\n"
+    )
+    return head.encode() + body + b"\r\n\r\n"

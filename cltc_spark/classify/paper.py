@@ -8,7 +8,7 @@ from cltc_spark.classify import naive_bayes
 from cltc_spark.classify.linear import Linear
 from cltc_spark.classify.naive_bayes import Floats
 from cltc_spark.classify.refinement import refine
-from cltc_spark.classify.transfer import direct_transfer, em_transfer
+from cltc_spark.classify.transfer import direct_transfer, em_transfer, smoothed
 from cltc_spark.lexicon.translation import Translation
 from cltc_spark.maths.rows import Dataset, Rows
 from cltc_spark.text.vocabulary import Vocabulary
@@ -16,16 +16,18 @@ from cltc_spark.text.vocabulary import Vocabulary
 _SMALLEST = 1e-300  # stands for zero in a logarithm
 
 
-def monolingual(labelled: Dataset, vocabulary: Vocabulary, classes: int) -> tuple[Linear, Floats]:
-    """Naive Bayes for each language that has labels, and the labelled documents by language and class."""
-    languages = len(vocabulary.languages)
-    words, documents = labelled.sum(_count_labelled, (languages, classes))
+def monolingual(labelled: Dataset, vocabulary: Vocabulary, classes: int) -> Linear:
+    """Naive Bayes for each language that has labels."""
+    return _trained(*labelled.sum(_count_labelled, (len(vocabulary.languages), classes)), vocabulary)
+
+
+def _trained(words: Floats, documents: Floats, vocabulary: Vocabulary) -> Linear:
     model = Linear(np.zeros(words.shape), np.zeros(documents.shape))
     for language in np.flatnonzero(documents.any(axis=1)).tolist():
         columns = vocabulary.span(language)
         model.weights[columns] = np.log(naive_bayes.word_probabilities(words[columns]))
         model.bias[language] = np.log(np.maximum(documents[language] / documents[language].sum(), _SMALLEST))
-    return model, documents
+    return model
 
 
 def cross_language(
@@ -33,13 +35,16 @@ def cross_language(
 ) -> tuple[Linear, Linear, dict[str, Any] | None]:
     """The first stage, the final model, and how EM went. The source is the language with the most labels."""
     vocabulary = translation.vocabulary
-    first, documents = monolingual(labelled, vocabulary, classes)
+    words, documents = labelled.sum(_count_labelled, (len(vocabulary.languages), classes))
+    first = _trained(words, documents, vocabulary)
     source = int(documents.sum(axis=1).argmax())
     target = 1 - source
     source_columns, target_columns = vocabulary.span(source), vocabulary.span(target)
     pairs = (translation.pairs + translation.pairs.T).tocsr()[source_columns, target_columns]
-    transfer = em_transfer if "-em" in method else direct_transfer
-    moved = transfer(np.exp(first.weights[source_columns]), pairs)
+    if "-em" in method:
+        moved = smoothed(em_transfer(words[source_columns], pairs), words[source_columns], pairs)
+    else:
+        moved = direct_transfer(naive_bayes.word_probabilities(words[source_columns]), pairs)
     first.weights[target_columns] = np.where(moved.any(axis=1, keepdims=True), np.log(np.maximum(moved, _SMALLEST)), 0)
     first.bias[target] = first.bias[source] if method.endswith("1") else -np.log(classes)
     if method.startswith("clmt-") or not pairs.nnz:

@@ -6,7 +6,7 @@
 import numpy as np
 from scipy import sparse
 
-from cltc_spark.classify.naive_bayes import Floats
+from cltc_spark.classify.naive_bayes import Floats, word_probabilities
 
 TRANSLATION_ROUNDS = 20
 _TOLERANCE = 1e-9
@@ -18,7 +18,10 @@ def direct_transfer(source: Floats, pairs: sparse.csr_array) -> Floats:
 
 
 def em_transfer(source: Floats, pairs: sparse.csr_array, rounds: int = TRANSLATION_ROUNDS) -> Floats:
-    """Equations 2 and 4 by turns, with P(w_e|w_f) held uniform. With equation 3 they would change nothing."""
+    """Equations 2 and 4 by turns, with P(w_e|w_f) held uniform. With equation 3 they would change nothing.
+
+    `source` is N(w_e, c).
+    """
     back = _uniform(pairs.T.tocsr())
     target = direct_transfer(source, pairs)
     for _ in range(rounds):
@@ -28,6 +31,14 @@ def em_transfer(source: Floats, pairs: sparse.csr_array, rounds: int = TRANSLATI
         if np.abs(target - before).max(initial=0) < _TOLERANCE:
             break
     return target
+
+
+def smoothed(target: Floats, source_counts: Floats, pairs: sparse.csr_array) -> Floats:
+    """Add-one smoothing of the counts that equation 4 expects, since EM drives unlikely translations to zero."""
+    translated = pairs.sum(axis=0) > 0
+    result = np.zeros_like(target)
+    result[translated] = word_probabilities(target[translated] * source_counts[pairs.sum(axis=1) > 0].sum(axis=0))
+    return result
 
 
 def _uniform(pairs: sparse.csr_array) -> sparse.csr_array:

@@ -1,12 +1,14 @@
 """`cltc ingest`."""
 
+from typing import Any
+
 from cltc_spark.commands.runner import running
 from cltc_spark.lexicon.sources import text_settings
 from cltc_spark.settings import IngestJob
 from cltc_spark.text.settings import TextSettings
 
 
-def run(options: IngestJob) -> None:
+def run(options: IngestJob) -> dict[str, Any]:
     with running("ingest", options) as job:
         corpus = job.read(text_settings(options, TextSettings()), keep_text=True)
-        job.publish(job.write(corpus, None))
+        return job.publish(job.write(corpus, None))

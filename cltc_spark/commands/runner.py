@@ -25,13 +25,13 @@ from cltc_spark.engine.progress import Progress
 from cltc_spark.engine.session import Engine, is_submitted
 from cltc_spark.errors import UserError
 from cltc_spark.lexicon.sources import Resources
-from cltc_spark.lexicon.translation import Translation
-from cltc_spark.output.folder import OutputFolder
+from cltc_spark.lexicon.translation import Translation, lexicon_facts
+from cltc_spark.output.folder import OutputFolder, read_record
 from cltc_spark.report.changes import changes_since
 from cltc_spark.report.page import write_report
 from cltc_spark.report.summary import summary
 from cltc_spark.settings import RunOptions
-from cltc_spark.storage import Storage, is_local
+from cltc_spark.storage import is_local
 from cltc_spark.text.settings import TextSettings
 from cltc_spark.text.vocabulary import VocabularyRule
 
@@ -49,7 +49,7 @@ def running(job: str, options: RunOptions) -> Iterator["Run"]:
 class Run:
     def __init__(self, job: str, options: RunOptions, cleanup: contextlib.ExitStack) -> None:
         self.job, self.options, self.engine = job, options, Engine(f"cltc {job}", verbose=options.verbose)
-        self.storage = Storage(self.engine.context, hadoop_default=is_submitted())
+        self.storage = self.engine.storage()
         self.progress = Progress(quiet=options.quiet)
         self.output = OutputFolder(self.storage, self.storage.locate(options.output))
         self.facts: dict[str, Any] = {}  # for run.json
@@ -76,8 +76,10 @@ class Run:
             check_shrinkage(self.output.previous["files"], self.facts["files"])
         with self.progress.stage("Starting Spark"):
             spark = self.progress.spark = self.engine.context()
-            self._cleanup.callback(spark.cancelAllJobs)  # so that no task writes while a failed run is cleared up
-            if not spark.master.startswith("local[") or is_submitted():
+            spark.addJobTag(self.output.run_id)
+            self._cleanup.callback(spark.removeJobTag, self.output.run_id)
+            self._cleanup.callback(spark.cancelJobsWithTag, self.output.run_id)  # before a failed run is cleared up
+            if not str(spark.master).startswith("local[") or is_submitted():
                 shared = [self.output.lease.path, *(listing.files[0].path for listing in listings.values())]
                 check_workers(spark, [path for path in shared if is_local(path)])
         with self.progress.stage("Reading"):
@@ -94,8 +96,7 @@ class Run:
         with self.progress.stage("Counting words"):
             training, translation = corpus.prepare(rule, resources.lexicon)
             training.require_documents(INPUT)
-        if translation is not None:
-            self.facts["lexicon"] = {"coverage": translation.coverage(), "missing_words": translation.missing_words()}
+        self.facts |= lexicon_facts(translation)
         return training, translation
 
     def write(self, corpus: Corpus, model: Model | None) -> Digest:
@@ -107,7 +108,8 @@ class Run:
             raise UserError(f"--input has no document that can be used: {why}")
         return digest
 
-    def publish(self, digest: Digest, model: Model | None = None) -> None:
+    def publish(self, digest: Digest, model: Model | None = None) -> dict[str, Any]:
+        """Makes the run the current one, and returns its `run.json`."""
         if self._gold is not None and model is not None:
             self.facts["evaluation"] = self._gold.score(self.storage, self.output.run, model.table)
         record = self._record(digest, model)
@@ -117,6 +119,7 @@ class Run:
             self._store.prune()
         if not self.options.quiet:
             print(summary(record, self.options.output))
+        return read_record(self.storage, self.output.run)
 
     def _record(self, digest: Digest, model: Model | None) -> dict[str, Any]:
         counts, spark = self._store.counts, self.engine.context()

@@ -11,7 +11,6 @@ from scipy import sparse
 from cltc_spark.errors import check_format
 
 FORMAT_VERSION = 1
-_MAX_COUNT = np.iinfo(np.uint16).max
 
 RECORDS_SCHEMA = pa.schema(
     [
@@ -29,7 +28,7 @@ RECORDS_SCHEMA = pa.schema(
 class Block:
     records: pa.Table  # RECORDS_SCHEMA, and `fingerprint`
     words: pa.Table
-    counts: sparse.csr_array  # records × words
+    counts: sparse.csr_array  # records × words, uint16
 
     def __len__(self) -> int:
         return int(self.records.num_rows)
@@ -49,7 +48,7 @@ class Block:
             "words": self.words.combine_chunks().to_struct_array(),
             "starts": pa.array(self.counts.indptr.astype(np.int32, copy=False)),
             "columns": pa.array(self.counts.indices.astype(np.int32, copy=False)),
-            "counts": pa.array(np.minimum(self.counts.data, _MAX_COUNT).astype(np.uint16)),
+            "counts": pa.array(self.counts.data),
         }
         cells = {name: _one_cell(part) for name, part in parts.items()}
         batch = pa.record_batch(cells, metadata={"format_version": str(FORMAT_VERSION)})

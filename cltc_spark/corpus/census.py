@@ -147,8 +147,6 @@ def _passes(terms: pa.Table, rule: VocabularyRule) -> NDArray[Any]:
     passes &= np.asarray(terms["occurrences"]) >= rule.min_occurrences
     if not rule.single_characters:
         passes &= np.asarray(pc.utf8_length(terms["term"])) > 1
-    if rule.pruned_languages is not None:
-        passes |= places_in(rule.pruned_languages, terms["lang"]) < 0
     return passes
 
 

@@ -86,7 +86,7 @@ def _claims(opened: OpenPart, partition: int, slot: int) -> Claims:
     claims["age"] = -np.asarray(records["captured"].fill_null(-_NOT_CAPTURED))
     claims["rank"], claims["number"] = opened.ranks(), opened.numbers()
     claims["partition"], claims["slot"], claims["row"] = partition, slot, np.arange(len(claims))
-    return claims[np.asarray(opened.faults().is_null())]
+    return claims[np.flatnonzero(opened.faults().is_null())]
 
 
 def _judged(parts: list[Part], messages: list[Claims]) -> Iterator[Part]:

@@ -14,6 +14,13 @@ from cltc_spark.corpus.packs import LABELLED
 from cltc_spark.storage import Storage, is_local
 
 NO_LABEL = "no label"
+_PARTITION_BYTES = 256 << 20
+
+
+def partitions_for(block_bytes: int, blocks: int, cores: int) -> int:
+    """Few partitions are best, as each returns statistics of its own in every pass."""
+    waves = -(-block_bytes // (cores * _PARTITION_BYTES))
+    return max(1, min(cores * waves, blocks))
 
 
 class Verdict(IntEnum):

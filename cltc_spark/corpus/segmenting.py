@@ -77,6 +77,7 @@ def _block(rows: list[dict[str, Any]], settings: TextSettings, keep_text: bool) 
     if keep_text:
         terms = [[word.term for word in words.words(*text)] for text in zip(texts, languages, strict=True)]
         records = records.append_column("words", pa.array(terms, pa.list_(pa.string())))
+    bags.counts.data = np.minimum(bags.counts.data, np.iinfo(np.uint16).max).astype(np.uint16)
     return Block(records, *bags)
 
 

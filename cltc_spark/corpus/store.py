@@ -9,13 +9,12 @@ from pyspark import RDD, SparkContext
 
 from cltc_spark.corpus.listing import Listing
 from cltc_spark.corpus.packs import Pack, Reading, ReadTask, TrimTask
-from cltc_spark.corpus.parts import Origin, Part
+from cltc_spark.corpus.parts import Origin, Part, partitions_for
 from cltc_spark.corpus.planning import plan
 from cltc_spark.errors import UserError
 from cltc_spark.storage import Storage
 
 SYSTEM_FILE = "hidden or system file"
-_PARTITION_BYTES = 512 << 20
 
 
 @dataclass
@@ -103,10 +102,9 @@ class BlockStore:
 
 
 def _spread(spark: SparkContext, roles: list[list[tuple[Part, int]]], partitions: int | None) -> RDD[Part]:
-    """Equal shares of each role. Few partitions are best, as each returns its own statistics in every pass."""
-    if partitions is None:
-        cores, total = spark.defaultParallelism, sum(size for sized in roles for _, size in sized)
-        partitions = max(1, min(cores * -(-total // (cores * _PARTITION_BYTES)), max(map(len, roles))))
+    """Equal shares of each role."""
+    total = sum(size for sized in roles for _, size in sized)
+    partitions = partitions or partitions_for(total, max(map(len, roles)), spark.defaultParallelism)
     groups: list[list[Part]] = [[] for _ in range(partitions)]
     for sized in roles:
         ends = list(itertools.accumulate(size for _, size in sized))

@@ -7,16 +7,17 @@ import re
 import shutil
 import sys
 import tempfile
+import warnings
 from collections.abc import Iterator
 from pathlib import Path
-from typing import IO, TYPE_CHECKING
+from typing import IO
 
 import psutil
+from pyspark import SparkConf, SparkContext
+from pyspark.java_gateway import launch_gateway
 
 from cltc_spark.errors import UserError
-
-if TYPE_CHECKING:
-    from pyspark import SparkContext
+from cltc_spark.storage import Storage
 
 _JAVA_HINT = "sudo apt-get install -y default-jre-headless, or conda install -c conda-forge openjdk=17"
 # The JVM only schedules tasks and passes bytes on, so a quick start is worth more than its optimiser.
@@ -34,17 +35,17 @@ class Engine:
         self._name, self._verbose = name, verbose
         self._context: SparkContext | None = None
 
-    def context(self) -> "SparkContext":
+    def context(self) -> SparkContext:
         if self._context is None:
-            from pyspark import SparkContext
-
             self._context = SparkContext._active_spark_context or self._start()
         return self._context
 
-    def _start(self) -> "SparkContext":
-        from pyspark import SparkConf, SparkContext
-        from pyspark.java_gateway import launch_gateway
+    def storage(self) -> Storage:
+        """Where Spark is someone else's, a path without a scheme means what it means to that Spark."""
+        return Storage(self.context, hadoop_default=is_submitted() or SparkContext._active_spark_context is not None)
 
+    def _start(self) -> SparkContext:
+        warnings.filterwarnings("ignore", "PySpark does not yet fully support pandas")  # no job uses pandas
         if is_submitted():
             context = SparkContext()
         else:

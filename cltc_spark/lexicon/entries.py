@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 @dataclass(frozen=True)
 class Entries:
-    """Parallel lists: `words[i]`, in `languages[0]`, translates to the word or phrase `glosses[i]`, in `languages[1]`."""
+    """Parallel lists: `words[i]`, in `languages[0]`, means the word or phrase `glosses[i]`, in `languages[1]`."""
 
     languages: tuple[str, str]
     words: list[str]

@@ -27,9 +27,8 @@ class Translation:
 
     vocabulary: Vocabulary  # with a `translation` column, for people to read
     weights: sparse.csr_array  # entries, parts of Chinese words that have none, and terms that both languages have
-    pairs: sparse.csr_array  # 1 for the word-to-word entries alone: the lexicon as the papers use it
+    pairs: sparse.csr_array  # 1 where an entry joins two terms: the lexicon as the paper uses it
     listed: NDArray[np.bool_]  # whether the lexicon has the term
-    links: int  # pairs of terms that an entry joins
 
     @classmethod
     def between(cls, lexicon: Lexicon, vocabulary: Vocabulary) -> Self:
@@ -40,15 +39,15 @@ class Translation:
         whole = merge_columns(sparse.eye_array(len(head_columns), dtype=np.float32, format="csr"), head_columns, size).T
         parts = _parts_of_unlisted(lexicon, vocabulary, listed)
         entries = merge_columns(lexicon.weights, gloss_columns, size)
-        pairs = (whole @ merge_columns(lexicon.one_to_one, gloss_columns, size)).tocsr().sign()
+        pairs = (whole @ entries).tocsr().sign()
         weights = ((whole + parts) @ entries).tocsr().maximum(_shared_terms(lexicon, vocabulary))
         shown = _readable(lexicon, vocabulary, head_columns, gloss_columns, parts)
         table = vocabulary.table.append_column("translation", pa.array(shown, pa.string()))
-        return cls(Vocabulary(vocabulary.languages, table), weights, pairs, listed[:size], (whole @ entries).nnz)
+        return cls(Vocabulary(vocabulary.languages, table), weights, pairs, listed[:size])
 
     def require_matches(self) -> None:
         """Raises if there are two languages to link, and no entry links them."""
-        if len(np.unique(self.vocabulary.language)) > 1 and not self.links:
+        if len(np.unique(self.vocabulary.language)) > 1 and not self.pairs.nnz:
             raise UserError(
                 "no entry of the lexicon has both its words in the documents: check --lexicon, or give more text"
             )
@@ -70,6 +69,13 @@ class Translation:
             span = self.vocabulary.span(place)
             missing += table.take(span.start + np.flatnonzero(~self.listed[span])[:MISSING_WORDS]).to_pylist()
         return missing
+
+
+def lexicon_facts(translation: Translation | None) -> dict[str, Any]:
+    """For `run.json`."""
+    if translation is None:
+        return {}
+    return {"lexicon": {"coverage": translation.coverage(), "missing_words": translation.missing_words()}}
 
 
 def _parts_of_unlisted(lexicon: Lexicon, vocabulary: Vocabulary, listed: NDArray[np.bool_]) -> sparse.csr_array:

@@ -79,7 +79,10 @@ class OutputFolder:
         found = self._names_if_ours()
         created = self._missing_folders()
         if MARKER not in found:
-            self._storage.write_bytes(f"{self.path}/{MARKER}", b"This folder is written by cltc-spark.\n")
+            try:
+                self._storage.write_bytes(f"{self.path}/{MARKER}", b"This folder is written by cltc-spark.\n")
+            except (PermissionError, NotADirectoryError, FileExistsError) as error:
+                raise UserError(f"--output {self.path} cannot be made ({error.strerror}): name another") from None
         self.lease.acquire()
         try:
             self._read_previous(job)

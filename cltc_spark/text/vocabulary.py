@@ -19,7 +19,6 @@ class VocabularyRule:
     min_documents: int = 1
     min_occurrences: int = 1
     single_characters: bool = True
-    pruned_languages: tuple[str, ...] | None = None  # where the three limits above apply; None is everywhere
 
 
 @dataclass(frozen=True)

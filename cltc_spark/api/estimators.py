@@ -1,0 +1,70 @@
+"""The classifier and the clusterer as Spark ML estimators."""
+
+import contextlib
+from collections.abc import Iterator
+from dataclasses import fields
+from typing import Any
+
+from pyspark.ml import Estimator
+from pyspark.ml.util import DefaultParamsReadable, DefaultParamsWritable
+from pyspark.sql import DataFrame
+
+from cltc_spark.api.models import CrossLanguageClassifierModel, CrossLanguageClustererModel
+from cltc_spark.api.params import ClassifierOptions, ClustererOptions, FrameOptions, Stage, storage_of
+from cltc_spark.classify import fit as classify
+from cltc_spark.cluster import fit as cluster
+from cltc_spark.corpus.corpus import Corpus
+from cltc_spark.corpus.frames import parts_of
+from cltc_spark.corpus.packs import INPUT
+from cltc_spark.lexicon.sources import load_resources
+from cltc_spark.lexicon.translation import lexicon_facts
+from cltc_spark.readers.records import Schema
+from cltc_spark.text.settings import TextSettings
+
+
+class _Trainer(Stage, DefaultParamsWritable, DefaultParamsReadable[Any]):
+    def _frame_options(self) -> dict[str, Any]:
+        names = {setting.name for setting in fields(FrameOptions)}
+        return {name: value for name, value in self._given().items() if name in names}
+
+
+class CrossLanguageClassifier(_Trainer, Estimator[CrossLanguageClassifierModel], options=ClassifierOptions):
+    """Learns from the rows that have a label, and refines on those whose label is null.
+
+    Keywords are the options of `cltc classify`, such as `method`, `glossary`, `other_label` and `text_column`.
+    """
+
+    def _fit(self, dataset: DataFrame) -> CrossLanguageClassifierModel:
+        options: ClassifierOptions = self._options()
+        storage, defaults = storage_of(dataset.sparkSession), classify.text_defaults(options)
+        resources = load_resources(storage, options, defaults, needs_lexicon=options.method != "mono")
+        with _corpus(dataset, Schema(options.columns, ("content", "label")), resources.text) as corpus:
+            training, translation = corpus.prepare(classify.vocabulary_rule(options), resources.lexicon)
+            model, facts = classify.fit(training, translation, options)
+        return CrossLanguageClassifierModel(model, facts | lexicon_facts(translation), **self._frame_options())
+
+
+class CrossLanguageClusterer(_Trainer, Estimator[CrossLanguageClustererModel], options=ClustererOptions):
+    """Groups the rows of both languages by topic.
+
+    Keywords are the options of `cltc cluster`, such as `clusters`, `method`, `glossary` and `text_column`.
+    """
+
+    def _fit(self, dataset: DataFrame) -> CrossLanguageClustererModel:
+        options: ClustererOptions = self._options()
+        resources = load_resources(storage_of(dataset.sparkSession), options, cluster.text_defaults(options))
+        with _corpus(dataset, Schema(options.columns), resources.text) as corpus:
+            training, translation = corpus.prepare(cluster.vocabulary_rule(options), resources.lexicon)
+            training.require_documents(INPUT)
+            model, facts = cluster.fit(training, translation, options)
+        return CrossLanguageClustererModel(model, facts | lexicon_facts(translation), **self._frame_options())
+
+
+@contextlib.contextmanager
+def _corpus(frame: DataFrame, schema: Schema, text: TextSettings) -> Iterator[Corpus]:
+    with parts_of(frame, schema, text) as parts:
+        corpus = Corpus(parts, text)
+        try:
+            yield corpus
+        finally:
+            corpus.release()

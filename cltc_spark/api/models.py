@@ -1,0 +1,107 @@
+"""Fitted Spark ML stages. Their folders are the command's model folders, with Spark's metadata beside."""
+
+import os
+from typing import Any, ClassVar, Self
+
+from pyspark.ml import Model as SparkModel
+from pyspark.ml.util import DefaultParamsReader, DefaultParamsWriter, MLReadable, MLReader, MLWritable, MLWriter
+from pyspark.sql import DataFrame
+
+from cltc_spark.api.params import FrameOptions, Stage, storage_of
+from cltc_spark.classify.model import Classifier
+from cltc_spark.cluster.model import Clusterer
+from cltc_spark.corpus.frames import with_answers
+from cltc_spark.corpus.models import Model, StoredModel
+from cltc_spark.errors import UserError
+from cltc_spark.output.folder import through_pointer
+from cltc_spark.readers.records import Schema
+
+
+class FittedStage(Stage, SparkModel, MLWritable, MLReadable[Any]):
+    kind: ClassVar[str]
+    model_class: ClassVar[type[Classifier] | type[Clusterer]]
+    appended: ClassVar[dict[str, str]]  # the result table's name for a column -> the DataFrame's
+
+    def __init__(self, model: Model, summary: dict[str, Any] | None = None, **options: Any) -> None:
+        super().__init__(**options)
+        self.model = model
+        self.summary = summary or {}  # facts about the training, as in `run.json`
+
+    def write(self) -> MLWriter:
+        return _Writer(self)
+
+    @classmethod
+    def read(cls) -> MLReader[Self]:
+        return _Reader(cls)
+
+    @classmethod
+    def load(cls, path: str | os.PathLike[str]) -> Self:
+        return cls.read().load(os.fspath(path))
+
+    def save(self, path: str | os.PathLike[str]) -> None:
+        self.write().save(os.fspath(path))
+
+    def _transform(self, dataset: DataFrame) -> DataFrame:
+        options: FrameOptions = self._options()
+        names = {column: f"{options.output_prefix or ''}{name}" for column, name in self.appended.items()}
+        columns = {field: name for field, name in options.columns.items() if field not in ("label", "pair_id")}
+        return with_answers(dataset, Schema(columns), self.model, names)
+
+
+class CrossLanguageClassifierModel(FittedStage, options=FrameOptions):
+    """Appends `prediction`, `confidence`, `probabilities`, `evidence`, `prediction_lang` and `prediction_reject`."""
+
+    kind, model_class = "classify", Classifier
+    appended: ClassVar = {
+        "label": "prediction",
+        "confidence": "confidence",
+        "probabilities": "probabilities",
+        "evidence": "evidence",
+        "lang": "prediction_lang",
+        "reason": "prediction_reject",
+    }
+
+
+class CrossLanguageClustererModel(FittedStage, options=FrameOptions):
+    """Appends `cluster`, `similarity`, `cluster_lang` and `cluster_reject`."""
+
+    kind, model_class = "cluster", Clusterer
+    appended: ClassVar = {
+        "cluster": "cluster",
+        "similarity": "similarity",
+        "lang": "cluster_lang",
+        "reason": "cluster_reject",
+    }
+
+
+class _Writer(MLWriter):
+    def __init__(self, stage: FittedStage) -> None:
+        super().__init__()
+        self._stage = stage
+
+    def saveImpl(self, path: str) -> None:
+        storage = storage_of(self.sparkSession)
+        folder = storage.locate(path)
+        if storage.of(folder).children(folder):
+            raise UserError(f"{path} is not empty: name a new folder, or use write().overwrite()")
+        self._stage.model.stored().save(storage, folder)
+        DefaultParamsWriter.saveMetadata(self._stage, path, self.sc, {"summary": self._stage.summary})
+
+
+class _Reader(MLReader[Any]):
+    def __init__(self, stage_class: type[FittedStage]) -> None:
+        super().__init__()
+        self._class = stage_class
+
+    def load(self, path: str) -> FittedStage:
+        storage = storage_of(self.sparkSession)
+        folder = through_pointer(storage, storage.locate(path))
+        stored = StoredModel.load(storage, folder)
+        if stored.kind != self._class.kind:
+            raise UserError(f"{path} is a model of `{stored.kind}`, which {self._class.__name__} cannot load")
+        stage = self._class(self._class.model_class.from_stored(stored))
+        if storage.of(folder).stat(f"{folder}/metadata"):  # a command's model has none
+            metadata = DefaultParamsReader.loadMetadata(path, self.sc)
+            stage._resetUid(metadata["uid"])
+            stage.setParams(**metadata["paramMap"]).summary = metadata["summary"]
+        return stage

@@ -1,0 +1,47 @@
+from collections import Counter
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from sklearn import metrics
+
+from cltc_spark.report.metrics import classification_metrics, clustering_metrics
+
+LABELS = st.sampled_from("abc")
+
+
+@given(st.lists(st.tuples(LABELS, st.sampled_from("abcd")), min_size=3))
+def test_classification_matches_scikit_learn(pairs):
+    gold, answers = zip(*pairs, strict=True)
+    scores = classification_metrics(Counter(pairs))
+    assert scores["micro_f1"] == pytest.approx(metrics.accuracy_score(gold, answers))
+    assert scores["macro_f1"] == pytest.approx(
+        metrics.f1_score(gold, answers, labels=sorted(set(gold)), average="macro")
+    )
+    expected = metrics.precision_recall_fscore_support(gold, answers, zero_division=0)
+    for measure, values in zip(("precision", "recall", "f1", "support"), expected, strict=True):
+        assert [row[measure] for row in scores["classes"].values()] == pytest.approx(values)
+    assert scores["confusion"]["counts"] == [
+        [pairs.count((g, a)) for a in scores["classes"]] for g in scores["classes"]
+    ]
+
+
+@given(st.lists(st.tuples(LABELS, st.integers(0, 3)), min_size=8))
+def test_clustering_matches_scikit_learn(pairs):
+    gold, answers = zip(*pairs, strict=True)
+    scores = clustering_metrics(Counter(pairs))
+    assert scores["nmi"] == pytest.approx(metrics.normalized_mutual_info_score(gold, answers), abs=1e-9)
+    assert scores["ari"] == pytest.approx(metrics.adjusted_rand_score(gold, answers), abs=1e-9)
+
+
+def test_the_papers_f_measure_by_hand():
+    # Class a: 3 of its 4 fill cluster 0. Class b: both of its 2 are in cluster 1, which has 3.
+    scores = clustering_metrics({("a", 0): 3, ("a", 1): 1, ("b", 1): 2})
+    assert scores["precision"] == pytest.approx((4 * 1 + 2 * 2 / 3) / 6)
+    assert scores["recall"] == pytest.approx((4 * 3 / 4 + 2 * 1) / 6)
+    assert scores["f_measure"] == pytest.approx((4 * 6 / 7 + 2 * 4 / 5) / 6)
+
+
+def test_a_missing_document_is_wrong_and_a_spelling_is_not():
+    scores = classification_metrics({("Sports", "sports"): 3, ("SPORTS", None): 1})
+    assert (scores["missing"], scores["classes"]["sports"]["recall"]) == (1, 0.75)
