@@ -46,8 +46,8 @@ def clip(text: str, length: int = LONGEST_LABEL) -> str:
     return text if len(text) <= length else f"{text[: length - 1]}…"
 
 
-def clip_start(path: str, length: int) -> str:
-    """A path's end says more than its start."""
+def clip_start(path: str, length: int = LONGEST_LABEL) -> str:
+    """For paths and the ids that are made of them, whose end says more than their start."""
     return clip(clip(path, _LONGEST_LINK)[::-1], length)[::-1]
 
 

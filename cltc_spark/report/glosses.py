@@ -7,6 +7,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from cltc_spark.report.display import clip
+from cltc_spark.text.normalise import simplified
 from cltc_spark.text.vocabulary import Vocabulary
 
 _LONGEST_WORD, _LONGEST_GLOSS, _MOST_WORDS = 6, 24, 10
@@ -15,7 +16,7 @@ _WORD = re.compile(r"\w+")
 
 def glosses(headlines: Sequence[str], language: str, vocabulary: Vocabulary) -> list[list[str]]:
     """Chinese is cut at the longest known words, as loading a segmenter would take longer than the whole report."""
-    texts = [headline.lower() for headline in headlines]
+    texts = [(simplified(headline) if language == "zh" else headline).lower() for headline in headlines]
     candidates = {word for text in texts for word in _candidates(text, language)}
     table = vocabulary.table.select(["word", "translation"])[vocabulary.span(vocabulary.languages.index(language))]
     found = table.filter(pc.is_in(table["word"], pa.array(candidates, pa.string()))).drop_null()

@@ -51,7 +51,12 @@ def _environment() -> jinja2.Environment:
         lstrip_blocks=True,
         optimized=False,  # folding constants takes longer than it saves in one rendering
     )
-    environment.filters |= {"clip": display.clip, "percent": display.percent, "language": display.language_name}
+    environment.filters |= {
+        "clip": display.clip,
+        "clip_start": display.clip_start,
+        "percent": display.percent,
+        "language": display.language_name,
+    }
     return environment
 
 

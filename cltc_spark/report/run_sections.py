@@ -5,7 +5,7 @@ from typing import Any
 
 from cltc_spark.corpus.digest import Digest
 from cltc_spark.report import charts
-from cltc_spark.report.display import clip, clip_start, language_name
+from cltc_spark.report.display import clip, language_name
 
 _MOST_NOTES, _MOST_REASONS, _MOST_CHANGES, _MOST_MISSING_WORDS = 20, 20, 15, 40
 _TITLES = {"predictions": "Classification", "assignments": "Clustering", "documents": "Ingested documents"}
@@ -72,10 +72,7 @@ def _reject_examples(digest: Digest) -> list[dict[str, Any]]:
         return []
     examples = digest.reject_examples.to_pylist()
     return [
-        row | {"source": clip_start(row["source"], 70)}
-        for reason, _ in digest.rejects.most_common(_MOST_REASONS)
-        for row in examples
-        if row["reason"] == reason
+        row for reason, _ in digest.rejects.most_common(_MOST_REASONS) for row in examples if row["reason"] == reason
     ]
 
 
@@ -92,5 +89,5 @@ def _changes(record: Mapping[str, Any]) -> dict[str, Any] | None:
         }
         for answer, share in changes["shares"].items()
     ]
-    moves.sort(key=lambda move: (not move["status"], -abs(move["points"])))
+    moves.sort(key=lambda move: -abs(move["points"]))
     return {**changes, "moves": moves[:_MOST_CHANGES], "unlisted": len(moves[_MOST_CHANGES:])}
