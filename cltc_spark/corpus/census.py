@@ -17,8 +17,9 @@ from cltc_spark.engine.reductions import exchange, grouped, tree_reduce
 from cltc_spark.errors import UserError
 from cltc_spark.text.normalise import label_key
 from cltc_spark.text.settings import TextSettings
+from cltc_spark.text.tokens import WORDS_SCHEMA
 from cltc_spark.text.vocabulary import Vocabulary, VocabularyRule, merge_columns, places_in
-from cltc_spark.text.words import WORDS_SCHEMA, analyzer
+from cltc_spark.text.words import Analyzer
 
 MAX_CLASSES = 1000
 _MERGE_ROWS = 1_000_000
@@ -60,9 +61,7 @@ def take_census(
 ) -> Census:
     """`languages` are those to keep, or None for all."""
     buckets = -(-parts.getNumPartitions() // _PARTITIONS_PER_BUCKET)
-    entry = analyzer(text).entry
-    stopped = {word.key for language in text.languages for line in text.stop_words for word in entry(line, language)}
-    stop_keys = np.fromiter(stopped, np.uint64)
+    stop_keys = np.concatenate([Analyzer(text).keys_of(text.stop_words, language) for language in text.languages])
 
     def by_term(items: Iterable[Part]) -> Iterator[tuple[int, tuple[pa.Table, Tally]]]:
         words, tally = _totals(_count(part.open()) for part in items)

@@ -17,8 +17,8 @@ from cltc_spark.corpus.parts import OpenPart, Part
 from cltc_spark.engine.reductions import tree_reduce
 from cltc_spark.maths.rows import Result, Rows, Shared, add
 from cltc_spark.text.normalise import label_key
+from cltc_spark.text.tokens import hash_of
 from cltc_spark.text.vocabulary import Index, places_in
-from cltc_spark.text.words import hash_of
 
 _SAMPLE_SLACK = 1.2
 

@@ -13,7 +13,7 @@ from cltc_spark.corpus.packs import LABELLED
 from cltc_spark.corpus.parts import OpenPart, Part, Verdict
 from cltc_spark.engine.reductions import exchange, grouped
 from cltc_spark.text.normalise import label_key
-from cltc_spark.text.words import hash_of
+from cltc_spark.text.tokens import hash_of
 
 _PARTITIONS_PER_BUCKET = 8
 _NOT_CAPTURED = np.iinfo(np.int64).max

@@ -22,7 +22,7 @@ from cltc_spark.readers import formats
 from cltc_spark.readers.records import Record, Reject, Schema, Skip, Span
 from cltc_spark.storage import Storage
 from cltc_spark.text.settings import TextSettings
-from cltc_spark.text.words import hash_of
+from cltc_spark.text.tokens import hash_of
 
 LABELLED, INPUT = "labelled", "input"
 

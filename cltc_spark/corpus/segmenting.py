@@ -67,18 +67,16 @@ def _block(rows: list[dict[str, Any]], settings: TextSettings, keep_text: bool) 
     unknown = [place for place, language in enumerate(languages) if not language]
     for place, language in zip(unknown, detect([texts[place] for place in unknown], settings.languages), strict=True):
         languages[place] = language
-    words = analyzer(settings)
-    bags = words.count(texts, languages)
+    bags = analyzer(settings).count(texts, languages, list_terms=keep_text)
     for row, language in zip(rows, languages, strict=True):
         row["lang"] = language
         if not keep_text:
             row["text"] = row.get("text", "")[:EXCERPT_CHARACTERS]
     records = pa.Table.from_pylist(rows, RECORDS_SCHEMA).append_column("fingerprint", pa.array(_fingerprints(bags)))
     if keep_text:
-        terms = [[word.term for word in words.words(*text)] for text in zip(texts, languages, strict=True)]
-        records = records.append_column("words", pa.array(terms, pa.list_(pa.string())))
+        records = records.append_column("words", bags.terms)
     bags.counts.data = np.minimum(bags.counts.data, np.iinfo(np.uint16).max).astype(np.uint16)
-    return Block(records, *bags)
+    return Block(records, bags.words, bags.counts)
 
 
 def _with_title(row: dict[str, Any]) -> str:

@@ -13,8 +13,9 @@ from scipy import sparse
 from cltc_spark.lexicon.entries import Entries
 from cltc_spark.text.normalise import clean, simplified
 from cltc_spark.text.settings import TextSettings
+from cltc_spark.text.tokens import hash_of
 from cltc_spark.text.vocabulary import merge_columns
-from cltc_spark.text.words import Analyzer, hash_of
+from cltc_spark.text.words import Analyzer
 
 _DICTIONARY_JARGON = re.compile(r"\b(?:sb|sth|abbr|lit|fig|esp)\b")
 
@@ -70,7 +71,7 @@ def _shares(entries: Entries) -> NDArray[np.float64]:
 
 def _side(analyzer: Analyzer, phrases: list[str], language: str) -> tuple[Side, sparse.csr_array]:
     """The terms, and which of them each phrase has."""
-    words, counts = analyzer.count(phrases, [language] * len(phrases))
+    words, counts, _ = analyzer.count(phrases, [language] * len(phrases))
     keys, first, term = np.unique(np.asarray(words["key"]), return_index=True, return_inverse=True)
     return Side(language, keys, words["word"].take(first).to_pylist()), merge_columns(counts, term, len(keys)).sign()
 

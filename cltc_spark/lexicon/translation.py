@@ -18,6 +18,7 @@ from cltc_spark.text.vocabulary import Vocabulary, merge_columns
 _CHARACTER_WEIGHT = 0.3  # one character says less about a word than a longer part does
 _LONGEST_PART = 6
 _SHOWN_LENGTH = 40
+_LEAST_SHOWN_WEIGHT = 0.3
 MISSING_WORDS = 200
 
 
@@ -127,16 +128,23 @@ def _readable(
     """A headword shows its first gloss. The other way round, words that the corpus uses are preferred."""
     shown: list[str | None] = [None] * len(vocabulary)
     for head in np.flatnonzero(head_columns >= 0).tolist():
-        shown[head_columns[head]] = lexicon.first_gloss[head][:_SHOWN_LENGTH]
+        shown[head_columns[head]] = _shortened(lexicon.first_gloss[head])
     starts, heads = parts.indptr.tolist(), parts.indices.tolist()
     for column in np.flatnonzero(np.diff(parts.indptr)).tolist():
         own = heads[starts[column] : starts[column + 1]]
         if any(len(lexicon.heads.words[head]) > 1 for head in own):  # characters alone mostly spell a name
-            shown[column] = " + ".join(lexicon.first_gloss[head][:_SHOWN_LENGTH] for head in own)
+            shown[column] = " + ".join(_shortened(lexicon.first_gloss[head]) for head in own)
     use = np.log(2 + np.append(vocabulary.documents, 0)[head_columns]) ** 2
     used = np.flatnonzero(gloss_columns >= 0)
-    fits = lexicon.weights + lexicon.one_to_one.sign()
+    # A word that is only mentioned in a gloss, as "Labour" is in a politician's, is not translated by it.
+    exact = lexicon.one_to_one.sign()
+    in_corpus = sparse.diags_array((head_columns >= 0).astype(np.float32)) @ lexicon.weights
+    fits = exact + lexicon.weights * exact + in_corpus * (in_corpus >= _LEAST_SHOWN_WEIGHT)
     best = largest_in_rows((fits.T.tocsr()[used] @ sparse.diags_array(use)).tocsr(), 1)
     for column, head in zip(gloss_columns[used][np.diff(best.indptr) > 0].tolist(), best.indices.tolist(), strict=True):
         shown[column] = lexicon.heads.words[head]
     return shown
+
+
+def _shortened(gloss: str) -> str:
+    return gloss if len(gloss) <= _SHOWN_LENGTH else gloss[:_SHOWN_LENGTH].rsplit(" ", 1)[0] + "…"

@@ -10,7 +10,8 @@ import opencc
 # NFKC of a whole Chinese text costs as much as segmenting it, so it is kept to the characters that affect words:
 # invisible ones, radicals that look like characters, and full-width letters and digits.
 _INVISIBLE = dict.fromkeys(map(ord, "\0\u00ad\u200b\u2060\ufeff"))
-_UNUSUAL = re.compile("[\0\u00ad\u200b\u2060\ufeff\u2f00-\u2fd5\uff10-\uff19\uff21-\uff3a\uff41-\uff5a]+")
+_ONE_UNUSUAL = "[\0\u00ad\u200b\u2060\ufeff\u2f00-\u2fd5\uff10-\uff19\uff21-\uff3a\uff41-\uff5a]"
+_UNUSUAL = re.compile(f"{_ONE_UNUSUAL}{_ONE_UNUSUAL}*")  # `re` scans for this three times as fast as for `+`
 
 
 def clean(text: str) -> str:
@@ -19,7 +20,7 @@ def clean(text: str) -> str:
 
 
 def simplified(text: str) -> str:
-    return str(_converter().convert(text))
+    return str(_converter().convert(text)) if _traditional().search(text) else text
 
 
 def label_key(label: str) -> str:
@@ -30,3 +31,12 @@ def label_key(label: str) -> str:
 @functools.cache
 def _converter() -> opencc.OpenCC:
     return opencc.OpenCC("t2s")
+
+
+@functools.cache
+def _traditional() -> re.Pattern[str]:
+    """Finds a character that may need converting, several times faster than OpenCC passes over a text."""
+    characters = list(map(chr, range(0x3400, 0xA000)))
+    converted = _converter().convert(" ".join(characters)).split(" ")
+    changed = "".join(old for old, new in zip(characters, converted, strict=True) if old != new)
+    return re.compile(f"[{changed}\uf900-\ufaff\U00020000-\U0003ffff]")

@@ -7,8 +7,8 @@ from cltc_spark.lexicon.files import bundled
 from cltc_spark.lexicon.lexicon import Lexicon
 from cltc_spark.lexicon.translation import Translation
 from cltc_spark.text.settings import TextSettings
+from cltc_spark.text.tokens import hash_of
 from cltc_spark.text.vocabulary import Vocabulary
-from cltc_spark.text.words import hash_of
 
 
 def entries(*triples):

@@ -1,5 +1,6 @@
 from collections import Counter
 
+import numpy as np
 import pytest
 from corpora import SAMPLE
 from hypothesis import given
@@ -15,7 +16,7 @@ DEFAULT = Analyzer(TextSettings())
 
 
 def terms(text, language, analyzer=DEFAULT):
-    return [word.term for word in analyzer.words(clean(text), language)]
+    return analyzer.count([clean(text)], [language], list_terms=True).terms[0].as_py()
 
 
 def sample_texts(folder):
@@ -45,9 +46,9 @@ def test_the_papers_stemmer_is_porter():
 
 
 def test_default_stems_are_those_of_nltks_snowball():
-    words = {word for text in sample_texts("english") for word in DEFAULT.words(text, "en")}
+    words = DEFAULT.count([" ".join(sample_texts("english"))], ["en"]).words.to_pylist()
     stem = SnowballStemmer("english").stem
-    assert sum(word.term == stem(word.word) for word in words) > 0.99 * len(words) > 500
+    assert sum(word["term"] == stem(word["word"]) for word in words) > 0.99 * len(words) > 500
 
 
 def test_the_two_segmenters_agree():
@@ -71,8 +72,7 @@ PIECES = st.sampled_from(
 
 @given(st.lists(st.tuples(st.lists(PIECES).map("".join), st.sampled_from(["en", "zh", "de"])), max_size=6))
 def test_counting_a_batch_equals_counting_each_text(batch):
-    words, counts = DEFAULT.count([text for text, _ in batch], [language for _, language in batch])
-    forms = words["form"].to_pylist()
-    for row, (text, language) in zip(counts.toarray(), batch, strict=True):
-        found = {form: count for form, count in zip(forms, row, strict=True) if count}
-        assert found == Counter(word.form for word in DEFAULT.words(text, language))
+    bags = DEFAULT.count([text for text, _ in batch], [language for _, language in batch], list_terms=True)
+    for row, listed, (text, language) in zip(bags.counts.toarray(), bags.terms.to_pylist(), batch, strict=True):
+        assert listed == terms(text, language, Analyzer(TextSettings()))
+        assert Counter(np.repeat(bags.words["term"].to_pylist(), row).tolist()) == Counter(listed)

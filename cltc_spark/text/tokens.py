@@ -1,0 +1,105 @@
+"""From one rough token to its words: punctuation, case, stop words and stems."""
+
+import unicodedata
+from array import array
+from collections.abc import Sequence
+
+import numpy as np
+import pyarrow as pa
+import regex
+import xxhash
+from scipy import sparse
+
+from cltc_spark.text.settings import TextSettings
+from cltc_spark.text.stems import stemmer, stop_words
+
+MAX_WORD_LENGTH = 40
+_UNICODE_WORD = regex.compile(r"\b\w.*?\b", regex.WORD)
+_JOINERS = regex.compile(r"[._:']")
+_HAN = regex.compile(r"\p{Han}")
+_FIRST_CJK_CHARACTER = "\u2e80"
+
+WORDS_SCHEMA = pa.schema(
+    [
+        ("lang", pa.string()),  # of the document: a Latin name in Chinese text is a Chinese word
+        ("word", pa.string()),  # as a reader would write it
+        ("term", pa.string()),  # its stem
+        ("key", pa.uint64()),  # hash of the language and the term
+        ("form", pa.uint64()),  # hash of the language and the word
+    ]
+)
+
+
+def hash_of(language: str, text: str) -> int:
+    return xxhash.xxh3_64_intdigest(f"{language}\t{text}".encode())
+
+
+class TokenTable(dict[str, int]):
+    """Numbers one language's tokens, and analyses each only when it is first seen."""
+
+    def __init__(self, language: str, settings: TextSettings) -> None:
+        self._language = language
+        spoken = "en" if language == "zh" else language
+        self._stop, self._stemmer = stop_words(spoken), (spoken, settings.stemmer)
+        self._chinese_stop = stop_words("zh") if settings.chinese_stop_words else frozenset()
+        self._word_numbers: dict[str, int] = {}
+        self._starts, self._columns = array("i", [0]), array("i")  # tokens × words, as CSR
+        self._words = WORDS_SCHEMA.empty_table()
+        self._new_words: list[str] = []
+
+    def look_up(self, tokens: Sequence[str]) -> tuple[sparse.csr_array, pa.Table]:
+        """Tokens × words, each row in the token's own order, and those words."""
+        numbers = np.fromiter(map(self.__getitem__, tokens), np.int32, len(tokens))
+        self._store_new_words()
+        arrays = (np.ones(len(self._columns), np.int32), np.array(self._columns), np.array(self._starts))
+        found = sparse.csr_array(arrays, shape=(len(self), self._words.num_rows))[numbers]
+        # In order of first use, so that the result does not depend on what this process has seen before.
+        columns = pa.array(found.indices, pa.int32()).dictionary_encode()
+        arrays = (found.data, np.array(columns.indices), found.indptr)
+        return sparse.csr_array(arrays, shape=(len(tokens), len(columns.dictionary))), self._words.take(
+            columns.dictionary
+        )
+
+    def __missing__(self, token: str) -> int:
+        for word in self._split(unicodedata.normalize("NFKC", token).lower()):
+            if word not in self._word_numbers:
+                self._word_numbers[word] = len(self._word_numbers)
+                self._new_words.append(word)
+            self._columns.append(self._word_numbers[word])
+        self._starts.append(len(self._columns))
+        number = self[token] = len(self)
+        return number
+
+    def _is_chinese(self, word: str) -> bool:
+        return self._language == "zh" and not word.isascii() and ("一" <= word[0] <= "鿿" or bool(_HAN.search(word)))
+
+    def _split(self, token: str) -> list[str]:
+        if self._is_chinese(token):
+            return [] if token in self._chinese_stop else [token]
+        if token.isascii() and token.isalpha():
+            parts = [token]
+        elif token.isdigit():
+            return []
+        else:
+            words = _UNICODE_WORD.findall(token.replace("’", "'"))
+            parts = [part for word in words if word not in self._stop for part in _JOINERS.split(word)]
+        return [
+            part
+            for part in parts
+            if part[:1].isalpha()
+            and part not in self._stop
+            and (1 < len(part) <= MAX_WORD_LENGTH or (len(part) == 1 and part >= _FIRST_CJK_CHARACTER))
+        ]
+
+    def _store_new_words(self) -> None:
+        language, words = self._language, self._new_words
+        if words:
+            stem = stemmer(*self._stemmer)
+            terms = [word if self._is_chinese(word) else stem(word) for word in words]
+            forms = [hash_of(language, word) for word in words]
+            keys = [
+                form if term is word else hash_of(language, term)
+                for word, term, form in zip(words, terms, forms, strict=True)
+            ]
+            new = pa.table([pa.repeat(language, len(words)), words, terms, keys, forms], schema=WORDS_SCHEMA)
+            self._words, self._new_words = pa.concat_tables([self._words, new]).combine_chunks(), []
