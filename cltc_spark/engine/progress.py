@@ -5,7 +5,7 @@ import sys
 import threading
 import time
 from collections.abc import Iterator
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, cast
 
 from tqdm import tqdm
 
@@ -26,9 +26,15 @@ class Progress:
         start, done = time.monotonic(), threading.Event()
         watcher = threading.Thread(target=self._watch, args=(name, done), daemon=True)
         watcher.start()
+        spark = self.spark
+        if spark:  # names the stage's jobs in Spark's UI and event log
+            before = spark.getLocalProperty("spark.job.description")
+            spark.setJobDescription(name)
         try:
             yield
         finally:
+            if spark:
+                spark.setJobDescription(cast(str, before))
             done.set()
             watcher.join()
         spent = time.monotonic() - start

@@ -25,19 +25,13 @@ def parse_cedict(text: str) -> Entries:
     entries = _ENTRY.findall(text)
     # Cleaning all the definitions as one string is several times faster than cleaning each.
     definitions = _clean("\n".join([f"/{definition}/" for _, definition in entries])).split("\n")
-    words, glosses, ranks = [], [], []
+    words, glosses = [], []
     for (word, _), definition in zip(entries, definitions, strict=False):
-        rank = 0
-        for sense in definition[1:-1].split("/"):
-            has_gloss = False
-            for part in sense.split(";"):
-                if gloss := part.strip(" ,:."):
-                    words.append(word)
-                    glosses.append(gloss)
-                    ranks.append(rank)
-                    has_gloss = True
-            rank += has_gloss
-    return Entries(("zh", "en"), words, glosses, [1.0] * len(words), ranks)
+        for part in definition.replace(";", "/").split("/"):
+            if gloss := part.strip(" ,:."):
+                words.append(word)
+                glosses.append(gloss)
+    return Entries(("zh", "en"), words, glosses, [1.0] * len(words))
 
 
 def _clean(definitions: str) -> str:

@@ -19,14 +19,13 @@ def is_ecdict(text: str) -> bool:
 
 def parse_ecdict(text: str) -> Entries:
     header, _, body = text.partition("\n")
-    words, glosses, ranks = [], [], []
+    words, glosses = [], []
     for row in rows(iter([body.encode()]), Dialect(max(",;\t", key=header.count))):
         if isinstance(row, list) and len(row) > _TRANSLATION and (english := row[_WORD].strip()):
-            for rank, term in enumerate(_terms(row[_TRANSLATION])):
+            for term in _terms(row[_TRANSLATION]):
                 words.append(term)
                 glosses.append(english)
-                ranks.append(rank)
-    return Entries(("zh", "en"), words, glosses, [1.0] * len(words), ranks)
+    return Entries(("zh", "en"), words, glosses, [1.0] * len(words))
 
 
 def _terms(translation: str) -> dict[str, None]:

@@ -11,4 +11,3 @@ class Entries:
     words: list[str]
     glosses: list[str]
     weights: list[float]  # 1 unless the file gives one
-    ranks: list[int]  # the sense's place in a dictionary entry, from 0; always 0 in word-pair files

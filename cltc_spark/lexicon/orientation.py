@@ -29,7 +29,7 @@ def oriented(name: str, table: PairTable, languages: tuple[str, str] | None) -> 
             raise UserError(f"{name} holds no Chinese words: name its two columns' languages with --languages")
         left_is_first = in_left >= in_right
 
-    entries = Entries((first, second), [], [], [], [])
+    entries = Entries((first, second), [], [], [])
     for pair in table.pairs:
         if script_tells and bool(HAN.search(pair.left)) != bool(HAN.search(pair.right)):
             is_in_order = bool(HAN.search(pair.left))
@@ -40,7 +40,6 @@ def oriented(name: str, table: PairTable, languages: tuple[str, str] | None) -> 
                 entries.words.append(left if is_in_order else right)
                 entries.glosses.append(right if is_in_order else left)
                 entries.weights.append(pair.weight)
-                entries.ranks.append(0)
     return entries
 
 

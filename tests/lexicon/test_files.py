@@ -21,19 +21,15 @@ def pairs(entries):
     return list(zip(entries.words, entries.glosses, strict=True))
 
 
-def ranked(entries):
-    return list(zip(entries.words, entries.glosses, entries.ranks, strict=True))
-
-
 def test_the_bundled_lexicon():
     entries = bundled()
     assert entries.languages == ("zh", "en")
     assert len(entries.words) == len(entries.weights) > 150_000
-    assert [entry for entry in ranked(entries) if entry[0] == "电脑"] == [("电脑", "computer", 0)]
+    assert [entry for entry in pairs(entries) if entry[0] == "电脑"] == [("电脑", "computer")]
     assert not [gloss for gloss in entries.glosses if gloss.startswith(("CL:", "variant of", "old variant of"))]
 
 
-def test_cedict_glosses_are_cleaned_and_ranked():
+def test_cedict_glosses_are_cleaned_and_pairs():
     text = """# a comment
 書 书 [shu1] /book (bound (or not))/CL:本[ben3]/to write; to compose/\r
 王 王 [Wang2] /surname Wang/
@@ -41,14 +37,14 @@ def test_cedict_glosses_are_cleaned_and_ranked():
 再見 再见 [zai4 jian4] /see you later/fig. farewell/
 北大 北大 [Bei3 da4] /abbr. for 北京大學|北京大学[Bei3 jing1 Da4 xue2], Peking University/
 """
-    assert ranked(parse("cedict.u8", text.encode())) == [
-        ("书", "book", 0),
-        ("书", "to write", 1),
-        ("书", "to compose", 1),
-        ("吃", "to eat", 0),
-        ("再见", "see you later", 0),
-        ("再见", "farewell", 1),
-        ("北大", "Peking University", 0),
+    assert pairs(parse("cedict.u8", text.encode())) == [
+        ("书", "book"),
+        ("书", "to write"),
+        ("书", "to compose"),
+        ("吃", "to eat"),
+        ("再见", "see you later"),
+        ("再见", "farewell"),
+        ("北大", "Peking University"),
     ]
 
 
@@ -57,8 +53,8 @@ def test_ecdict():
 bank,bæŋk,"n. a slope, or a firm","n. 银行, (河)堤\\nvt. 存款\\n[计] 存储体",
 banked,,,v. bank的过去式,
 """
-    expected = [("银行", "bank", 0), ("堤", "bank", 1), ("存款", "bank", 2), ("存储体", "bank", 3)]
-    assert ranked(parse("ecdict.csv", text.encode())) == expected
+    expected = [("银行", "bank"), ("堤", "bank"), ("存款", "bank"), ("存储体", "bank")]
+    assert pairs(parse("ecdict.csv", text.encode())) == expected
 
 
 FORMS = {
@@ -81,7 +77,7 @@ FORMS = {
 def test_every_form_of_word_pairs_gives_the_same_entries(form, languages):
     entries = parse("terms", FORMS[form], languages)
     assert (entries.languages, pairs(entries)) == (("zh", "en"), PAIRS)
-    assert (entries.weights, entries.ranks) == ([1] * 4, [0] * 4)
+    assert entries.weights == [1] * 4
 
 
 @pytest.mark.parametrize(

@@ -13,7 +13,7 @@ from cltc_spark.text.vocabulary import Vocabulary
 
 def entries(*triples):
     words, glosses, weights = map(list, zip(*triples, strict=True))
-    return Entries(("zh", "en"), words, glosses, weights, [0] * len(words))
+    return Entries(("zh", "en"), words, glosses, weights)
 
 
 def translation(files, english, chinese):
