@@ -147,7 +147,6 @@ class ColumnOptions(Options):
 
 @dataclass(frozen=True, kw_only=True)
 class RunOptions(ColumnOptions):
-    input: tuple[str, ...] = _paths("documents: a file, folder, glob or URI", MISSING)
     output: str = option("the folder for the results", MISSING, path=True, shown="DIR")
     partitions: int | None = option("Spark partitions; chosen from the input's size if not given", kind=int, least=1)
     keep_runs: int = option("how many runs' results the output keeps", 3, int, least=1)
@@ -158,12 +157,17 @@ class RunOptions(ColumnOptions):
 
 
 @dataclass(frozen=True, kw_only=True)
-class ScoredRunOptions(RunOptions):
+class InputRunOptions(RunOptions):
+    input: tuple[str, ...] = _paths("documents: a file, folder, glob or URI", MISSING)
+
+
+@dataclass(frozen=True, kw_only=True)
+class ScoredRunOptions(InputRunOptions):
     gold: tuple[str, ...] = _paths("the right labels of some of the input, to score the results in the report")
 
 
 @dataclass(frozen=True, kw_only=True)
-class IngestJob(TextOptions, RunOptions):
+class IngestJob(TextOptions, InputRunOptions):
     """Read a crawl into one table of clean documents."""
 
 
@@ -184,6 +188,30 @@ class PredictJob(ScoredRunOptions):
     """Label or place new documents with a saved model."""
 
     model: str = option("the `model` folder of an earlier run", MISSING, path=True, shown="DIR")
+
+
+@dataclass(frozen=True, kw_only=True)
+class ExperimentJob(TrainingOptions, RunOptions):
+    """Repeat the two papers' experiments on labelled documents in two languages."""
+
+    labelled: tuple[str, ...] = _paths("labelled documents in both languages", MISSING)
+    translations: tuple[str, ...] = _paths("their translations, matched by `id` or `pair_id`, for the MT baseline")
+    part: str = option("which paper's experiments to run", "both", choices=("both", "classify", "cluster"))
+    splits: int = option("how many seeded 25/75 splits to average", 10, int, least=1)
+    seed: int = option("chooses the splits", 0, int, least=0)
+    shares: tuple[float, ...] = option(
+        "the parts of the training set, and of the input, to try", (0.05, 0.2, 0.5), float, many=True, least=0, most=1
+    )
+    top_words: tuple[int, ...] = option("the grid's values of s", (5, 10, 15, 20), int, many=True, least=1)
+    dimensions: tuple[int, ...] = option("the grid's values of k", (100, 150, 200, 300), int, many=True, least=1)
+    sample_size: int = option("the most documents used of each language", 5000, int, least=1)
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        if self.translations and self.part == "cluster":
+            raise UserError("--translations serve only classification: drop them, or drop --part cluster")
+        if not (self.top_words and self.dimensions):
+            raise UserError("--top-words or --dimensions is empty: give at least one value of each")
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -209,4 +237,5 @@ JOBS: dict[str, type[Options]] = {
     "cluster": ClusterJob,
     "predict": PredictJob,
     "evaluate": EvaluateJob,
+    "experiment": ExperimentJob,
 }

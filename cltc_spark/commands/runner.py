@@ -28,6 +28,7 @@ from cltc_spark.lexicon.sources import Resources
 from cltc_spark.lexicon.translation import Translation, lexicon_facts
 from cltc_spark.output.folder import OutputFolder, read_record
 from cltc_spark.report.changes import changes_since
+from cltc_spark.report.exhibits import Exhibit
 from cltc_spark.report.page import write_report
 from cltc_spark.report.summary import summary
 from cltc_spark.settings import RunOptions
@@ -41,13 +42,14 @@ _COPIES_PER_TASK = 4
 
 
 @contextlib.contextmanager
-def running(job: str, options: RunOptions) -> Iterator["Run"]:
+def running(job: str, options: RunOptions, input_option: str = INPUT) -> Iterator["Run"]:
+    """`input_option` is the option that names the documents which need no label."""
     with contextlib.ExitStack() as cleanup:
-        yield Run(job, options, cleanup)
+        yield Run(job, options, cleanup, input_option)
 
 
 class Run:
-    def __init__(self, job: str, options: RunOptions, cleanup: contextlib.ExitStack) -> None:
+    def __init__(self, job: str, options: RunOptions, cleanup: contextlib.ExitStack, input_option: str) -> None:
         self.job, self.options, self.engine = job, options, Engine(f"cltc {job}", verbose=options.verbose)
         self.storage = self.engine.storage()
         self.progress = Progress(quiet=options.quiet)
@@ -56,8 +58,11 @@ class Run:
         self._cleanup, self._started, self._clock = cleanup, datetime.now(UTC), time.monotonic()
         self._store = BlockStore(self.storage, self.output.blocks, self.output.run_id)
         self._gold: Gold | None = None
-        paths = {role: getattr(options, role, ()) for role in (LABELLED, INPUT, GOLD)}
-        self._listings = {role: list_files(self.storage, f"--{role}", given) for role, given in paths.items() if given}
+        self._listings = {
+            role: list_files(self.storage, f"--{name}", given)
+            for role, name in {LABELLED: LABELLED, INPUT: input_option, GOLD: GOLD}.items()
+            if (given := getattr(options, name, ()))
+        }
 
     def read(self, text: TextSettings, other_inputs: Sequence[str] = (), *, keep_text: bool = False) -> Corpus:
         """Claims the output, and segments the files that are new."""
@@ -108,17 +113,17 @@ class Run:
             raise UserError(f"--input has no document that can be used: {why}")
         return digest
 
-    def publish(self, digest: Digest, model: Model | None = None) -> dict[str, Any]:
+    def publish(self, digest: Digest, model: Model | None = None, exhibits: Sequence[Exhibit] = ()) -> dict[str, Any]:
         """Makes the run the current one, and returns its `run.json`."""
         if self._gold is not None and model is not None:
             self.facts["evaluation"] = self._gold.score(self.storage, self.output.run, model.table)
         record = self._record(digest, model)
         with self.progress.stage("Publishing"):
-            write_report(self.storage, self.output.run, record | {"run": self.output.run_id}, digest, model)
+            write_report(self.storage, self.output.run, record | {"run": self.output.run_id}, digest, model, exhibits)
             self.output.publish(record, self.options.keep_runs, self._copy_files)
             self._store.prune()
         if not self.options.quiet:
-            print(summary(record, self.options.output))
+            print(summary(record, self.options.output, exhibits))
         return read_record(self.storage, self.output.run)
 
     def _record(self, digest: Digest, model: Model | None) -> dict[str, Any]:

@@ -31,15 +31,10 @@ class Outcome:
 
 def decide(opened: OpenPart, model: Model | None) -> Outcome:
     """Labelled records get no answer, but are rejected by the same rules. Without a model, any text is kept."""
-    verdicts, languages = opened.verdicts(), opened.block.records["lang"]
-    present = verdicts != Verdict.SUPERSEDED
-    reasons = _with_reason(opened.faults(), verdicts == Verdict.REPEATED_ID, REPEATED_ID)
+    present = opened.verdicts() != Verdict.SUPERSEDED
+    reasons = reasons_to_reject(opened, model.vocabulary.languages if model else None)
     answers = None
     if model is not None:
-        covered = places_in(model.vocabulary.languages, languages) >= 0
-        uncovered = present & ~covered & np.asarray(pc.not_equal(languages, "und"))
-        reasons = _with_reason(reasons, uncovered, pc.binary_join_element_wise(OTHER_LANGUAGE, languages, ""))
-        reasons = _with_reason(reasons, present & (np.diff(opened.block.counts.indptr) == 0), NO_WORDS)
         rows, places = Encoder(model.vocabulary.index).rows(opened, present & np.asarray(reasons.is_null()))
         if opened.part.role != LABELLED:
             answers = model.answer(rows)
@@ -48,10 +43,22 @@ def decide(opened: OpenPart, model: Model | None) -> Outcome:
                 answers, places = answers.filter(known), places[known]
         unknown = present.copy()
         unknown[places] = False
-        reasons = _with_reason(reasons, unknown, NO_KNOWN_WORDS)
+        reasons = with_reason(reasons, unknown, NO_KNOWN_WORDS)
     return Outcome(np.flatnonzero(present & np.asarray(reasons.is_null())), answers, reasons, int((~present).sum()))
 
 
-def _with_reason(reasons: pa.ChunkedArray, where: NDArray[np.bool_], reason: Any) -> pa.ChunkedArray:
+def reasons_to_reject(opened: OpenPart, covered: tuple[str, ...] | None) -> pa.ChunkedArray:
+    """Those that need no model. Given the languages that are covered, a record must have words in one of them."""
+    verdicts, languages = opened.verdicts(), opened.block.records["lang"]
+    reasons = with_reason(opened.faults(), verdicts == Verdict.REPEATED_ID, REPEATED_ID)
+    if covered is None:
+        return reasons
+    present = verdicts != Verdict.SUPERSEDED
+    uncovered = present & (places_in(covered, languages) < 0) & np.asarray(pc.not_equal(languages, "und"))
+    reasons = with_reason(reasons, uncovered, pc.binary_join_element_wise(OTHER_LANGUAGE, languages, ""))
+    return with_reason(reasons, present & (np.diff(opened.block.counts.indptr) == 0), NO_WORDS)
+
+
+def with_reason(reasons: pa.ChunkedArray, where: NDArray[np.bool_], reason: Any) -> pa.ChunkedArray:
     """A record keeps the first reason that it was given."""
     return pc.coalesce(reasons, pc.if_else(where, reason, _NONE))

@@ -72,10 +72,10 @@ def take_census(
     def best_terms(items: Iterable[tuple[pa.Table, Tally]]) -> Iterator[tuple[pa.Table, Tally]]:
         words, tally = _totals(items)
         terms = _terms(words)
-        wanted = _passes(terms, rule) & ~np.isin(np.asarray(terms["key"]), stop_keys)
+        wanted = ~np.isin(np.asarray(terms["key"]), stop_keys)
         if languages is not None:
             wanted &= places_in(languages, terms["lang"]) >= 0
-        yield _capped(terms.filter(wanted), rule.size), tally
+        yield chosen_terms(terms.filter(wanted), rule), tally
 
     def combine(first: tuple[pa.Table, Tally], second: tuple[pa.Table, Tally]) -> tuple[pa.Table, Tally]:
         return _capped(pa.concat_tables([first[0], second[0]]), rule.size), _bounded(first[1] + second[1])
@@ -139,6 +139,11 @@ def _summed(words: pa.Table, by: str) -> pa.Table:
 def _terms(words: pa.Table) -> pa.Table:
     commonest_first = np.lexsort((np.asarray(words["form"]), -np.asarray(words["occurrences"])))
     return _summed(words.take(commonest_first), "key").drop_columns("form")
+
+
+def chosen_terms(terms: pa.Table, rule: VocabularyRule) -> pa.Table:
+    """The rows that a rule keeps, in a vocabulary's order."""
+    return _capped(terms.filter(_passes(terms, rule)), rule.size)
 
 
 def _passes(terms: pa.Table, rule: VocabularyRule) -> NDArray[Any]:

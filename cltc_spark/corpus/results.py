@@ -28,7 +28,7 @@ _DOCUMENTS = pa.schema(
         ("pair_id", pa.string()),
     ]
 )
-_REJECTS = pa.schema(
+REJECTS_SCHEMA = pa.schema(
     [
         *((name, pa.string()) for name in ("source", "id", "reason", "role")),
         ("record", pa.int64()),
@@ -50,10 +50,16 @@ def write_results(parts: RDD[Part], model: Model | None, storage: Storage, run: 
         return tree_reduce(parts.mapPartitionsWithIndex(write), Digest.merged)
 
 
+def rejects_table(opened: OpenPart, reasons: pa.ChunkedArray) -> pa.Table:
+    numbers, roles = opened.numbers(), pa.repeat(opened.part.role, len(opened.block))
+    columns = [opened.sources(), opened.ids(), reasons, roles, pa.array(numbers, mask=numbers == 0)]
+    return pa.table(columns, schema=REJECTS_SCHEMA).filter(reasons.is_valid())
+
+
 class _Writer:
     def __init__(self, parts: Iterable[Part], model: Model | None) -> None:
         self.digest = Digest(model.answer_column, model.score_column) if model else Digest()
-        self.rejects = [_REJECTS.empty_table()]
+        self.rejects = [REJECTS_SCHEMA.empty_table()]
         self._parts, self._model = parts, model
         self._schema = _DOCUMENTS
         if model:
@@ -83,9 +89,7 @@ class _Writer:
         if outcome.superseded:
             self._note(Digest(superseded=outcome.superseded))
         if outcome.reasons.null_count < len(outcome.reasons):
-            numbers, roles = opened.numbers(), pa.repeat(opened.part.role, len(opened.block))
-            columns = [opened.sources(), opened.ids(), outcome.reasons, roles, pa.array(numbers, mask=numbers == 0)]
-            rejects = pa.table(columns, schema=_REJECTS).filter(outcome.reasons.is_valid())
+            rejects = rejects_table(opened, outcome.reasons)
             self.rejects.append(rejects)
             self._note(Digest(rejects=Counter(rejects["reason"].to_pylist()), reject_examples=rejects))
 

@@ -25,7 +25,8 @@ MARKER = ".cltc-output"
 GLOSSARY = "glossary.csv"
 _RUN_ID = re.compile(r"\d{8}T\d{6}Z-[0-9a-f]{6}")
 _HARMLESS = (".DS_Store", "lost+found")
-_PUBLISHED = ("documents", "predictions", "assignments", "clusters", "rejects", "model", "report.html", "run.json")
+_TABLES = ("documents", "predictions", "assignments", "clusters", "classification", "trials", "clustering", "rejects")
+_PUBLISHED = (*_TABLES, "model", "plots", "report.html", "run.json")
 
 CopyFiles = Callable[[Sequence[tuple[str, str]]], None]
 

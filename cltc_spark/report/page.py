@@ -3,6 +3,7 @@
 import base64
 import functools
 import hashlib
+from collections.abc import Sequence
 from importlib import resources
 from typing import Any
 
@@ -13,19 +14,27 @@ from cltc_spark.corpus.models import Model
 from cltc_spark.output.folder import GLOSSARY
 from cltc_spark.report import display
 from cltc_spark.report.answer_sections import answer_sections
+from cltc_spark.report.exhibits import Exhibit
 from cltc_spark.report.glossary import glossary_csv
 from cltc_spark.report.run_sections import run_sections
 from cltc_spark.storage import Storage
 
 
-def write_report(storage: Storage, run: str, record: dict[str, Any], digest: Digest, model: Model | None) -> None:
+def write_report(
+    storage: Storage,
+    run: str,
+    record: dict[str, Any],
+    digest: Digest,
+    model: Model | None,
+    exhibits: Sequence[Exhibit] = (),
+) -> None:
     """Writes the page and, if the job had a lexicon, the glossary to fill in."""
-    storage.write_bytes(f"{run}/report.html", render(record, digest, model).encode(errors="replace"))
+    storage.write_bytes(f"{run}/report.html", render(record, digest, model, exhibits).encode(errors="replace"))
     if lexicon := record.get("lexicon"):
         storage.write_bytes(f"{run}/{GLOSSARY}", glossary_csv(lexicon["missing_words"]))
 
 
-def render(record: dict[str, Any], digest: Digest, model: Model | None) -> str:
+def render(record: dict[str, Any], digest: Digest, model: Model | None, exhibits: Sequence[Exhibit] = ()) -> str:
     style = _template_text("page.css")
     return (
         _environment()
@@ -35,6 +44,7 @@ def render(record: dict[str, Any], digest: Digest, model: Model | None) -> str:
             style=style,
             style_hash=base64.b64encode(hashlib.sha256(style.encode()).digest()).decode(),
             glossary=GLOSSARY,
+            exhibits=exhibits,
             **run_sections(record, digest),
             **(answer_sections(record, digest, model) if model else {}),
         )

@@ -21,7 +21,7 @@ _SETTINGS = ("method", "other_label", "clusters", "dimensions", "top_words", "se
 def run_sections(record: Mapping[str, Any], digest: Digest) -> dict[str, Any]:
     settings, timings = record["settings"], record["timings"]
     return {
-        "title": _TITLES[record["table"]],
+        "title": "Experiment" if record["job"] == "experiment" else _TITLES[record["table"]],
         "started": f"{record['started'][:16].replace('T', ' ')} UTC",
         "notes": record.get("notes", [])[:_MOST_NOTES],
         "languages": charts.bars({language_name(code): count for code, count in record["languages"].items()}),

@@ -5,6 +5,8 @@ import unicodedata
 from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
+from cltc_spark.report.exhibits import Exhibit
+
 _SHOWN = 20
 _NOTABLE_CHANGE = 0.005
 CONTROL = re.compile("[\x00-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
@@ -19,10 +21,12 @@ MEASURES = {
 }
 
 
-def summary(record: Mapping[str, Any], output: str) -> str:
+def summary(record: Mapping[str, Any], output: str, exhibits: Sequence[Exhibit] = ()) -> str:
     lines = [[name, text] for name, text in _facts(record) if text]
     lines += [["Results", f"{output.rstrip('/')}/{record['table']}"], ["Report", f"{output.rstrip('/')}/report.html"]]
-    return "\n" + "\n\n".join(filter(None, [_table(_answers(record), left=(0, 3)), _table(lines, left=(0, 1))]))
+    tables = [f"{exhibit.title}\n{_table(exhibit.table)}" for exhibit in exhibits]
+    tables += [_table(_answers(record), left=(0, 3)), _table(lines, left=(0, 1))]
+    return "\n" + "\n\n".join(filter(None, tables))
 
 
 def evaluation_text(scores: Mapping[str, Any]) -> str:
