@@ -1,0 +1,36 @@
+"""The classes that both languages have enough documents of."""
+
+from collections import Counter
+
+from cltc_spark.corpus.corpus import Training
+from cltc_spark.corpus.packs import LABELLED
+from cltc_spark.errors import UserError
+from cltc_spark.text.normalise import label_key
+
+FEWEST_DOCUMENTS = 8  # of a class in a language: a quarter of them is two to train on
+_SHOWN = 5
+
+
+def shared_classes(training: Training) -> tuple[str, ...]:
+    training.require_documents(LABELLED)
+    sizes = {language: Counter[str]() for language in training.vocabulary.languages}
+    for (_, language, label), count in training.census.tally.items():
+        if label is not None and language in sizes:
+            sizes[language][label_key(label)] += count
+    for language, found in sizes.items():
+        if not found:
+            raise UserError(
+                f"--labelled has no labelled document in {language}: an experiment needs them in "
+                f"{' and '.join(sizes)}, with no id used in both"
+            )
+    smaller = {name: min(found[label_key(name)] for found in sizes.values()) for name in training.classes}
+    if sum(size > 0 for size in smaller.values()) < 2:
+        labels = "; ".join(f"{language}: {', '.join(sorted(found)[:_SHOWN])}" for language, found in sizes.items())
+        raise UserError(f"the languages share fewer than two classes ({labels}): give both the same labels")
+    shared = tuple(name for name, size in smaller.items() if size >= FEWEST_DOCUMENTS)
+    if len(shared) < 2:
+        raise UserError(
+            f"too few documents for a 25/75 split: give at least two classes {FEWEST_DOCUMENTS} different documents "
+            "in each language"
+        )
+    return shared

@@ -1,0 +1,56 @@
+"""A trial's own vocabulary: the one that a job would have, if it were given only the trial's documents."""
+
+from dataclasses import dataclass, replace
+from typing import Self
+
+import numpy as np
+import pyarrow as pa
+from numpy.typing import NDArray
+
+from cltc_spark.corpus.census import chosen_terms
+from cltc_spark.lexicon.translation import Translation
+from cltc_spark.maths.rows import Rows
+from cltc_spark.text.settings import TextSettings
+from cltc_spark.text.stems import stop_words
+from cltc_spark.text.vocabulary import Vocabulary, VocabularyRule
+
+
+@dataclass(frozen=True)
+class Terms:
+    """Which columns a method may use. The corpus is segmented with Chinese stop words, as some methods keep them."""
+
+    rule: VocabularyRule
+    allowed: NDArray[np.bool_]
+
+    @classmethod
+    def of(cls, vocabulary: Vocabulary, text: TextSettings, rule: VocabularyRule) -> Self:
+        allowed = np.ones(len(vocabulary), bool)
+        if text.chinese_stop_words and "zh" in vocabulary.languages:
+            span, stopped = vocabulary.span(vocabulary.languages.index("zh")), stop_words("zh")
+            allowed[span] = [term.isascii() or term not in stopped for term in vocabulary.terms[span]]
+        return cls(rule, allowed)
+
+
+class Narrowed:
+    def __init__(self, wide: Translation, terms: Terms, *seen: Rows) -> None:
+        counts, table = Rows.stack(seen).counts, wide.vocabulary.table
+        documents = np.bincount(counts.indices, minlength=table.num_rows)
+        occurrences = np.bincount(counts.indices, counts.data, table.num_rows).astype(np.int64)
+        for name, values in (("documents", documents), ("occurrences", occurrences)):
+            table = table.set_column(table.schema.get_field_index(name), name, pa.array(values))
+        table = table.append_column("column", pa.array(np.arange(table.num_rows)))
+        table = chosen_terms(table.filter(terms.allowed & (documents > 0)), terms.rule)
+        self._columns = kept = np.asarray(table["column"])
+        self.vocabulary = Vocabulary(wide.vocabulary.languages, table.drop_columns("column"))
+        self.translation = replace(
+            wide,
+            vocabulary=self.vocabulary,
+            weights=wide.weights[kept][:, kept],
+            pairs=wide.pairs[kept][:, kept],
+            listed=wide.listed[kept],
+        )
+
+    def rows(self, wide: Rows) -> Rows:
+        """Without the documents that have no word left."""
+        counts = wide.counts[:, self._columns]
+        return Rows(counts, wide.language, wide.label, wide.fingerprint, wide.pair)[np.diff(counts.indptr) > 0]

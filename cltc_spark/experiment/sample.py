@@ -1,0 +1,113 @@
+"""The bounded sample that every trial draws on: the same documents in every run, with any partitioning."""
+
+from dataclasses import dataclass
+from typing import Self
+
+import numpy as np
+from numpy.typing import NDArray
+from pyspark import RDD
+
+from cltc_spark.corpus.answers import reasons_to_reject
+from cltc_spark.corpus.census import training_rows
+from cltc_spark.corpus.dataset import Encoder, broadcast
+from cltc_spark.corpus.packs import INPUT, LABELLED
+from cltc_spark.corpus.parts import OpenPart, Part, Verdict
+from cltc_spark.engine.reductions import tree_reduce
+from cltc_spark.errors import UserError
+from cltc_spark.experiment.classes import FEWEST_DOCUMENTS
+from cltc_spark.lexicon.translation import Translation
+from cltc_spark.maths.rows import Rows
+from cltc_spark.text.tokens import hash_of
+
+
+@dataclass(frozen=True)
+class Documents(Rows):
+    id: NDArray[np.uint64]  # a hash
+
+    @property
+    def story(self) -> NDArray[np.uint64]:
+        """Shared by a document and its translation, which are sampled together and never split."""
+        return np.where(self.pair != 0, self.pair, self.fingerprint)
+
+    def first(self, per_language: int) -> Self:
+        """As `sample`, but by story."""
+        ordered = self[np.lexsort((self.id, self.fingerprint, self.story, self.language))]
+        return ordered[np.arange(len(self)) - np.searchsorted(ordered.language, ordered.language) < per_language]
+
+
+@dataclass(frozen=True)
+class Sample:
+    documents: Documents
+    classes: tuple[str, ...]
+    translation: Translation
+    supplied: Documents  # the user's translations
+    supplied_place: NDArray[np.intp]  # for each document, the place of its translation in `supplied`, or -1
+
+    @property
+    def languages(self) -> tuple[str, ...]:
+        return self.translation.vocabulary.languages
+
+    def count(self, chosen: NDArray[np.bool_] | slice = slice(None)) -> dict[str, int]:
+        """Documents by language."""
+        counts = np.bincount(self.documents.language[chosen], minlength=len(self.languages))
+        return dict(zip(self.languages, counts.tolist(), strict=True))
+
+
+def draw_sample(parts: RDD[Part], translation: Translation, classes: tuple[str, ...], per_language: int) -> Sample:
+    encoder = Encoder(translation.vocabulary.index, classes)
+    with broadcast(parts.context, encoder) as sent:
+        documents = tree_reduce(
+            parts.filter(lambda part: part.role == LABELLED).map(
+                lambda part: _labelled(part.open(), sent.value).first(per_language)
+            ),
+            lambda *both: Documents.stack(both).first(per_language),
+        )
+        _require_every_class(documents, encoder, per_language)
+        ids, pairs = documents.id, documents.pair[documents.pair != 0]
+        found = parts.filter(lambda part: part.role == INPUT).map(
+            lambda part: _translations(part.open(), sent.value, ids, pairs)
+        )
+        supplied = Documents.stack([documents[:0], *found.collect()])
+    supplied = supplied[np.argsort(supplied.id)]
+    return Sample(documents, classes, translation, supplied, matches(documents, supplied))
+
+
+def matches(documents: Documents, supplied: Documents) -> NDArray[np.intp]:
+    """A translation is in the other language, and has the document's id or else its pair_id."""
+
+    def keys(rows: Documents, names: NDArray[np.uint64], *, other: bool) -> list[tuple[int, int]]:
+        return list(zip((1 - rows.language if other else rows.language).tolist(), names.tolist(), strict=True))
+
+    by_id = {key: place for place, key in enumerate(keys(supplied, supplied.id, other=True))}
+    by_pair = {key: place for place, key in enumerate(keys(supplied, supplied.pair, other=True)) if key[1]}
+    wanted = zip(keys(documents, documents.id, other=False), keys(documents, documents.pair, other=False), strict=True)
+    return np.array([by_id.get(name, by_pair.get(pair, -1)) for name, pair in wanted], np.intp)
+
+
+def _labelled(opened: OpenPart, encoder: Encoder) -> Documents:
+    documents = _encoded(opened, encoder, training_rows(opened))
+    return documents[documents.label >= 0]
+
+
+def _translations(opened: OpenPart, encoder: Encoder, ids: NDArray[np.uint64], pairs: NDArray[np.uint64]) -> Documents:
+    usable = np.asarray(reasons_to_reject(opened, encoder.index.languages).is_null())
+    documents = _encoded(opened, encoder, usable & (opened.verdicts() != Verdict.SUPERSEDED))
+    return documents[np.isin(documents.id, ids) | np.isin(documents.pair, pairs)]
+
+
+def _encoded(opened: OpenPart, encoder: Encoder, chosen: NDArray[np.bool_]) -> Documents:
+    rows, places = encoder.rows(opened, chosen)
+    ids = [hash_of("id", name) for name in opened.ids().take(places).to_pylist()]
+    return Documents(**vars(rows), id=np.array(ids, np.uint64))
+
+
+def _require_every_class(documents: Documents, encoder: Encoder, per_language: int) -> None:
+    for place, language in enumerate(encoder.index.languages):
+        own = documents[documents.language == place]
+        for label, name in enumerate(encoder.classes):
+            if (stories := len(np.unique(own.story[own.label == label]))) < FEWEST_DOCUMENTS:
+                mend = "raise --sample-size" if len(own) == per_language else "check pair_id and --vocabulary-size"
+                raise UserError(
+                    f"too few documents for a 25/75 split: the sample has {stories} of {name!r} in {language}, "
+                    f"and needs {FEWEST_DOCUMENTS}: {mend}"
+                )

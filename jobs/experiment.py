@@ -1,0 +1,8 @@
+"""`cltc experiment` for spark-submit, with the same options."""
+
+import sys
+
+from cltc_spark.cli import main
+
+if __name__ == "__main__":
+    sys.exit(main(["experiment", *sys.argv[1:]]))
