@@ -30,8 +30,8 @@ add_property() {
     *) options+=(--conf "$1") ;;
   esac
 }
-while IFS=$' \t\r' read -r line || [[ -n $line ]]; do
-  if [[ $line =~ ^([^#[:space:]=]+)[[:space:]=]+(.*)$ ]]; then
+while read -r line || [[ -n $line ]]; do
+  if [[ $line =~ ^([^#[:space:]=]+)[[:space:]=]+(.*[^[:space:]]) ]]; then
     add_property "${BASH_REMATCH[1]}=${BASH_REMATCH[2]}"
   fi
 done <"$settings"

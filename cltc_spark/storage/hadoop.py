@@ -49,8 +49,9 @@ class HadoopFileSystem:
         return []
 
     def glob(self, pattern: str) -> list[Entry]:
-        with self._at(pattern) as (system, place):
+        with contextlib.suppress(FileNotFoundError), self._at(pattern) as (system, place):
             return _entries(system, place, system.globStatus(place) or ())
+        return []
 
     def real_path(self, path: str) -> str:
         with self._at(path) as (system, place):

@@ -57,10 +57,10 @@ class Client:
 
     def put(self, local, uri):
         for file in filter(os.path.isfile, [local, *local.rglob("*")]):
-            target = self._path(uri + str(file).removeprefix(str(local)))
-            stream = self._system(uri).create(target, True)
-            stream.write(file.read_bytes())
-            stream.close()
+            target = self._system(uri).create(self._path(uri + str(file).removeprefix(str(local))), True)
+            self.jvm.org.apache.hadoop.io.IOUtils.copyBytes(
+                self.jvm.java.io.FileInputStream(str(file)), target, 65536, True
+            )
 
     def get(self, uri, local):
         self._system(uri).copyToLocalFile(False, self._path(uri), self._path(f"file://{local}"), True)

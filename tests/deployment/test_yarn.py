@@ -1,6 +1,8 @@
 """HDFS and YARN, in cluster deploy mode."""
 
+import os
 from dataclasses import replace
+from pathlib import Path
 from xml.etree import ElementTree
 
 import pytest
@@ -19,6 +21,9 @@ def site(yarn, local):
     with hadoop_client({"fs.defaultFS": default}) as client:
         site = Site(cluster, client, f"{default}/user/{USER}")
         client.put(local.inputs, site.inputs)
+        # From there, a node fetches it once for all jobs.
+        cluster.environment = yarn.environment | {"CLTC_ENV": f"{site.home}/cltc-env.tar.gz"}
+        client.put(Path(os.environ["CLTC_ENV"]), cluster.environment["CLTC_ENV"])
         yield site
 
 

@@ -10,8 +10,16 @@ import org.apache.hadoop.yarn.server.MiniYARNCluster;
 
 /** HDFS and YARN on loopback, until killed. Arguments: a folder, and a user who gets a home on HDFS. */
 public class MiniCluster {
-  public static void main(String[] arguments) throws Exception {
-    String folder = arguments[0], user = arguments[1];
+  public static void main(String[] arguments) {
+    try {
+      serve(arguments[0], arguments[1]);
+    } catch (Throwable failure) {
+      failure.printStackTrace();
+      Runtime.getRuntime().halt(1); // the servers that did start would keep the JVM alive
+    }
+  }
+
+  static void serve(String folder, String user) throws Exception {
     System.setProperty("test.build.data", folder);
     Configuration conf = new YarnConfiguration();
     conf.set("hadoop.tmp.dir", folder + "/tmp");
