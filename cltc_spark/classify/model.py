@@ -11,8 +11,8 @@ import pyarrow.compute as pc
 from numpy.typing import NDArray
 from scipy import sparse
 
-from cltc_spark.classify.linear import Linear
-from cltc_spark.classify.naive_bayes import Floats, posteriors
+from cltc_spark.classify.decision import Decider
+from cltc_spark.classify.naive_bayes import Floats
 from cltc_spark.corpus.models import StoredModel
 from cltc_spark.maths.ranking import largest_in_rows
 from cltc_spark.maths.rows import Rows
@@ -22,6 +22,7 @@ from cltc_spark.text.vocabulary import Vocabulary
 EVIDENCE_WORDS = 5
 STRONGEST_WORDS = 12
 CONFIDENCE_BINS = 10
+_TRULY_STRAY = 1 / 3  # without --other-label, most documents that look stray are just unusual for their class
 
 
 @dataclass(frozen=True)
@@ -34,19 +35,32 @@ class Classifier:
     vocabulary: Vocabulary  # with translations
     method: str
     classes: tuple[str, ...]
-    first: Linear  # before refinement
-    final: Linear
+    decider: Decider
+    other_label: str | None = None
+
+    @property
+    def labels(self) -> tuple[str, ...]:
+        """The possible answers."""
+        return self.classes if self.other_label in (None, *self.classes) else (*self.classes, str(self.other_label))
 
     def answer(self, rows: Rows) -> pa.Table:
-        probabilities = posteriors(self.final.scores(rows))
+        decision = self.decider.decide(rows)
+        if self.other_label is None:
+            probabilities = decision.probabilities
+            confidence = probabilities.max(axis=1) * (1 - _TRULY_STRAY * decision.stray)
+        else:
+            probabilities = np.pad(decision.fitting, ((0, 0), (0, len(self.labels) - len(self.classes))))
+            probabilities[:, self.labels.index(self.other_label)] += decision.stray
+            confidence = probabilities.max(axis=1)
         chosen = probabilities.argmax(axis=1)
         return pa.table(
             {
-                "label": self._names(chosen, self.final.knows(rows)),
-                "confidence": probabilities.max(axis=1),
-                "probabilities": self._by_class(probabilities),
-                "evidence": self._evidence(rows.counts, chosen),
-                "first_label": self._names(self.first.scores(rows).argmax(axis=1), self.first.knows(rows)),
+                "label": self._names(chosen, decision.known),
+                "confidence": confidence,
+                "probabilities": self._by_label(probabilities),
+                "evidence": self._evidence(decision.features, chosen),
+                "first_label": self._names(np.maximum(decision.first, 0), decision.first >= 0),
+                "stray": pa.array(decision.stray, mask=np.full(len(rows), self.decider.strays is None)),
             }
         )
 
@@ -61,43 +75,43 @@ class Classifier:
         """By class and language: the words, with translations, that are both telling and widespread."""
         strength = self._advantages * np.log1p(self.vocabulary.documents)[:, None] ** 2
         shown = self.vocabulary.table.select(["word", "translation"])
-        strongest: dict[str, dict[str, list[dict[str, Any]]]] = {name: {} for name in self.classes}
+        strongest: dict[str, dict[str, list[dict[str, Any]]]] = {name: {} for name in self.labels}
         for place, language in enumerate(self.vocabulary.languages):
             span = self.vocabulary.span(place)
             best = largest_in_rows(sparse.csr_array(strength[span].T), STRONGEST_WORDS)
-            for name, columns in zip(self.classes, np.split(best.indices, best.indptr[1:-1]), strict=True):
+            for name, columns in zip(self.labels, np.split(best.indices, best.indptr[1:-1]), strict=True):
                 strongest[name][language] = shown.take(span.start + columns).to_pylist()
         return strongest
 
     def stored(self) -> StoredModel:
-        arrays = {"first_weights": self.first.weights, "weights": self.final.weights}
-        parameters = {
-            "method": self.method,
-            "classes": self.classes,
-            "first_bias": self.first.bias.tolist(),
-            "bias": self.final.bias.tolist(),
-        }
+        arrays, parameters = self.decider.stored()
+        parameters = {"method": self.method, "classes": self.classes, "other_label": self.other_label} | parameters
         return StoredModel("classify", self.text, self.vocabulary, arrays, parameters)
 
     @classmethod
     def from_stored(cls, stored: StoredModel) -> Self:
-        arrays, parameters = stored.arrays, stored.parameters
-        first = Linear(arrays["first_weights"], np.array(parameters["first_bias"]))
-        final = Linear(arrays["weights"], np.array(parameters["bias"]))
-        return cls(stored.text, stored.vocabulary, parameters["method"], tuple(parameters["classes"]), first, final)
+        parameters = stored.parameters
+        decider = Decider.from_stored(stored.arrays, parameters)
+        method, classes, other_label = parameters["method"], tuple(parameters["classes"]), parameters["other_label"]
+        return cls(stored.text, stored.vocabulary, method, classes, decider, other_label)
 
     @functools.cached_property
     def _advantages(self) -> Floats:
-        """How much more a word says for a class than for the average class."""
-        return np.asarray(self.final.weights - self.final.weights.mean(axis=1, keepdims=True), np.float32)
+        """How much more a word says for each label than for the average class."""
+        weights, strays = self.decider.final.weights, self.decider.strays
+        advantages = weights - weights.mean(axis=1, keepdims=True)
+        if strays is not None and self.labels != self.classes:
+            weights = strays.model.weights
+            advantages = np.column_stack([advantages, weights[:, -1] - weights[:, :-1].mean(axis=1)])
+        return np.asarray(advantages, np.float32)
 
     def _names(self, chosen: NDArray[np.intp], known: NDArray[np.bool_]) -> pa.Array:
-        return pa.array(self.classes, pa.string()).take(pa.array(chosen, mask=~known))
+        return pa.array(self.labels, pa.string()).take(pa.array(chosen, mask=~known))
 
-    def _by_class(self, probabilities: Floats) -> pa.Array:
-        documents, classes = probabilities.shape
-        names = pa.array(self.classes, pa.string()).take(np.tile(np.arange(classes), documents))
-        return pa.MapArray.from_arrays(np.arange(documents + 1, dtype=np.int32) * classes, names, probabilities.ravel())
+    def _by_label(self, probabilities: Floats) -> pa.Array:
+        documents, labels = probabilities.shape
+        names = pa.array(self.labels, pa.string()).take(np.tile(np.arange(labels), documents))
+        return pa.MapArray.from_arrays(np.arange(documents + 1, dtype=np.int32) * labels, names, probabilities.ravel())
 
     def _evidence(self, features: sparse.csr_array, chosen: NDArray[np.intp]) -> pa.Array:
         support = features.data * self._advantages[features.indices, np.repeat(chosen, np.diff(features.indptr))]

@@ -1,0 +1,83 @@
+"""EM in one language, in which the first stage keeps a vote: the input's own words refine it, but cannot drift off."""
+
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+from scipy import sparse
+
+from cltc_spark.classify import affinity, naive_bayes
+from cltc_spark.classify.naive_bayes import Counts, Floats, posteriors
+
+TOLERANCE = 2e-3  # the share of all probability that moved to another class in a round
+_STEP = 0.8  # with whole steps, two similar documents can swap classes for ever
+_CERTAINTY_POWER = 4  # a document teaches by this power of its highest probability
+
+
+class Votes(NamedTuple):
+    """How much each kind of evidence counts."""
+
+    first_stage: float
+    input_words: float
+    prior: float
+    smoothing: float  # of the input's words, as in `affinity.affinities`
+
+
+class Settled(NamedTuple):
+    membership: Floats  # documents × classes
+    reliability: float  # from 0 to 1: how much of the input's evidence is left when no document votes for itself
+    moved: list[float]  # in each round
+
+
+def lessons(membership: Floats) -> Floats:
+    """What each document teaches each class. Doubtful documents teach little."""
+    return np.asarray(membership * membership.max(axis=1, keepdims=True) ** _CERTAINTY_POWER)
+
+
+def count(documents: sparse.csr_array, membership: Floats) -> Counts:
+    return Counts(documents.T @ lessons(membership), membership.sum(axis=0))
+
+
+@dataclass(frozen=True)
+class AnchoredEM:
+    sample: sparse.csr_array  # weighted documents × the language's words
+    yardstick: sparse.csr_array  # the documents over which the input's words are scaled to a spread of 1
+    first_weights: Floats  # words × classes
+    first_bias: Floats
+    taught: Floats  # words × classes: the mass of labelled documents in this language
+    votes: Votes
+
+    def settle(self, membership: Floats, max_rounds: int) -> Settled:
+        """EM on the sample, in which each document is judged by the others."""
+        first_scores = self.sample @ self.first_weights
+        history: list[float] = []
+        reliability = 0.0
+        for _ in range(max_rounds):
+            counts = count(self.sample, membership)
+            mass = counts.words + self.taught
+            held_out = affinity.held_out_scores(self.sample, lessons(membership), mass, self.votes.smoothing)
+            scale = affinity.spread(self.yardstick @ affinity.affinities(mass, self.votes.smoothing))
+            reliability = min(1, affinity.spread(held_out) / scale) if held_out.any() else 0
+            found = posteriors(self._combined(first_scores, held_out / scale) + self._bias(counts))
+            step = _STEP * (found - membership)
+            membership = membership + step
+            history.append(float(np.abs(step).sum() / 2 / max(1, len(step))))
+            if history[-1] < TOLERANCE:
+                break
+        return Settled(membership, reliability, history)
+
+    def maximise(self, counts: Counts, frequencies: Floats) -> tuple[Floats, Floats]:
+        """Weights and bias, from the counts of documents in which the words have these document frequencies."""
+        learnt = affinity.affinities(counts.words + self.taught, self.votes.smoothing)
+        # A stored model cannot leave a document out. It leaves out one average document's part of each word instead.
+        witnesses = frequencies + self.taught.any(axis=1)
+        trust = 1 - 1 / np.maximum(1, witnesses)
+        scaled = learnt * trust[:, None] / affinity.spread(self.yardstick @ learnt)
+        return self._combined(self.first_weights, scaled), self._bias(counts)
+
+    def _combined(self, first_stage: Floats, input_words: Floats) -> Floats:
+        return self.votes.first_stage * first_stage + self.votes.input_words * input_words
+
+    def _bias(self, counts: Counts) -> Floats:
+        priors = naive_bayes.class_probabilities(counts.documents)
+        return np.asarray(self.votes.first_stage * self.first_bias + self.votes.prior * np.log(priors))
