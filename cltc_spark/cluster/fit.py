@@ -1,7 +1,6 @@
 """From a corpus and options to clusters. The command and the Python API both come through here."""
 
 from contextlib import ExitStack
-from dataclasses import replace
 from functools import partial
 from typing import Any
 
@@ -18,7 +17,7 @@ from cltc_spark.cluster.near_copies import NearCopies, find_near_copies
 from cltc_spark.cluster.paper import PAPER_DIMENSIONS, TOP_WORDS, train_paper
 from cltc_spark.cluster.subspace import Svd, corpus_subspace, sample_subspace
 from cltc_spark.cluster.trained import Trained
-from cltc_spark.cluster.weighting import Weighting, entropy_weights, inverse_frequencies
+from cltc_spark.cluster.weighting import Weighting, entropy_weights, inverse_frequencies, reliability
 from cltc_spark.corpus.corpus import Training
 from cltc_spark.corpus.dataset import RowsRDD
 from cltc_spark.errors import UserError
@@ -75,7 +74,7 @@ def weighting_for(training: Training, options: ClusterOptions) -> Weighting:
     documents = np.array([training.input.documents[language] for language in vocabulary.languages])
     if options.method == "default":  # each language on its own, or all the smaller one's words would seem rare
         idf = inverse_frequencies(vocabulary.documents, documents[vocabulary.language])
-        return Weighting(idf, top_words=options.top_words or 0)
+        return Weighting(idf * reliability(vocabulary.documents), top_words=options.top_words or 0)
     idf = inverse_frequencies(vocabulary.documents, documents.sum())
     return Weighting(idf, entropy_weights(training.input), options.top_words or TOP_WORDS)
 
@@ -128,8 +127,7 @@ class Stages:
 
 
 def _prepared(near_copies: NearCopies, weighting: Weighting, rows: Rows) -> Rows:
-    rows = near_copies.thin(rows)
-    return replace(rows, counts=weighting(rows.counts))
+    return weighting.rows(near_copies.thin(rows))
 
 
 def _count_paired(rows: Rows, _: None) -> int:
@@ -141,15 +139,16 @@ def _facts(trained: Trained, rank: int, near_copies: NearCopies) -> dict[str, An
     count = len(trained.tally.words)
     how = "The number of clusters was given."
     if candidates is not None:
+        most = candidates[-1].clusters if candidates else 1
         how = (
-            f"Chose {count} cluster(s): of the numbers up to {candidates[-1].clusters if candidates else 1}, the one "
+            f"Chose {_plural(count, 'cluster')}: of the numbers up to {most}, the one "
             "on which independent k-means runs agree best. Set another with --clusters."
         )
         notes.append(how)
     if values is not None and len(values) < rank:
-        notes.append(f"k was lowered from {rank} to {len(values)} dimensions, the matrix's rank")
+        notes.append(f"k was lowered from {rank} to {len(values)}, the matrix's rank.")
     if len(near_copies):
-        notes.append(f"near-copies of {len(near_copies)} page(s) were placed, but mostly left out of training")
+        notes.append(f"Near-copies of {_plural(len(near_copies), 'page')} were placed, but left out of training.")
     scores = [candidate._asdict() for candidate in candidates or ()]
     return {
         "cluster_count": {"chosen": count, "given": candidates is None, "how": how, "scores": scores},
@@ -158,3 +157,7 @@ def _facts(trained: Trained, rank: int, near_copies: NearCopies) -> dict[str, An
         "convergence": trained.convergence,
         "notes": notes,
     }
+
+
+def _plural(count: int, noun: str) -> str:
+    return f"{count} {noun}{'s' * (count != 1)}"

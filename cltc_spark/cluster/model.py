@@ -1,7 +1,7 @@
 """Trained clusters, which place any document on its own."""
 
 from collections import Counter
-from dataclasses import asdict, dataclass, replace
+from dataclasses import asdict, dataclass
 from typing import Any, ClassVar, Self
 
 import numpy as np
@@ -39,7 +39,7 @@ class Clusterer:
     angles: Floats  # of the clusters on the map
 
     def answer(self, rows: Rows) -> pa.Table:
-        weighted = replace(rows, counts=self.weighting(rows.counts))
+        weighted = self.weighting.rows(rows)
         cluster, cosines = self.clusters.place(weighted), self.clusters.cosines(weighted.counts)
         x, y = positions(cosines, cluster, self.angles)
         return pa.table(

@@ -13,6 +13,7 @@ from cltc_spark.cluster.arrays import Integers, with_values
 from cltc_spark.maths.rows import Rows
 
 _RESEMBLANCE = 0.6  # Jaccard similarity of word sets
+_CONTAINED = 0.85  # the share of the template's words that a near-copy has
 _FEWEST, _SMALLEST_SHARE = 10, 0.005  # a smaller family cannot take over a topic
 _KEPT = 3
 _BANDS, _HASHES = 6, 3
@@ -38,7 +39,7 @@ def find_near_copies(sample: Rows, least_left: int) -> NearCopies:
     counts, words = sample.counts, sample.counts.shape[1]
     fewest = max(_FEWEST, _SMALLEST_SHARE * len(sample))
     free = np.ones(len(sample), bool)
-    templates, kept = [], []
+    templates, kept = [], list[int]()
     for group in _min_hash_groups(counts, fewest / 2):
         if not free[group].all():
             continue
@@ -51,8 +52,9 @@ def find_near_copies(sample: Rows, least_left: int) -> NearCopies:
     found = sparse.hstack([sparse.csr_array((words, 0)), *templates], format="csr", dtype=np.float32)
     near_copies = NearCopies(found, np.array(kept, np.uint64))
     # Where the templates are much of what the corpus says, they are its topics.
-    share = np.count_nonzero(np.diff(found.indptr)) / np.count_nonzero(np.bincount(counts.indices))
-    if share > _MAX_VOCABULARY_SHARE or len(near_copies.thin(sample)) < least_left:
+    repeated_words = np.count_nonzero(np.bincount(counts.indices) > 1)
+    template_words = np.count_nonzero(np.diff(found.indptr))
+    if template_words > _MAX_VOCABULARY_SHARE * repeated_words or len(near_copies.thin(sample)) < least_left:
         return NearCopies(found[:, :0], near_copies.kept[:0])
     return near_copies
 
@@ -72,6 +74,7 @@ def _min_hash_groups(counts: sparse.csr_array, fewest: float) -> list[Integers]:
 
 def _resembles(counts: sparse.csr_array, templates: sparse.csr_array) -> NDArray[np.bool_]:
     both = (with_values(counts, np.ones(counts.nnz, np.float32)) @ templates).toarray()
-    either = np.diff(counts.indptr)[:, None] + templates.sum(axis=0) - both
-    close: NDArray[np.bool_] = both >= _RESEMBLANCE * either
+    sizes = templates.sum(axis=0)
+    either = np.diff(counts.indptr)[:, None] + sizes - both
+    close: NDArray[np.bool_] = (both >= _RESEMBLANCE * either) & (both >= _CONTAINED * sizes)
     return close

@@ -10,8 +10,7 @@ from cltc_spark.cluster.tally import Tally
 from cltc_spark.cluster.topics import Topics
 from cltc_spark.maths.rows import Dataset, Rows
 
-_SAMPLE_ROUNDS = 4  # later rounds only let the clusters drift
-_CORPUS_ROUNDS = 3
+_SAMPLE_ROUNDS, _CORPUS_ROUNDS = 5, 3  # further rounds only let the clusters drift
 _SETTLED = 0.01  # the share of documents that may still move
 
 Smooth = Callable[[Tally], Topics]
@@ -36,9 +35,9 @@ def refine_sample(sample: Rows, cluster: Integers, languages: int, smooth: Smoot
         while len(lost := np.setdiff1d(before, cluster)):
             cluster = np.where(np.isin(before, lost), before, cluster)
         moved.append(float(np.mean(before != cluster)))
-        if not moved[-1]:
-            break
         tally = Tally.of(sample, cluster, languages, count)
+        if moved[-1] <= _SETTLED:
+            break
     return Refined(tally, moved)
 
 

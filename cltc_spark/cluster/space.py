@@ -23,6 +23,7 @@ class Space:
 
     def normalise(self, weighted: sparse.csr_array) -> sparse.csr_array:
         """A row outside the space becomes zero."""
+        weighted = unit_rows(weighted)
         lengths = row_lengths(self.project(weighted))
         return scaled_rows(weighted, (lengths > _OUTSIDE) / np.maximum(lengths, _OUTSIDE))
 

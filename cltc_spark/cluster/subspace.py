@@ -30,7 +30,7 @@ def dominant_subspace(matrix: Dataset, expansion: sparse.csr_array, rank: int, p
     """Subspace iteration on A = matrix · expansion, which is never formed. Directions beyond A's rank drop out."""
     words = expansion.shape[1]
     spare = max(10, rank // 10)  # the last directions converge slowly
-    basis = np.random.default_rng(0).standard_normal((words, min(words, rank + spare)))
+    basis: Floats = np.random.default_rng(0).standard_normal((words, min(words, rank + spare)))
     shift = 0.0
     for done in range(passes):
         image = expansion.T @ matrix.sum(_gram_times, expansion @ basis) - shift * basis

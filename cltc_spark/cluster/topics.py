@@ -43,7 +43,8 @@ class Topics:
 
     @cached_property
     def _log_likelihoods(self) -> Floats:
-        return np.log(self.profiles / self.masses[self.word_language])
+        logs: Floats = np.log(self.profiles / self.masses[self.word_language])
+        return logs
 
     @cached_property
     def _directions(self) -> Floats:
