@@ -37,13 +37,22 @@ def archive(tmp_path_factory):
 def local(tmp_path_factory):
     """The inputs, and what local mode makes of them."""
     folder = tmp_path_factory.mktemp("local")
-    found = SimpleNamespace(inputs=folder / "inputs", classified=folder / "classified", clustered=folder / "clustered")
+    found = SimpleNamespace(inputs=folder / "inputs", classified=folder / "classified")
     right = Counter(record["label"] for record in crawl.write_inputs(found.inputs))
-    for job in (crawl.classify(found.inputs, found.classified), crawl.cluster(found.inputs, found.clustered)):
-        Process([sys.executable, "-m", "cltc_spark", *job], folder / "job.log").finish()
+    _run_locally(crawl.classify, found.inputs, found.classified)
     record = record_of(found.classified)
     assert (record["answers"], record["rejected"], record["files_read"]) == (right, 2, crawl.FILES)
     return found
+
+
+@pytest.fixture(scope="session")
+def clustered(local):
+    return _run_locally(crawl.cluster, local.inputs, local.inputs.with_name("clustered"))
+
+
+def _run_locally(job, inputs, output):
+    Process([sys.executable, "-m", "cltc_spark", *job(inputs, output)], output.with_suffix(".log")).finish()
+    return output
 
 
 @contextlib.contextmanager

@@ -87,7 +87,8 @@ class FileChecks:
 
 class JobChecks:
     @pytest.fixture(scope="class")
-    def first(self, site, local, tmp_path_factory):
+    @classmethod
+    def first(cls, site, local, tmp_path_factory):
         """A first run, during which a second is refused."""
         folder, output = tmp_path_factory.mktemp("first"), f"{site.home}/结果 out"
         sabotage, job = Sabotage(folder, "stall"), crawl.classify(site.inputs, output)
@@ -130,9 +131,9 @@ class JobChecks:
         expected = crawl.answers(first[1] / "predictions", "label") | {new["id"]: new["label"] for new in added}
         assert crawl.answers(output / "predictions", "label") == crawl.answers(run / "predictions", "label") == expected
 
-    def test_clusters_are_those_of_local_mode(self, site, local, tmp_path):
+    def test_clusters_are_those_of_local_mode(self, site, clustered, tmp_path):
         site.cluster.run(*crawl.cluster(site.inputs, f"{site.home}/clustered"))
-        crawl.assert_same_clustering(site.client.get(f"{site.home}/clustered", tmp_path / "out"), local.clustered)
+        crawl.assert_same_clustering(site.client.get(f"{site.home}/clustered", tmp_path / "out"), clustered)
 
     def test_no_secret_is_in_the_output_or_the_logs(self, site, first):
         written = b"".join(path.read_bytes() for path in first[1].rglob("*") if path.is_file())

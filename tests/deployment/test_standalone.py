@@ -17,11 +17,6 @@ def test_a_lost_executor_and_speculation_leave_the_results_of_local_mode(standal
     crawl.assert_same_classification(tmp_path / "out", local.classified)
 
 
-def test_clusters_are_those_of_local_mode(standalone, local, tmp_path):
-    standalone.run(*crawl.cluster(local.inputs, tmp_path / "out"))
-    crawl.assert_same_clustering(tmp_path / "out", local.clustered)
-
-
 def refusal(cluster, local, output, python):
     said = cluster.start_without_archive(*crawl.classify(local.inputs, output), python=python).finish(2)
     assert not output.exists()
