@@ -122,7 +122,7 @@ class HadoopFileSystem:
         with tempfile.NamedTemporaryFile(dir=self._scratch) as staged:
             with contextlib.closing(self._file_output(staged.name)) as sink:
                 self._pour(source, sink, 0, len(buffer))
-            return staged.readinto(buffer)
+            return int(staged.readinto(buffer))
 
 
 class _Stream(io.RawIOBase):
