@@ -32,6 +32,9 @@ class Blocks:
     def sum(self, statistic, shared, combine=add):
         return functools.reduce(combine, (statistic(block, shared) for block in self.blocks))
 
+    def sample(self, per_language):
+        return Rows.stack(self.blocks).sample(per_language)
+
 
 def topical_counts(sizes, seed=0, topic_words=40, common_words=120, length=40):
     """Counts and topics, with `sizes[topic]` documents. Half of a document's words are its topic's own."""

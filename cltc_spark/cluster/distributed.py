@@ -50,7 +50,7 @@ def thin_svd(matrix: RowsRDD, expansion: sparse.csr_array, basis: Floats, rank: 
     Each partition hands the JVM a square factor of its projection, in place of a row for each document.
     """
     width = basis.shape[1]
-    with broadcast(matrix.rdd.context, expansion @ basis) as sent:
+    with broadcast(matrix.rdd.context, (expansion @ basis).astype(np.float32)) as sent:
 
         def factor(blocks: Iterable[Rows]) -> Iterator[Floats]:
             yield from square_root(sum((projected_gram(rows, sent.value) for rows in blocks), np.zeros((width, width))))

@@ -5,10 +5,11 @@ from typing import NamedTuple
 import numpy as np
 from scipy import sparse
 
-from cltc_spark.cluster.arrays import Floats
+from cltc_spark.cluster.arrays import Floats, Integers
 from cltc_spark.maths.rows import Dataset, InMemory, Rows
 
-_SAMPLE_PASSES, _CORPUS_PASSES = 4, 4
+_PASSES = 4
+SMALL_MATRIX = 1_000_000  # stored values
 _NULL = 1e-13  # an eigenvalue this far below the largest belongs to no real direction
 _WELL_CONDITIONED = 1e-6
 
@@ -19,26 +20,32 @@ class Svd(NamedTuple):
 
 
 def sample_subspace(sample: Rows, expansion: sparse.csr_array, rank: int) -> Floats:
-    return dominant_subspace(InMemory(sample), expansion, rank, _SAMPLE_PASSES)
+    return _iterate([InMemory(sample)] * _PASSES, np.unique(sample.counts.indices), expansion, rank)
 
 
 def corpus_subspace(matrix: Dataset, expansion: sparse.csr_array, rank: int) -> Floats:
-    return dominant_subspace(matrix, expansion, rank, _CORPUS_PASSES)
+    """A small matrix is far lighter than the dense basis, so it comes to the driver for all but the last pass."""
+    uses = matrix.sum(_word_uses, None)
+    early = InMemory(matrix.sample(SMALL_MATRIX)) if uses.sum() <= SMALL_MATRIX else matrix
+    return _iterate([*[early] * (_PASSES - 1), matrix], np.flatnonzero(uses), expansion, rank)
 
 
-def dominant_subspace(matrix: Dataset, expansion: sparse.csr_array, rank: int, passes: int) -> Floats:
+def _iterate(passes: list[Dataset], used: Integers, expansion: sparse.csr_array, rank: int) -> Floats:
     """Subspace iteration on A = matrix · expansion, which is never formed. Directions beyond A's rank drop out."""
-    words = expansion.shape[1]
+    reached = np.unique(expansion[used].indices)
+    narrow = expansion[used][:, reached]  # words that no row has would only be zeros to send
     spare = max(10, rank // 10)  # the last directions converge slowly
-    basis: Floats = np.random.default_rng(0).standard_normal((words, min(words, rank + spare)))
+    basis: Floats = np.random.default_rng(0).standard_normal((len(reached), min(len(reached), rank + spare)))
     shift = 0.0
-    for done in range(passes):
-        image = expansion.T @ matrix.sum(_gram_times, expansion @ basis) - shift * basis
-        basis, smallest = orthonormalise(image)
+    for done, matrix in enumerate(passes):
+        image = narrow.T @ matrix.sum(_gram_times, (used, (narrow @ basis).astype(np.float32)))
+        basis, smallest = orthonormalise(image - shift * basis if shift else image)
         # Taking up to half of the last eigenvalue off AᵀA keeps the order of the leading ones and widens their lead.
         if done and smallest > shift:
             shift = (shift + smallest) / 2
-    return basis
+    whole = np.zeros((expansion.shape[1], basis.shape[1]))
+    whole[reached] = basis
+    return whole
 
 
 def orthonormalise(vectors: Floats) -> tuple[Floats, float]:
@@ -71,6 +78,12 @@ def with_fixed_signs(vectors: Floats) -> Floats:
     return vectors * np.where(probe @ vectors < 0, -1, 1)
 
 
-def _gram_times(rows: Rows, basis: Floats) -> Floats:
-    product: Floats = rows.counts.T @ (rows.counts @ basis)
+def _word_uses(rows: Rows, _: None) -> Integers:
+    return np.bincount(rows.counts.indices, minlength=rows.counts.shape[1])
+
+
+def _gram_times(rows: Rows, shared: tuple[Integers, Floats]) -> Floats:
+    used, basis = shared
+    block = rows.counts[:, used]
+    product: Floats = block.T @ (block @ basis)
     return product

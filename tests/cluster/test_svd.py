@@ -7,6 +7,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from scipy import linalg, sparse
 
+from cltc_spark.cluster import subspace
 from cltc_spark.cluster.distributed import exact_svd, joined, thin_svd
 from cltc_spark.cluster.pairs import join_pairs
 from cltc_spark.cluster.subspace import corpus_subspace, orthonormalise, square_root
@@ -41,8 +42,10 @@ def test_the_square_root_of_a_gram_matrix_has_the_singular_values_of_the_rows():
     assert linalg.svdvals(square_root(tall.T @ tall)) == pytest.approx(linalg.svdvals(tall))
 
 
-def test_the_subspace_does_not_depend_on_the_blocks():
-    first, second = (corpus_subspace(Blocks(rows_of(COUNTS), count, count), UNCHANGED, 5) for count in (1, 7))
+def test_the_subspace_does_not_depend_on_the_blocks_or_on_where_the_passes_run(monkeypatch):
+    first = corpus_subspace(Blocks(rows_of(COUNTS), 1), UNCHANGED, 5)
+    monkeypatch.setattr(subspace, "SMALL_MATRIX", 0)
+    second = corpus_subspace(Blocks(rows_of(COUNTS), 7), UNCHANGED, 5)
     assert np.allclose(first @ first.T, second @ second.T, atol=1e-9)
 
 
