@@ -37,7 +37,7 @@ def _page(record):
 
 def classify(inputs, output):
     words = ["--labelled", f"{inputs}/labelled.jsonl", "--input", f"{inputs}/{CRAWL}", "--output", output]
-    return ["classify", "--method", "r-d1", "--lexicon", f"{inputs}/lexicon.tsv", *words]
+    return ["classify", "--lexicon", f"{inputs}/lexicon.tsv", *words]
 
 
 def cluster(inputs, output):

@@ -64,7 +64,7 @@ class FileChecks:
         found = [entry.path for entry in sorted(files.glob(f"{folder}/*/*.{{txt,csv}}"))]
         assert found == [f"{folder}/new/copy.csv", f"{folder}/new/empty.txt"]
         files.delete(f"{folder}/new")
-        assert files.children(folder) == []
+        assert (files.stat(f"{folder}/new"), files.glob(f"{folder}/*/*")) == (None, [])
 
     def test_what_is_missing_is_as_on_a_local_disk(self, files, folder):
         files.write(f"{folder}/file", lambda file: None)
@@ -116,7 +116,7 @@ class JobChecks:
         added = documents("zh", 1, seed=9)
         site.client.put(write_lines(tmp_path / "new.jsonl", added, without=["label"]), f"{site.home}/new.jsonl")
         (tmp_path / "job.toml").write_text(
-            f'job = "classify"\nmethod = "r-d1"\noutput = "{first[0]}"\nlexicon = "{site.inputs}/lexicon.tsv"\n'
+            f'job = "classify"\noutput = "{first[0]}"\nlexicon = "{site.inputs}/lexicon.tsv"\n'
             f'labelled = ["{site.inputs}/labelled.jsonl"]\n'
             f'input = ["{site.inputs}/{crawl.CRAWL}", "{site.home}/new.jsonl"]\n',
             encoding="utf-8",

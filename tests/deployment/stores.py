@@ -63,7 +63,13 @@ class Client:
             )
 
     def get(self, uri, local):
-        self._system(uri).copyToLocalFile(False, self._path(uri), self._path(f"file://{local}"), True)
+        """File by file, as SeaweedFS goes on listing an emptied folder for a while."""
+        system = self._system(uri)
+        files = system.listFiles(self._path(uri), True)
+        while files.hasNext():
+            source = files.next().getPath()
+            target = self._path(f"file://{local}{source.toString().removeprefix(uri)}")
+            system.copyToLocalFile(False, source, target, True)
         return local
 
     def owners(self, uri):

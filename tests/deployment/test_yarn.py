@@ -39,7 +39,7 @@ class TestJobs(JobChecks):
 
     def test_bare_paths_are_on_hdfs_but_for_files_that_were_sent_along(self, site, local, tmp_path):
         (tmp_path / "job.toml").write_text(
-            'job = "classify"\nmethod = "r-d1"\noutput = "bare"\nlexicon = "lexicon.tsv"\n'
+            'job = "classify"\noutput = "bare"\nlexicon = "lexicon.tsv"\n'
             f'labelled = ["hdfs:///user/{USER}/inputs/labelled.jsonl"]\n'
             f'input = ["/user/{USER}/inputs/{crawl.CRAWL}"]\n',
             encoding="utf-8",
