@@ -196,6 +196,9 @@ class ExperimentJob(TrainingOptions, RunOptions):
 
     labelled: tuple[str, ...] = _paths("labelled documents in both languages", MISSING)
     translations: tuple[str, ...] = _paths("their translations, matched by `id` or `pair_id`, for the MT baseline")
+    classes: tuple[str, ...] = option(
+        "the labels to use; if not given, those that both languages have", (), many=True, shown="LABEL"
+    )
     part: str = option("which paper's experiments to run", "both", choices=("both", "classify", "cluster"))
     splits: int = option("how many seeded 25/75 splits to average", 10, int, least=1)
     seed: int = option("chooses the splits", 0, int, least=0)

@@ -59,7 +59,7 @@ def _sample(job: Run, corpus: Corpus, resources: Resources, options: ExperimentJ
         training, translation = corpus.prepare(rule, resources.lexicon)
     assert translation is not None
     job.facts |= lexicon_facts(translation)
-    classes = shared_classes(training)
+    classes = shared_classes(training, options.classes)
     with job.progress.stage("Sampling"):
         sample = draw_sample(corpus.parts, translation, classes, options.sample_size)
     if options.translations and (sample.supplied_place < 0).all():

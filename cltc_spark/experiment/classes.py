@@ -1,6 +1,7 @@
 """The classes that both languages have enough documents of."""
 
 from collections import Counter
+from collections.abc import Sequence
 
 from cltc_spark.corpus.corpus import Training
 from cltc_spark.corpus.packs import LABELLED
@@ -8,10 +9,11 @@ from cltc_spark.errors import UserError
 from cltc_spark.text.normalise import label_key
 
 FEWEST_DOCUMENTS = 8  # of a class in a language: a quarter of them is two to train on
-_SHOWN = 5
+_SHOWN = 10
 
 
-def shared_classes(training: Training) -> tuple[str, ...]:
+def shared_classes(training: Training, wanted: tuple[str, ...]) -> tuple[str, ...]:
+    """All of them, unless some are `wanted`."""
     training.require_documents(LABELLED)
     sizes = {language: Counter[str]() for language in training.vocabulary.languages}
     for (_, language, label), count in training.census.tally.items():
@@ -25,7 +27,7 @@ def shared_classes(training: Training) -> tuple[str, ...]:
             )
     smaller = {name: min(found[label_key(name)] for found in sizes.values()) for name in training.classes}
     if sum(size > 0 for size in smaller.values()) < 2:
-        labels = "; ".join(f"{language}: {', '.join(sorted(found)[:_SHOWN])}" for language, found in sizes.items())
+        labels = "; ".join(f"{language}: {listed(sorted(found))}" for language, found in sizes.items())
         raise UserError(f"the languages share fewer than two classes ({labels}): give both the same labels")
     shared = tuple(name for name, size in smaller.items() if size >= FEWEST_DOCUMENTS)
     if len(shared) < 2:
@@ -33,4 +35,20 @@ def shared_classes(training: Training) -> tuple[str, ...]:
             f"too few documents for a 25/75 split: give at least two classes {FEWEST_DOCUMENTS} different documents "
             "in each language"
         )
-    return shared
+    return _chosen(shared, wanted) if wanted else shared
+
+
+def _chosen(shared: tuple[str, ...], wanted: tuple[str, ...]) -> tuple[str, ...]:
+    names = {label_key(name): name for name in wanted}
+    for key in sorted(names.keys() - set(map(label_key, shared))):
+        raise UserError(
+            f"--classes names {names[key]!r}, which lacks {FEWEST_DOCUMENTS} documents in each language: "
+            f"choose among {listed(shared)}"
+        )
+    if len(names) < 2:
+        raise UserError("--classes names one class: give at least two")
+    return tuple(name for name in shared if label_key(name) in names)
+
+
+def listed(names: Sequence[str]) -> str:
+    return ", ".join(names[:_SHOWN]) + ", ..." * (len(names) > _SHOWN)

@@ -7,9 +7,9 @@ from typing import Any, NamedTuple, Self
 
 import numpy as np
 
-from cltc_spark.classify import paper
+from cltc_spark.classify import default, paper
+from cltc_spark.classify.decision import Decider
 from cltc_spark.classify.fit import text_defaults, vocabulary_rule
-from cltc_spark.classify.linear import Linear
 from cltc_spark.experiment.narrowing import Narrowed, Terms
 from cltc_spark.experiment.sample import Documents, Sample
 from cltc_spark.experiment.splits import Places, first_share, split
@@ -34,7 +34,7 @@ def trials(options: ExperimentJob) -> list[Trial]:
 
 class _Fitted(NamedTuple):
     method: str
-    model: Linear
+    decider: Decider
     narrowed: Narrowed
     training_documents: int
     convergence: dict[str, Any] | None = None
@@ -97,12 +97,21 @@ class Classification:
     def _fits(self, training: Places, own_language: Places, unlabelled: Documents) -> Iterator[_Fitted]:
         sample = self.sample
         labelled = sample.documents[training]
+        yield self._default(labelled, unlabelled)
         yield from self._variants(labelled, unlabelled)
         yield self._monolingual("mono", sample.documents[own_language], unlabelled)
         rough = word_by_word(labelled, unlabelled, sample.translation)
         yield self._monolingual("mt-words", rough, unlabelled)
         if (sample.supplied_place[sample.documents.language == labelled.language[0]] >= 0).any():
             yield self._monolingual("mt-supplied", with_supplied(sample, training, unlabelled, rough), unlabelled)
+
+    def _default(self, labelled: Rows, unlabelled: Rows) -> _Fitted:
+        narrowed = Narrowed(self.sample.translation, self.default_terms, labelled, unlabelled)
+        taught, asked = InMemory(narrowed.rows(labelled)), InMemory(narrowed.rows(unlabelled))
+        decider, facts = default.cross_language(
+            taught, asked, narrowed.translation, len(self.sample.classes), self.max_rounds
+        )
+        return _Fitted("default", decider, narrowed, len(labelled), facts["convergence"])
 
     def _variants(self, labelled: Rows, unlabelled: Rows) -> Iterator[_Fitted]:
         narrowed = Narrowed(self.sample.translation, self.paper_terms, labelled, unlabelled)
@@ -111,21 +120,22 @@ class Classification:
             first, final, convergence = paper.cross_language(
                 f"r-{variant}", taught, asked, narrowed.translation, len(self.sample.classes), self.max_rounds
             )
-            yield _Fitted(f"r-{variant}", final, narrowed, len(labelled), convergence)
-            yield _Fitted(f"clmt-{variant}", first, narrowed, len(labelled))
+            yield _Fitted(f"r-{variant}", Decider(first, final), narrowed, len(labelled), convergence)
+            yield _Fitted(f"clmt-{variant}", Decider(first, first), narrowed, len(labelled))
 
     def _monolingual(self, method: str, labelled: Rows, unlabelled: Rows) -> _Fitted:
         narrowed = Narrowed(self.sample.translation, self.paper_terms, labelled, unlabelled)
         model = paper.monolingual(InMemory(narrowed.rows(labelled)), narrowed.vocabulary, len(self.sample.classes))
-        return _Fitted(method, model, narrowed, len(labelled))
+        return _Fitted(method, Decider(model, model), narrowed, len(labelled))
 
     def _scores(self, fitted: _Fitted, test: Rows) -> dict[str, Any]:
         """A document that `cltc classify` would reject, for want of a known word, counts as wrong."""
         rows, classes = fitted.narrowed.rows(test), self.sample.classes
-        rows = rows[fitted.model.knows(rows)]
-        given = zip(rows.label.tolist(), fitted.model.scores(rows).argmax(axis=1).tolist(), strict=True)
+        decision = fitted.decider.decide(rows)
+        answered = rows.label[decision.known].tolist()
+        given = zip(answered, decision.probabilities[decision.known].argmax(axis=1).tolist(), strict=True)
         pairs: Counter[tuple[str, str | None]] = Counter((classes[right], classes[answer]) for right, answer in given)
-        for right, count in (Counter(test.label.tolist()) - Counter(rows.label.tolist())).items():
+        for right, count in (Counter(test.label.tolist()) - Counter(answered)).items():
             pairs[classes[right], None] = count
         metrics = classification_metrics(pairs)
         return {"unanswered": metrics["missing"], "micro_f1": metrics["micro_f1"], "macro_f1": metrics["macro_f1"]}

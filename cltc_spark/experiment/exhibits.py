@@ -31,7 +31,8 @@ def classification_exhibit(means: Results) -> Exhibit:
         "first stage alone. mono has labels in the input's own language. mt- trains on translated documents. "
         "± and the error bars are one standard deviation."
     )
-    title = f"Classification: macro F1 over {whole[0]['splits']} split(s)"
+    splits = whole[0]["splits"]
+    title = f"Classification: macro F1 over {splits} split{'s' * (splits > 1)}"
     return Exhibit("classification", title, about, table, figures)
 
 

@@ -16,7 +16,7 @@ from cltc_spark.engine.reductions import tree_reduce
 from cltc_spark.storage import Storage
 from cltc_spark.text.normalise import label_key
 
-UNSHARED_CLASS = "class is rare or absent in one language"
+UNUSED_CLASS = "class not in the experiment"
 
 
 def write_rejects(
@@ -41,8 +41,8 @@ def _account(opened: OpenPart, languages: tuple[str, ...], keys: set[str]) -> tu
     present = opened.verdicts() != Verdict.SUPERSEDED
     reasons, found = reasons_to_reject(opened, languages), []
     if opened.part.role == LABELLED:
-        unshared = np.array([label_key(label) not in keys for label in opened.labels().fill_null("").to_pylist()])
-        reasons = with_reason(reasons, present & unshared, UNSHARED_CLASS)
+        unused = np.array([label_key(label) not in keys for label in opened.labels().fill_null("").to_pylist()])
+        reasons = with_reason(reasons, present & unused, UNUSED_CLASS)
         found = opened.block.records["lang"].filter(present & np.asarray(reasons.is_null())).to_pylist()
     rejects = rejects_table(opened, reasons)
     digest = Digest(
