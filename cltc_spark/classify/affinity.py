@@ -27,14 +27,14 @@ def weighted(counts: sparse.csr_array, rarity: Floats) -> sparse.csr_array:
 
 def balance(mass: Floats) -> Floats:
     """Factors that give each class the same total, so that a class does not win words by being large."""
-    totals = mass.sum(axis=0)
+    totals = np.ones(len(mass)) @ mass
     return np.asarray(totals.mean() / np.maximum(totals, 1e-6))
 
 
 def affinities(mass: Floats, smoothing: float) -> Floats:
     """Each class's share of each word, less an even share. `smoothing` is the mass of an imagined even use."""
     balanced = mass * balance(mass)
-    return _centred(balanced) / (balanced.sum(axis=1, keepdims=True) + smoothing)
+    return _centred(balanced) / (_row_sums(balanced)[:, None] + smoothing)
 
 
 def held_out_scores(documents: sparse.csr_array, membership: Floats, mass: Floats, smoothing: float) -> Floats:
@@ -45,7 +45,7 @@ def held_out_scores(documents: sparse.csr_array, membership: Floats, mass: Float
     """
     factors = balance(mass)
     balanced, own = mass * factors, membership * factors
-    totals = balanced.sum(axis=1) + smoothing
+    totals = _row_sums(balanced) + smoothing
     others = totals[documents.indices] - documents.data * _for_each_entry(documents, own.sum(axis=1))
     shares = documents.data / others
     own_share = _with_values(documents, shares * documents.data).sum(axis=1)
@@ -78,7 +78,11 @@ def spread(scores: Floats) -> float:
 
 
 def _centred(scores: Floats) -> Floats:
-    return np.asarray(scores - scores.mean(axis=1, keepdims=True))
+    return np.asarray(scores - _row_sums(scores)[:, None] / scores.shape[1])
+
+
+def _row_sums(narrow: Floats) -> Floats:
+    return np.asarray(narrow @ np.ones(narrow.shape[1]))  # several times faster than `sum` over a few columns
 
 
 def _with_values(matrix: sparse.csr_array, values: Floats) -> sparse.csr_array:

@@ -10,7 +10,7 @@ from cltc_spark.classify import affinity, naive_bayes
 from cltc_spark.classify.naive_bayes import Counts, Floats, posteriors
 
 TOLERANCE = 2e-3  # the share of all probability that moved to another class in a round
-_STEP = 0.8  # with whole steps, two similar documents can swap classes for ever
+_STEP = 0.6  # with whole steps, two similar documents can swap classes for ever
 _CERTAINTY_POWER = 4  # a document teaches by this power of its highest probability
 
 
@@ -21,6 +21,13 @@ class Votes(NamedTuple):
     input_words: float
     prior: float
     smoothing: float  # of the input's words, as in `affinity.affinities`
+
+
+class Scorer(NamedTuple):
+    """One language's part of a linear model."""
+
+    weights: Floats  # words × classes
+    bias: Floats
 
 
 class Settled(NamedTuple):
@@ -42,14 +49,13 @@ def count(documents: sparse.csr_array, membership: Floats) -> Counts:
 class AnchoredEM:
     sample: sparse.csr_array  # weighted documents × the language's words
     yardstick: sparse.csr_array  # the documents over which the input's words are scaled to a spread of 1
-    first_weights: Floats  # words × classes
-    first_bias: Floats
+    anchor: Scorer  # the first stage
     taught: Floats  # words × classes: the mass of labelled documents in this language
     votes: Votes
 
     def settle(self, membership: Floats, max_rounds: int) -> Settled:
         """EM on the sample, in which each document is judged by the others."""
-        first_scores = self.sample @ self.first_weights
+        first_scores = self.sample @ self.anchor.weights
         history: list[float] = []
         reliability = 0.0
         for _ in range(max_rounds):
@@ -66,18 +72,18 @@ class AnchoredEM:
                 break
         return Settled(membership, reliability, history)
 
-    def maximise(self, counts: Counts, frequencies: Floats) -> tuple[Floats, Floats]:
-        """Weights and bias, from the counts of documents in which the words have these document frequencies."""
+    def maximise(self, counts: Counts, frequencies: Floats) -> Scorer:
+        """The M-step, from the counts of documents in which the words have these document frequencies."""
         learnt = affinity.affinities(counts.words + self.taught, self.votes.smoothing)
         # A stored model cannot leave a document out. It leaves out one average document's part of each word instead.
         witnesses = frequencies + self.taught.any(axis=1)
         trust = 1 - 1 / np.maximum(1, witnesses)
         scaled = learnt * trust[:, None] / affinity.spread(self.yardstick @ learnt)
-        return self._combined(self.first_weights, scaled), self._bias(counts)
+        return Scorer(self._combined(self.anchor.weights, scaled), self._bias(counts))
 
     def _combined(self, first_stage: Floats, input_words: Floats) -> Floats:
         return self.votes.first_stage * first_stage + self.votes.input_words * input_words
 
     def _bias(self, counts: Counts) -> Floats:
         priors = naive_bayes.class_probabilities(counts.documents)
-        return np.asarray(self.votes.first_stage * self.first_bias + self.votes.prior * np.log(priors))
+        return np.asarray(self.votes.first_stage * self.anchor.bias + self.votes.prior * np.log(priors))

@@ -8,8 +8,9 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from cltc_spark.classify import affinity, anchored_em
-from cltc_spark.classify.decision import Decider, Strays
-from cltc_spark.classify.language_fit import STRAY_SHARPNESS, LanguageFit
+from cltc_spark.classify.anchored_em import Scorer
+from cltc_spark.classify.decision import Decider
+from cltc_spark.classify.language_fit import LanguageFit
 from cltc_spark.classify.linear import Linear
 from cltc_spark.classify.naive_bayes import Counts, Floats, one_hot, posteriors
 from cltc_spark.lexicon.translation import Translation
@@ -54,9 +55,10 @@ def cross_language(
     ]
     passes = FULL_PASSES if (np.bincount(sample.language) == sample_size).any() else 0
     for _ in range(passes):
-        found = unlabelled.sum(_expect, (rarity, _models(fits)))
-        fits = [fit.recounted(*_of_language(found, place, spans[place])) for place, fit in enumerate(fits)]
-    return _decider(fits, rarity), _facts(fits, vocabulary.languages, passes)
+        found = unlabelled.sum(_expect, (rarity, _joined([fit.scorers() for fit in fits])))
+        fits = [_recounted(fit, found, language, spans[language]) for language, fit in enumerate(fits)]
+    first, final, fallback = _joined([fit.finished() for fit in fits])
+    return Decider(first, final, rarity, fallback), _facts(fits, vocabulary.languages, passes)
 
 
 def _rarities(rows: Rows, spans: Sequence[slice]) -> Floats:
@@ -86,29 +88,17 @@ def _expect(rows: Rows, shared: tuple[Floats, Sequence[Linear]]) -> _Expected:
     )
 
 
-def _of_language(found: _Expected, language: int, span: slice) -> tuple[tuple[Counts, Counts], Floats]:
-    closed, opened = (Counts(found.words[run][span], found.documents[run][language]) for run in range(2))
-    return (closed, opened), found.frequencies[span]
+def _recounted(fit: LanguageFit, found: _Expected, language: int, span: slice) -> LanguageFit:
+    counts = (Counts(words[span], sizes[language]) for words, sizes in zip(found.words, found.documents, strict=True))
+    return replace(fit, counts=tuple(counts), frequencies=found.frequencies[span])
 
 
-def _models(fits: Sequence[LanguageFit]) -> list[Linear]:
-    """Among the classes, and with strays."""
-    return [_joined([fit.model(run) for fit in fits]) for run in range(2)]
-
-
-def _joined(languages: Sequence[tuple[Floats, Floats]], factors: Sequence[float] | None = None) -> Linear:
-    scaled = list(zip(languages, factors or [1] * len(languages), strict=True))
-    return Linear(
-        np.concatenate([factor * weights for (weights, _), factor in scaled], dtype=np.float32),
-        np.stack([factor * bias for (_, bias), factor in scaled]),
-    )
-
-
-def _decider(fits: Sequence[LanguageFit], rarity: Floats) -> Decider:
-    first = _joined([(fit.runs[0].first_weights, fit.runs[0].first_bias) for fit in fits])
-    final = _joined([fit.model(0) for fit in fits], [fit.sharpness for fit in fits])
-    with_strays = _joined([fit.model(1) for fit in fits], [STRAY_SHARPNESS] * len(fits))
-    return Decider(first, final, rarity, Strays(with_strays, np.log([fit.priors for fit in fits])))
+def _joined(by_language: Sequence[Sequence[Scorer]]) -> list[Linear]:
+    """Each of the languages' models, over the whole vocabulary."""
+    return [
+        Linear(np.vstack([part.weights for part in parts], dtype=np.float32), np.stack([part.bias for part in parts]))
+        for parts in zip(*by_language, strict=True)
+    ]
 
 
 def _facts(fits: Sequence[LanguageFit], languages: Sequence[str], passes: int) -> dict[str, Any]:

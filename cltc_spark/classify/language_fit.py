@@ -1,13 +1,13 @@
 """The default method in one language: two runs of anchored EM, one among the classes and one with strays too."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import Self
 
 import numpy as np
 from scipy import sparse, special
 
 from cltc_spark.classify import affinity, anchored_em
-from cltc_spark.classify.anchored_em import AnchoredEM, Votes
+from cltc_spark.classify.anchored_em import AnchoredEM, Scorer, Votes
 from cltc_spark.classify.naive_bayes import Counts, Floats, class_probabilities, posteriors
 
 _AMONG_CLASSES = Votes(first_stage=2, input_words=9, prior=1.5, smoothing=0.2)
@@ -16,15 +16,16 @@ _START_SHARPNESS = 4
 _USUAL_SPREAD, _USUAL_DOCUMENTS = 2, 2  # of first-stage scores: what is assumed until the input shows otherwise
 _CORE = 1.7  # × a class's typical first-stage score: a document below it starts as a stray
 _EVEN = 0.85  # × the same: here the first stage favours neither the class nor the strays
-STRAY_SHARPNESS = 0.5
+_CALIBRATED_SPREAD = 2.3
+_FALLBACK_TRUST = 0.14  # a stray's words say little about these classes, so its label leans on the priors
 
 
 @dataclass(frozen=True)
 class LanguageFit:
-    """Arrays are over the language's own words. Each pair holds the run among the classes, then that with strays."""
+    """Arrays are over the language's own words."""
 
-    runs: tuple[AnchoredEM, AnchoredEM]
-    counts: tuple[Counts, Counts]
+    runs: tuple[AnchoredEM, AnchoredEM]  # among the classes, and with strays
+    counts: tuple[Counts, ...]  # of each run
     frequencies: Floats  # of the words, in the documents that were counted
     reliability: float
     moved: list[float]  # in each round on the sample, of both runs in turn
@@ -39,15 +40,17 @@ class LanguageFit:
         first = affinity.first_weights(transferred)
         first /= _first_spread(yardstick @ first)
         scores = sample @ first
-        closed = AnchoredEM(sample, yardstick, first, np.zeros(first.shape[1]), taught, _AMONG_CLASSES)
+        closed = AnchoredEM(sample, yardstick, Scorer(first, np.zeros(first.shape[1])), taught, _AMONG_CLASSES)
         classes = closed.settle(posteriors(_START_SHARPNESS * scores), max_rounds)
 
         # Classes regrow from their clearest documents, and what none takes back is stray. That needs an input
         # whose documents vouch for each other: the less they do, the fewer start as strays.
-        bar = classes.reliability * typical_scores(scores, classes.membership)
-        stray = special.expit(_START_SHARPNESS * (classes.membership * (_CORE * bar - scores)).sum(axis=1))[:, None]
-        opened = AnchoredEM(sample, yardstick, _padded(first), _padded(-_EVEN * bar), _padded(taught), _WITH_STRAYS)
-        strays = opened.settle(np.hstack([classes.membership * (1 - stray), stray]), max_rounds)
+        start = classes.membership
+        bar = classes.reliability * typical_scores(scores, start)
+        stray = special.expit(_START_SHARPNESS * (start * (_CORE * bar - scores)).sum(axis=1))[:, None]
+        anchor = Scorer(_padded(first), _padded(-_EVEN * bar))
+        opened = AnchoredEM(sample, yardstick, anchor, _padded(taught), _WITH_STRAYS)
+        strays = opened.settle(np.hstack([start * (1 - stray), stray]), max_rounds)
         return cls(
             (closed, opened),
             (anchored_em.count(sample, classes.membership), anchored_em.count(sample, strays.membership)),
@@ -57,25 +60,25 @@ class LanguageFit:
             max(classes.moved[-1], strays.moved[-1]) < anchored_em.TOLERANCE,
         )
 
-    def recounted(self, counts: tuple[Counts, Counts], frequencies: Floats) -> Self:
-        return replace(self, counts=counts, frequencies=frequencies)
+    def scorers(self) -> list[Scorer]:
+        """Each run's M-step."""
+        return [run.maximise(counts, self.frequencies) for run, counts in zip(self.runs, self.counts, strict=True)]
 
-    def model(self, run: int) -> tuple[Floats, Floats]:
-        """Weights and bias."""
-        return self.runs[run].maximise(self.counts[run], self.frequencies)
+    def finished(self) -> tuple[Scorer, Scorer, Scorer]:
+        """The first stage, the final model and the fallback."""
+        closed, opened = self.scorers()
+        # EM's scores are sharper than the truth. A fully reliable input earns twice the first stage's spread.
+        spread = _WITH_STRAYS.first_stage + _WITH_STRAYS.input_words * self.reliability
+        calibration = _CALIBRATED_SPREAD * (1 + self.reliability) / spread
+        return (
+            self.runs[0].anchor,
+            Scorer(calibration * opened.weights, calibration * opened.bias),
+            Scorer(_FALLBACK_TRUST * closed.weights, _FALLBACK_TRUST * closed.bias + np.log(self.priors)),
+        )
 
     @property
     def priors(self) -> Floats:
         return class_probabilities(self.counts[0].documents)
-
-    @property
-    def sharpness(self) -> float:
-        """The factor that turns EM's scores, which are sharper than the truth, into calibrated ones.
-
-        It brings their spread to 2 where the first stage stands alone, and to 4 where the input is fully reliable.
-        """
-        votes = _AMONG_CLASSES
-        return 2 * (1 + self.reliability) / (votes.first_stage + votes.input_words * self.reliability)
 
 
 def typical_scores(scores: Floats, membership: Floats) -> Floats:

@@ -22,7 +22,7 @@ from cltc_spark.text.vocabulary import Vocabulary
 EVIDENCE_WORDS = 5
 STRONGEST_WORDS = 12
 CONFIDENCE_BINS = 10
-_TRULY_STRAY = 1 / 3  # without --other-label, most documents that look stray are just unusual for their class
+_TRULY_STRAY = 0.25  # without --other-label, most documents that look stray are just unusual for their class
 
 
 @dataclass(frozen=True)
@@ -60,7 +60,7 @@ class Classifier:
                 "probabilities": self._by_label(probabilities),
                 "evidence": self._evidence(decision.features, chosen),
                 "first_label": self._names(np.maximum(decision.first, 0), decision.first >= 0),
-                "stray": pa.array(decision.stray, mask=np.full(len(rows), self.decider.strays is None)),
+                "stray": pa.array(decision.stray, mask=np.full(len(rows), self.decider.fallback is None)),
             }
         )
 
@@ -98,12 +98,9 @@ class Classifier:
     @functools.cached_property
     def _advantages(self) -> Floats:
         """How much more a word says for each label than for the average class."""
-        weights, strays = self.decider.final.weights, self.decider.strays
-        advantages = weights - weights.mean(axis=1, keepdims=True)
-        if strays is not None and self.labels != self.classes:
-            weights = strays.model.weights
-            advantages = np.column_stack([advantages, weights[:, -1] - weights[:, :-1].mean(axis=1)])
-        return np.asarray(advantages, np.float32)
+        weights = self.decider.final.weights
+        average = weights[:, : len(self.classes)].mean(axis=1, keepdims=True)
+        return np.asarray(weights[:, : len(self.labels)] - average, np.float32)
 
     def _names(self, chosen: NDArray[np.intp], known: NDArray[np.bool_]) -> pa.Array:
         return pa.array(self.labels, pa.string()).take(pa.array(chosen, mask=~known))
