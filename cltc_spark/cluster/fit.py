@@ -28,7 +28,7 @@ from cltc_spark.text.settings import TextSettings
 from cltc_spark.text.vocabulary import VocabularyRule
 
 _VOCABULARY_SIZE = 40_000
-SMALLEST_SAMPLE, _LARGEST_SAMPLE, _SAMPLE_PER_CLUSTER = 4000, 10_000, 100  # documents of each language
+SMALLEST_SAMPLE, LARGEST_SAMPLE, SAMPLE_PER_CLUSTER = 4000, 10_000, 100  # documents of each language
 
 
 def text_defaults(options: ClusterOptions) -> TextSettings:
@@ -44,7 +44,7 @@ def fit(
 ) -> tuple[Clusterer, dict[str, Any]]:
     """The clusters, and facts about their training for `run.json`. Topics that `previous` knows keep their ids."""
     wanted = options.clusters or 1
-    sample_size = max(wanted, min(max(SMALLEST_SAMPLE, _SAMPLE_PER_CLUSTER * wanted), _LARGEST_SAMPLE))
+    sample_size = max(wanted, min(max(SMALLEST_SAMPLE, SAMPLE_PER_CLUSTER * wanted), LARGEST_SAMPLE))
     sample = training.input.sample(sample_size)
     if wanted > len(sample):
         raise UserError(f"--clusters is {wanted}, but there are only {len(sample)} distinct documents: ask for fewer")
@@ -53,7 +53,7 @@ def fit(
     weighting = weighting_for(training, options)
     prepare = partial(_prepared, near_copies, weighting)
     with ExitStack() as cleanup:
-        stages = Stages(mapped(training.input, prepare, cleanup), prepare(sample), is_whole, options, cleanup)
+        stages = _Stages(mapped(training.input, prepare, cleanup), prepare(sample), is_whole, options, cleanup)
         trained = stages.default(translation) if options.method == "default" else stages.paper(translation)
     vocabulary = translation.vocabulary
     model = Clusterer(
@@ -66,7 +66,7 @@ def fit(
         keywords(trained.tally, vocabulary),
         petal_angles(trained.tally.words),
     )
-    return model, _facts(trained, stages.rank, near_copies)
+    return model, _facts(trained, _asked_rank(options), near_copies)
 
 
 def weighting_for(training: Training, options: ClusterOptions) -> Weighting:
@@ -79,7 +79,7 @@ def weighting_for(training: Training, options: ClusterOptions) -> Weighting:
     return Weighting(idf, entropy_weights(training.input), options.top_words or TOP_WORDS)
 
 
-class Stages:
+class _Stages:
     """Gives each method its passes over the weighted corpus."""
 
     def __init__(
@@ -88,8 +88,7 @@ class Stages:
         self._corpus, self._sample, self._is_whole = corpus, sample, is_whole
         self._options, self._cleanup = options, cleanup
         self._has_pairs = bool(sample.pair.any())
-        usual = default_dimensions(options.clusters) if options.method == "default" else PAPER_DIMENSIONS
-        self.rank = options.dimensions or usual
+        self._rank = _asked_rank(options) or default_dimensions(options.clusters)
 
     def default(self, translation: Translation) -> Trained:
         if not self._has_pairs:
@@ -119,11 +118,16 @@ class Stages:
         """The SVD of the corpus times `expansion`, with one row for a document and its translation."""
         matrix = joined(self._corpus, self._cleanup) if self._has_pairs else self._corpus
         if self._options.solver == "exact":
-            return exact_svd(matrix, expansion, self.rank)
+            return exact_svd(matrix, expansion, self._rank)
         if self._options.method == "default":  # its latent space serves only the sample, so the sample finds it
             sample = matrix.sample(len(self._sample)) if self._has_pairs else self._sample
-            return thin_svd(matrix, expansion, sample_subspace(sample, expansion, self.rank), self.rank)
-        return thin_svd(matrix, expansion, corpus_subspace(matrix, expansion, self.rank), self.rank)
+            return thin_svd(matrix, expansion, sample_subspace(sample, expansion, self._rank), self._rank)
+        return thin_svd(matrix, expansion, corpus_subspace(matrix, expansion, self._rank), self._rank)
+
+
+def _asked_rank(options: ClusterOptions) -> int | None:
+    """None where the default method is free to choose."""
+    return options.dimensions or (None if options.method == "default" else PAPER_DIMENSIONS)
 
 
 def _prepared(near_copies: NearCopies, weighting: Weighting, rows: Rows) -> Rows:
@@ -134,7 +138,7 @@ def _count_paired(rows: Rows, _: None) -> int:
     return int(np.count_nonzero(rows.pair))
 
 
-def _facts(trained: Trained, rank: int, near_copies: NearCopies) -> dict[str, Any]:
+def _facts(trained: Trained, rank: int | None, near_copies: NearCopies) -> dict[str, Any]:
     notes, values, candidates = [], trained.singular_values, trained.candidates
     count = len(trained.tally.words)
     how = "The number of clusters was given."
@@ -145,7 +149,7 @@ def _facts(trained: Trained, rank: int, near_copies: NearCopies) -> dict[str, An
             "on which independent k-means runs agree best. Set another with --clusters."
         )
         notes.append(how)
-    if values is not None and len(values) < rank:
+    if values is not None and rank is not None and len(values) < rank:
         notes.append(f"k was lowered from {rank} to {len(values)}, the matrix's rank.")
     if len(near_copies):
         notes.append(f"Near-copies of {_plural(len(near_copies), 'page')} were placed, but left out of training.")

@@ -53,7 +53,7 @@ def test_topics_are_found_counted_and_described(cluster):
 @pytest.mark.parametrize("method", ["default", "cltc-lsa", "cltc"])
 def test_order_and_partitions_change_nothing_and_predict_agrees(cluster, cltc, tmp_path, monkeypatch, method):
     monkeypatch.setattr(fit, "SMALLEST_SAMPLE", 20)  # so that the corpus is larger than its sample
-    monkeypatch.setattr(fit, "_SAMPLE_PER_CLUSTER", 1)
+    monkeypatch.setattr(fit, "SAMPLE_PER_CLUSTER", 1)
     output, _ = cluster(PAIRED, "--clusters", 3, "--method", method)
     shuffled = random.Random(0).sample(PAIRED, len(PAIRED))
     for part in range(3):
