@@ -6,6 +6,7 @@ from scipy import sparse
 from cltc_spark.classify.naive_bayes import Floats
 
 _TRANSFER_SMOOTHING = 0.9
+_SMALLEST_CLASS = 0.02  # of the mean. An absent class, blown up to full size, would be a copy of another
 _TINY = 1e-12  # keeps an empty class or document from dividing by zero
 
 
@@ -28,7 +29,7 @@ def weighted(counts: sparse.csr_array, rarity: Floats) -> sparse.csr_array:
 def balance(mass: Floats) -> Floats:
     """Factors that give each class the same total, so that a class does not win words by being large."""
     totals = np.ones(len(mass)) @ mass
-    return np.asarray(totals.mean() / np.maximum(totals, 1e-6))
+    return np.asarray(totals.mean() / np.maximum(totals, _SMALLEST_CLASS * totals.mean() + _TINY))
 
 
 def affinities(mass: Floats, smoothing: float) -> Floats:

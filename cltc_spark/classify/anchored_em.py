@@ -10,7 +10,8 @@ from cltc_spark.classify import affinity, naive_bayes
 from cltc_spark.classify.naive_bayes import Counts, Floats, posteriors
 
 TOLERANCE = 2e-3  # the share of all probability that moved to another class in a round
-_STEP = 0.6  # with whole steps, two similar documents can swap classes for ever
+_FIRST_PACE = 0.6
+_BRAKE = 0.7
 _CERTAINTY_POWER = 4  # a document teaches by this power of its highest probability
 
 
@@ -57,7 +58,7 @@ class AnchoredEM:
         """EM on the sample, in which each document is judged by the others."""
         first_scores = self.sample @ self.anchor.weights
         history: list[float] = []
-        reliability = 0.0
+        reliability, pace, step = 0.0, _FIRST_PACE, np.zeros(membership.shape)
         for _ in range(max_rounds):
             counts = count(self.sample, membership)
             mass = counts.words + self.taught
@@ -65,7 +66,9 @@ class AnchoredEM:
             scale = affinity.spread(self.yardstick @ affinity.affinities(mass, self.votes.smoothing))
             reliability = min(1, affinity.spread(held_out) / scale) if held_out.any() else 0
             found = posteriors(self._combined(first_scores, held_out / scale) + self._bias(counts))
-            step = _STEP * (found - membership)
+            if np.vdot(step, found - membership) < 0:  # similar documents can swap classes for ever
+                pace *= _BRAKE
+            step = pace * (found - membership)
             membership = membership + step
             history.append(float(np.abs(step).sum() / 2 / max(1, len(step))))
             if history[-1] < TOLERANCE:

@@ -13,6 +13,13 @@ from cltc_spark.classify.naive_bayes import Floats, posteriors
 from cltc_spark.maths.rows import Rows
 
 
+class Fallback(NamedTuple):
+    """For the documents that the final model sets aside."""
+
+    model: Linear  # guesses their class
+    credence: Floats  # for each language: the share of them that is taken to be truly stray
+
+
 class Decision(NamedTuple):
     features: sparse.csr_array  # what the weights were multiplied by
     fitting: Floats  # documents × classes: the probability of being a good fit for each
@@ -35,9 +42,9 @@ class Decider:
     """The paper's methods have neither `rarity` nor `fallback`: they weigh raw counts, and every document fits."""
 
     first: Linear  # before refinement
-    final: Linear  # with a fallback, it has one more class, the last, for strays
+    final: Linear  # with a fallback, it has one more class, the last, for the documents set aside
     rarity: Floats | None = None
-    fallback: Linear | None = None  # guesses a class for a stray
+    fallback: Fallback | None = None
 
     def decide(self, rows: Rows) -> Decision:
         if self.rarity is not None:
@@ -46,18 +53,21 @@ class Decider:
         if self.fallback is None:
             otherwise = np.zeros(fitting.shape)
         else:
-            fitting, otherwise = fitting[:, :-1], fitting[:, -1:] * posteriors(self.fallback.scores(rows))
+            guessed = fitting[:, -1:] * posteriors(self.fallback.model.scores(rows))
+            otherwise = guessed * self.fallback.credence[rows.language, None]
+            fitting = fitting[:, :-1] + (guessed - otherwise)
         first = np.where(self.first.knows(rows), self.first.scores(rows).argmax(axis=1), -1)
         return Decision(rows.counts, fitting, otherwise, self.final.knows(rows), first)
 
     def stored(self) -> tuple[dict[str, Floats], dict[str, Any]]:
         """The arrays that have a row for each word, and the rest as JSON."""
         arrays = {} if self.rarity is None else {"rarity": self.rarity[:, None]}
-        biases = {}
-        for prefix, linear in (("first_", self.first), ("", self.final), ("fallback_", self.fallback)):
-            if linear is not None:
-                arrays[f"{prefix}weights"], biases[f"{prefix}bias"] = linear.weights, linear.bias.tolist()
-        return arrays, biases
+        models, small = {"first_": self.first, "": self.final}, {}
+        if self.fallback is not None:
+            models["fallback_"], small["credence"] = self.fallback.model, self.fallback.credence.tolist()
+        for prefix, linear in models.items():
+            arrays[f"{prefix}weights"], small[f"{prefix}bias"] = linear.weights, linear.bias.tolist()
+        return arrays, small
 
     @classmethod
     def from_stored(cls, arrays: dict[str, Floats], parameters: dict[str, Any]) -> Self:
@@ -65,4 +75,5 @@ class Decider:
             return Linear(arrays[f"{prefix}weights"], np.array(parameters[f"{prefix}bias"]))
 
         rarity = arrays["rarity"][:, 0] if "rarity" in arrays else None
-        return cls(linear("first_"), linear(""), rarity, linear("fallback_") if "fallback_weights" in arrays else None)
+        fallback = Fallback(linear("fallback_"), np.array(parameters["credence"])) if "credence" in parameters else None
+        return cls(linear("first_"), linear(""), rarity, fallback)

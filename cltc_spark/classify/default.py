@@ -9,7 +9,7 @@ import numpy as np
 
 from cltc_spark.classify import affinity, anchored_em
 from cltc_spark.classify.anchored_em import Scorer
-from cltc_spark.classify.decision import Decider
+from cltc_spark.classify.decision import Decider, Fallback
 from cltc_spark.classify.language_fit import LanguageFit
 from cltc_spark.classify.linear import Linear
 from cltc_spark.classify.naive_bayes import Counts, Floats, one_hot, posteriors
@@ -58,7 +58,9 @@ def cross_language(
         found = unlabelled.sum(_expect, (rarity, _joined([fit.scorers() for fit in fits])))
         fits = [_recounted(fit, found, language, spans[language]) for language, fit in enumerate(fits)]
     first, final, fallback = _joined([fit.finished() for fit in fits])
-    return Decider(first, final, rarity, fallback), _facts(fits, vocabulary.languages, passes)
+    credence = np.array([fit.credence() for fit in fits])
+    decider = Decider(first, final, rarity, Fallback(fallback, credence))
+    return decider, _facts(fits, credence, vocabulary.languages, passes)
 
 
 def _rarities(rows: Rows, spans: Sequence[slice]) -> Floats:
@@ -101,8 +103,8 @@ def _joined(by_language: Sequence[Sequence[Scorer]]) -> list[Linear]:
     ]
 
 
-def _facts(fits: Sequence[LanguageFit], languages: Sequence[str], passes: int) -> dict[str, Any]:
-    sizes = [fit.counts[1].documents for fit in fits]
+def _facts(fits: Sequence[LanguageFit], credence: Floats, languages: Sequence[str], passes: int) -> dict[str, Any]:
+    sizes = np.array([fit.counts[1].documents for fit in fits])
     moved = map(max, zip_longest(*(fit.moved for fit in fits), fillvalue=0))
     history = [{"round": number, "moved": share} for number, share in enumerate(moved, 1)]
     return {
@@ -112,7 +114,7 @@ def _facts(fits: Sequence[LanguageFit], languages: Sequence[str], passes: int) -
             "history": history,
             "full_passes": passes,
         },
-        "stray_share": round(float(sum(size[-1] for size in sizes) / max(1, np.sum(sizes))), 4),
+        "stray_share": round(float(sizes[:, -1] @ credence) / max(1, float(sizes.sum())), 4),
         "priors": {
             language: fit.priors.round(4).tolist()
             for language, fit, size in zip(languages, fits, sizes, strict=True)

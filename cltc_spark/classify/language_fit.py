@@ -16,7 +16,9 @@ _START_SHARPNESS = 4
 _USUAL_SPREAD, _USUAL_DOCUMENTS = 2, 2  # of first-stage scores: what is assumed until the input shows otherwise
 _CORE = 1.7  # × a class's typical first-stage score: a document below it starts as a stray
 _EVEN = 0.85  # × the same: here the first stage favours neither the class nor the strays
-_CALIBRATED_SPREAD = 2.3
+_LIKENESS_RANGE = (0.25, 0.45)
+_CALIBRATED_SPREAD = 5
+_SECOND_VOTE = 3
 _FALLBACK_TRUST = 0.14  # a stray's words say little about these classes, so its label leans on the priors
 
 
@@ -67,14 +69,24 @@ class LanguageFit:
     def finished(self) -> tuple[Scorer, Scorer, Scorer]:
         """The first stage, the final model and the fallback."""
         closed, opened = self.scorers()
-        # EM's scores are sharper than the truth. A fully reliable input earns twice the first stage's spread.
+        # EM's scores are sharper than the truth. Their spread is brought down, the more so the less reliable they are.
         spread = _WITH_STRAYS.first_stage + _WITH_STRAYS.input_words * self.reliability
-        calibration = _CALIBRATED_SPREAD * (1 + self.reliability) / spread
+        calibration = _CALIBRATED_SPREAD * self.reliability / spread
+        # A small input, or one of short texts, is a poor witness, so there the first stage gets a second vote.
+        anchor, again = self.runs[1].anchor, _SECOND_VOTE * (1 - self.reliability) ** 2
         return (
             self.runs[0].anchor,
-            Scorer(calibration * opened.weights, calibration * opened.bias),
+            Scorer(
+                calibration * opened.weights + again * anchor.weights, calibration * opened.bias + again * anchor.bias
+            ),
             Scorer(_FALLBACK_TRUST * closed.weights, _FALLBACK_TRUST * closed.bias + np.log(self.priors)),
         )
+
+    def credence(self) -> float:
+        """See `stray_credence`."""
+        first, final, fallback = (self.runs[0].sample @ weights + bias for weights, bias in self.finished())
+        membership = posteriors(final)
+        return stray_credence(first, membership[:, :-1], membership[:, -1:] * posteriors(fallback))
 
     @property
     def priors(self) -> Floats:
@@ -85,6 +97,17 @@ def typical_scores(scores: Floats, membership: Floats) -> Floats:
     """Each class's mean score over its documents, weighted by that score so that a crowd of strays barely counts."""
     weights = membership * np.maximum(scores, 0)
     return np.asarray((weights * scores).sum(axis=0) / np.maximum(weights.sum(axis=0), 1e-9))
+
+
+def stray_credence(scores: Floats, fitting: Floats, guessed: Floats) -> float:
+    """How far to believe that the strays are strays, from 0 to 1. `guessed` is their best guess at a class.
+
+    EM fills the extra class with something, if only with half of a dominant class. True strays give themselves away
+    by first-stage scores far below those of the documents that fit.
+    """
+    usual = (fitting * scores).sum(axis=0) / np.maximum(fitting.sum(axis=0), 1e-9)
+    likeness = (guessed * scores).sum() / max((guessed * usual).sum(), 1e-9)
+    return float(np.interp(likeness, _LIKENESS_RANGE, [1, 0]))
 
 
 def _first_spread(scores: Floats) -> float:

@@ -22,7 +22,7 @@ from cltc_spark.text.vocabulary import Vocabulary
 EVIDENCE_WORDS = 5
 STRONGEST_WORDS = 12
 CONFIDENCE_BINS = 10
-_TRULY_STRAY = 0.25  # without --other-label, most documents that look stray are just unusual for their class
+_TRULY_STRAY = 0.4  # without --other-label, many documents that look stray are just unusual for their class
 
 
 @dataclass(frozen=True)
