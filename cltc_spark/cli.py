@@ -31,6 +31,8 @@ def main(words: Sequence[str] | None = None) -> int:
     except KeyboardInterrupt:
         return 130
     except Exception as error:
+        if isinstance(error, PermissionError) and error.filename:
+            error = UserError(f"{error.filename} may not be used ({error.strerror}): mend its permissions")
         status = _EXIT_STATUS.get(type(error), 1)
         if status == 1 and getattr(options, "verbose", False):
             raise

@@ -56,6 +56,7 @@ class CrossLanguageClusterer(_Trainer, Estimator[CrossLanguageClustererModel], o
         with _corpus(dataset, Schema(options.columns), resources.text) as corpus:
             training, translation = corpus.prepare(cluster.vocabulary_rule(options), resources.lexicon)
             training.require_documents(INPUT)
+            assert translation is not None
             model, facts = cluster.fit(training, translation, options)
         return CrossLanguageClustererModel(model, facts | lexicon_facts(translation), **self._frame_options())
 

@@ -43,7 +43,8 @@ def fit(
         raise UserError(f"every labelled document has the label {classes[0]!r}: give examples of at least two classes")
     if translation is None:
         return _fit_monolingual(training), {"convergence": None}
-    translation.require_matches()
+    if training.needs_lexicon:
+        translation.require_matches()
     if options.method == "default":
         return _fit_default(training, translation, options)
     first, final, convergence = paper.cross_language(

@@ -49,6 +49,8 @@ def fit(
     if wanted > len(sample):
         raise UserError(f"--clusters is {wanted}, but there are only {len(sample)} distinct documents: ask for fewer")
     is_whole = np.bincount(sample.language).max() < sample_size
+    if options.method == "default" and training.needs_lexicon and not sample.pair.any():
+        translation.require_matches()
     near_copies = find_near_copies(sample, least_left=wanted)
     weighting = weighting_for(training, options)
     prepare = partial(_prepared, near_copies, weighting)
@@ -91,8 +93,6 @@ class _Stages:
         self._rank = _asked_rank(options) or default_dimensions(options.clusters)
 
     def default(self, translation: Translation) -> Trained:
-        if not self._has_pairs:
-            translation.require_matches()
         vocabulary, options = translation.vocabulary, self._options
         links = (translation.weights + translation.weights.T).tocsr()
         languages = Languages(len(vocabulary.languages), vocabulary.language, links)

@@ -27,11 +27,16 @@ class Gold:
         labels: dict[str, str] = {}
         for file in listing.files:
             schema = Schema(columns, ("id", "label") if file.folder_label is None else ("id",))
+            found: dict[str, str | None] = {}
             for item in formats.read(file.source(storage), schema):
                 if isinstance(item, Reject) and formats.is_table(file.path):
                     raise UserError(f"--gold {file.name}, record {item.number}: {item.reason}: mend or remove it")
-                if isinstance(item, Record) and (label := item.label or file.folder_label):
-                    labels.setdefault(item.id or file.name, label.strip())
+                if isinstance(item, Record):
+                    found.setdefault(item.id or file.name, item.label)
+            fallback = None if any(found.values()) else file.folder_label
+            for key, given in found.items():
+                if label := given or fallback:
+                    labels.setdefault(key, label.strip())
         if not labels:
             raise UserError("--gold has no labels: give records with `id` and `label`, or a labelled folder")
         return cls(labels)

@@ -20,9 +20,9 @@ def check_shrinkage(before: FilesByPath, now: FilesByPath) -> None:
                 )
 
 
-def check_damage(damaged: Sequence[str], files: int, most: float) -> None:
+def check_damage(role: str, damaged: Sequence[str], files: int, most: float) -> None:
     if len(damaged) > most * files:
         raise SuspectInput(
-            f"{len(damaged)} of {files} files are truncated, empty or corrupt, such as {damaged[0]}, so nothing was "
-            f"published: replace them, or raise --max-damaged from {most} to use their whole records"
+            f"{len(damaged)} of {files} files in --{role} are cut short or corrupt, such as {damaged[0]}, so "
+            f"nothing was published: replace them, or raise --max-damaged from {most} to use their whole records"
         )

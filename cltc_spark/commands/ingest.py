@@ -11,4 +11,7 @@ from cltc_spark.text.settings import TextSettings
 def run(options: IngestJob) -> dict[str, Any]:
     with running("ingest", options) as job:
         corpus = job.read(text_settings(options, TextSettings()), keep_text=True)
+        if folders := job.folder_labels():
+            names = ", ".join(folders[:5] + ["..."] * (len(folders) > 5))
+            job.facts["notes"] = [f"where a file has no labels, `label` is the name of its sub-folder: {names}"]
         return job.publish(job.write(corpus, None))

@@ -2,6 +2,7 @@
 
 import contextlib
 import platform
+import sys
 import time
 from collections import Counter
 from collections.abc import Iterator, Sequence
@@ -22,7 +23,7 @@ from cltc_spark.corpus.results import write_results
 from cltc_spark.corpus.store import BlockStore
 from cltc_spark.engine.preflight import check_workers
 from cltc_spark.engine.progress import Progress
-from cltc_spark.engine.session import Engine, is_submitted
+from cltc_spark.engine.session import Engine
 from cltc_spark.errors import UserError
 from cltc_spark.lexicon.sources import Resources
 from cltc_spark.lexicon.translation import Translation, lexicon_facts
@@ -84,16 +85,19 @@ class Run:
             spark.addJobTag(self.output.run_id)
             self._cleanup.callback(spark.removeJobTag, self.output.run_id)
             self._cleanup.callback(spark.cancelJobsWithTag, self.output.run_id)  # before a failed run is cleared up
-            if not str(spark.master).startswith("local[") or is_submitted():
+            if not str(spark.master).startswith("local[") or spark.pythonExec != sys.executable:
                 shared = [self.output.lease.path, *(listing.files[0].path for listing in listings.values())]
                 check_workers(spark, [path for path in shared if is_local(path)])
         with self.progress.stage("Reading"):
             parts = self._store.read(spark, inputs, self.options.partitions)
-        counts = self._store.counts
-        check_damage(counts.damaged, counts.read + counts.reused, self.options.max_damaged)
+        for role, listing in listings.items():
+            check_damage(role, self._store.counts.damaged[role], len(listing.files), self.options.max_damaged)
         corpus = Corpus(parts, text)
         self._cleanup.callback(corpus.release)
         return corpus
+
+    def folder_labels(self) -> list[str]:
+        return sorted({file.folder_label for file in self._listings[INPUT].files if file.folder_label})
 
     def prepare(
         self, corpus: Corpus, resources: Resources, rule: VocabularyRule
@@ -116,7 +120,10 @@ class Run:
     def publish(self, digest: Digest, model: Model | None = None, exhibits: Sequence[Exhibit] = ()) -> dict[str, Any]:
         """Makes the run the current one, and returns its `run.json`."""
         if self._gold is not None and model is not None:
-            self.facts["evaluation"] = self._gold.score(self.storage, self.output.run, model.table)
+            try:
+                self.facts["evaluation"] = self._gold.score(self.storage, self.output.run, model.table)
+            except UserError as mismatch:  # the results are good all the same
+                self.facts.setdefault("notes", []).append(str(mismatch))
         record = self._record(digest, model)
         with self.progress.stage("Publishing"):
             write_report(self.storage, self.output.run, record | {"run": self.output.run_id}, digest, model, exhibits)
@@ -148,7 +155,7 @@ class Run:
             "skipped": skipped.total(),
             "files_read": counts.read,
             "files_reused": counts.reused,
-            "files_damaged": len(counts.damaged),
+            "files_damaged": sum(map(len, counts.damaged.values())),
             "rejected_by_reason": dict(digest.rejects.most_common()),
             "skipped_by_reason": dict(skipped.most_common()),
             "languages": dict(digest.by_language().most_common()),

@@ -16,6 +16,8 @@ from cltc_spark.lexicon.translation import Translation
 from cltc_spark.text.settings import TextSettings
 from cltc_spark.text.vocabulary import Vocabulary, VocabularyRule
 
+_STRAY_DOCUMENTS, _STRAY_SHARE = 5, 0.05
+
 
 @dataclass(frozen=True)
 class Training:
@@ -27,6 +29,14 @@ class Training:
     labelled: CorpusRows
     input: CorpusRows
     census: Census
+
+    @property
+    def needs_lexicon(self) -> bool:
+        """Whether more than stray input is outside the main language: that of the labels, if there are any."""
+        main = self.labelled.documents if self.classes else self.input.documents
+        total = sum(self.input.documents.values())
+        outside = total - self.input.documents[max(main, key=main.__getitem__)]
+        return outside > total / 2 or outside >= max(_STRAY_DOCUMENTS, _STRAY_SHARE * total)
 
     def require_documents(self, role: str) -> None:
         if any((self.labelled if role == LABELLED else self.input).documents.values()):

@@ -1,5 +1,6 @@
 """From the paths that a user gives to a list of files, in source order."""
 
+import glob
 import itertools
 import os
 import re
@@ -12,7 +13,7 @@ from cltc_spark.errors import UserError
 from cltc_spark.output.folder import MARKER, through_pointer
 from cltc_spark.readers import formats
 from cltc_spark.readers.records import Schema, Source
-from cltc_spark.storage import Storage, is_within
+from cltc_spark.storage import Storage, is_local, is_within
 from cltc_spark.storage.base import Entry, FileSystem
 
 _GLOB = re.compile(r"[*?\[{]")
@@ -28,6 +29,7 @@ class InputFile(NamedTuple):
     size: int
     version: str
     folder_label: str | None  # the sub-folder of the given path that it lies in
+    is_incidental: bool = False  # a small table among pages, such as a site's manifest.json, may lack the columns
 
     @property
     def name(self) -> str:
@@ -53,18 +55,29 @@ def list_files(storage: Storage, option: str, paths: Sequence[str]) -> Listing:
         root, tops = _matches(storage, path)
         if not tops:
             raise UserError(f"{option} {given} does not exist: check the path")
-        system, found = storage.of(path), 0
+        system, found, files = storage.of(path), 0, []
         for top in tops:
             listing.reached.append(top.path)
             for entry, identity in _walk(system, top, system.real_path(top.path), listing, ()):
                 found += 1
                 if identity not in seen:  # paths may overlap
                     seen.add(identity)
-                    listing.files.append(InputFile(entry.path, entry.size, entry.version, _label(root, entry.path)))
+                    files.append(InputFile(entry.path, entry.size, entry.version, _label(root, entry.path)))
         if not found:
             raise UserError(f"{option} {given} holds no files: check the path, and that its disk is mounted")
         listing.files_by_path[path] = found
+        listing.files += _with_incidental_tables(files)
     return listing
+
+
+def _with_incidental_tables(files: list[InputFile]) -> list[InputFile]:
+    is_table = [formats.is_table(file.path) for file in files]
+    if not 0 < 2 * sum(is_table) < len(files):
+        return files
+    others = sum(file.size for file, table in zip(files, is_table, strict=True) if not table)
+    return [
+        file._replace(is_incidental=table and file.size < others) for file, table in zip(files, is_table, strict=True)
+    ]
 
 
 def fit_columns(
@@ -99,7 +112,7 @@ def _has(storage: Storage, file: InputFile, name: str, column: str) -> bool:
 
 
 def _tables(listing: Listing) -> list[InputFile]:
-    tables = (file for file in listing.files if file.size and formats.is_table(file.path))
+    tables = (file for file in listing.files if file.size and not file.is_incidental and formats.is_table(file.path))
     return list(itertools.islice(tables, _TABLES_CHECKED))
 
 
@@ -111,11 +124,15 @@ def _matches(storage: Storage, path: str) -> tuple[str, list[Entry]]:
     path = through_pointer(storage, path)
     if entry := system.stat(path):
         return entry.path, [entry]
-    wildcard = _GLOB.search(path)
-    if wildcard is None:
+    if not _GLOB.search(path):
         return path, []
-    found = [entry for entry in system.glob(path) if not _SYSTEM_FILE.fullmatch(entry.name)]
-    return path[: wildcard.start()].rpartition("/")[0], sorted(found)
+    root = path.rpartition("/")[0]
+    while root and _GLOB.search(root) and not system.stat(root):  # a real folder's name may have brackets
+        root = root.rpartition("/")[0]
+    found = system.glob((glob.escape(root) if is_local(root) else root) + path.removeprefix(root))
+    return root, sorted(
+        entry for entry in found if not any(map(_SYSTEM_FILE.fullmatch, entry.path.removeprefix(root).split("/")))
+    )
 
 
 def _walk(

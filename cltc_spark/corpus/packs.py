@@ -25,6 +25,7 @@ from cltc_spark.text.settings import TextSettings
 from cltc_spark.text.tokens import hash_of
 
 LABELLED, INPUT = "labelled", "input"
+NOT_DOCUMENTS = "table without the needed columns"
 
 
 @dataclass
@@ -40,6 +41,7 @@ class Piece:
     damaged: bool = False
     has_pages: bool = False
     has_chinese: bool = False
+    has_labels: bool = False
     skipped: dict[str, int] = field(default_factory=dict)
     recipe: int = 0
 
@@ -122,6 +124,7 @@ class ReadTask:
                 for item in formats.read(file.source(storage, part, parts), self.reading.schema(file)):
                     if isinstance(item, Record):
                         piece.has_pages |= item.html is not None
+                        piece.has_labels |= item.label is not None
                         yield number, item
                     elif isinstance(item, Reject):
                         piece.damaged |= item.damaged
@@ -130,6 +133,11 @@ class ReadTask:
                         skipped[item.reason] += 1
                     elif isinstance(item, Span):
                         piece.lines = item.lines
+            except UserError:
+                if not file.is_incidental:
+                    raise
+                if part == 0:
+                    yield number, Reject(0, NOT_DOCUMENTS)
             except (PermissionError, FileNotFoundError) as error:
                 raise UserError(f"{file.name} cannot be read ({error.strerror}): mend or remove it") from None
             piece.skipped = dict(skipped)

@@ -1,6 +1,8 @@
 """The blocks folder of an output: reads what is new into it, and hands all of it to Spark."""
 
+import contextlib
 import itertools
+import json
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, field
@@ -21,7 +23,7 @@ SYSTEM_FILE = "hidden or system file"
 class FileCounts:
     read: int = 0
     reused: int = 0
-    damaged: list[str] = field(default_factory=list)
+    damaged: dict[str, list[str]] = field(default_factory=dict)  # by role
     skipped: Counter[str] = field(default_factory=Counter)
 
 
@@ -41,7 +43,9 @@ class BlockStore:
         pieces = [piece for pack in self._packs for piece in pack.pieces]
         self.counts.read = sum(planned.files_read for planned in plans)
         self.counts.reused = sum(len(listing.files) for _, listing in inputs) - self.counts.read
-        self.counts.damaged = sorted({piece.path for piece in pieces if piece.damaged})
+        for reading, _ in inputs:
+            own = (piece for pack in self._packs if pack.role == reading.role for piece in pack.pieces)
+            self.counts.damaged[reading.role] = sorted({piece.path for piece in own if piece.damaged})
         self.counts.skipped = +Counter({SYSTEM_FILE: sum(listing.system_files for _, listing in inputs)})
         for piece in pieces:
             self.counts.skipped.update(piece.skipped)
@@ -54,7 +58,11 @@ class BlockStore:
 
     def _finished_packs(self) -> list[Pack]:
         sizes = {entry.name: entry.size for entry in self._files.children(self._folder)}
-        packs = [Pack.load(self._storage, f"{self._folder}/{name}") for name in sizes if name.endswith(".json")]
+        packs = []
+        for name in sizes:
+            if name.endswith(".json"):
+                with contextlib.suppress(json.JSONDecodeError, UnicodeDecodeError):  # its files are read again
+                    packs.append(Pack.load(self._storage, f"{self._folder}/{name}"))
         whole = [pack for pack in packs if all(sizes.get(block.name) == block.size for block in pack.blocks)]
         self._delete_all_but(whole)  # a full disk may be what stopped the last run
         return whole
@@ -88,12 +96,14 @@ class BlockStore:
         lines_before: dict[tuple[str, int], int] = {}
         for path, part in sorted(lines):
             lines_before[path, part] = lines_before[path, part - 1] + lines[path, part - 1] if part else 0
+        self_labelled = {piece.path for pack in packs for piece in pack.pieces if piece.has_labels}
         parts = []
         for pack in sorted(packs, key=lambda pack: (files[pack.pieces[0].path][0], pack.pieces[0].part)):
             origins = []
             for piece in pack.pieces:
                 rank, file = files[piece.path]
-                origins.append(Origin(file.name, rank, lines_before[piece.path, piece.part], file.folder_label))
+                label = None if piece.path in self_labelled else file.folder_label  # there, a blank label is missing
+                origins.append(Origin(file.name, rank, lines_before[piece.path, piece.part], label))
             for block in pack.blocks:
                 own = origins[block.first_piece : block.last_piece + 1]
                 path = f"{self._folder}/{block.name}"

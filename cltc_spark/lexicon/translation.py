@@ -47,8 +47,7 @@ class Translation:
         return cls(Vocabulary(vocabulary.languages, table), weights, pairs, listed[:size])
 
     def require_matches(self) -> None:
-        """Raises if there are two languages to link, and no entry links them."""
-        if len(np.unique(self.vocabulary.language)) > 1 and not self.pairs.nnz:
+        if not self.pairs.nnz:
             raise UserError(
                 "no entry of the lexicon has both its words in the documents: check --lexicon, or give more text"
             )

@@ -18,7 +18,7 @@ from typing import Any
 from cltc_spark.errors import OutputBusy, UserError, check_format
 from cltc_spark.output.lease import Lease
 from cltc_spark.storage import Storage, is_local, is_within
-from cltc_spark.storage.base import UNFINISHED
+from cltc_spark.storage.base import UNFINISHED, Entry
 
 FORMAT_VERSION = 1
 MARKER = ".cltc-output"
@@ -64,6 +64,7 @@ class OutputFolder:
         self.blocks = f"{path}/blocks"
         self.previous_run: str | None = None
         self.previous: dict[str, Any] | None = None
+        self._pointed_at: str | None = None
         self.lease = Lease(storage, f"{path}/leases", self.run_id)
         self._storage, self._files = storage, storage.of(path)
 
@@ -114,7 +115,7 @@ class OutputFolder:
         # The links lead nowhere until the pointer moves, so a first run also appears in one step.
         has_links = all(self._files.link(f"{self.path}/{name}", f"current/{name}") for name in names)
         self.lease.confirm()
-        if current_run(self._storage, self.path) != self.previous_run:
+        if current_run(self._storage, self.path) != self._pointed_at:
             raise OutputBusy("another run published to the output in the meantime, so this one did not")
         pointer, target = f"{self.path}/current", f"runs/{self.run_id}"
         if has_links:
@@ -122,6 +123,8 @@ class OutputFolder:
         else:
             self._storage.write_bytes(pointer, target.encode())
             self._refresh_copies(names, copy_files)
+        for name in {*_PUBLISHED, GLOSSARY}.difference(names):  # an earlier run's, with other options
+            self._files.delete(f"{self.path}/{name}")
         self._drop_runs(keep=[self.run_id, *earlier])
 
     def _names_if_ours(self) -> set[str]:
@@ -131,11 +134,13 @@ class OutputFolder:
         names = {child.name for child in self._files.children(self.path)}
         if MARKER not in names:
             foreign = [name for name in names if name not in _HARMLESS and not name.startswith(UNFINISHED)]
-        elif self._has_links():
+        elif current_run(self._storage, self.path) == f"{self.path}/current":
+            raise UserError(f"--output {self.path} was copied without its links: copy it with cp -a, or name a new one")
+        elif self._files.link_target(f"{self.path}/current"):
             ours = names & {*_PUBLISHED, GLOSSARY, "current"}
             foreign = [name for name in ours if not self._files.link_target(f"{self.path}/{name}")]
         else:
-            foreign = []
+            foreign = [GLOSSARY] if GLOSSARY in names and self._glossary_copy_was_edited() else []
         if foreign:
             raise UserError(
                 f"--output {self.path} holds {min(foreign)}, which cltc did not put there: "
@@ -143,9 +148,12 @@ class OutputFolder:
             )
         return names
 
-    def _has_links(self) -> bool:
-        run = current_run(self._storage, self.path)
-        return bool(self._files.link_target(f"{self.path}/current")) or run == f"{self.path}/current"
+    def _glossary_copy_was_edited(self) -> bool:
+        def contents(folder: str) -> bytes | None:
+            path = f"{folder}/{GLOSSARY}"
+            return self._storage.read_bytes(path) if self._files.stat(path) else None
+
+        return contents(self.path) not in [None, *(contents(run.path) for run in self._runs())]
 
     def _missing_folders(self) -> list[str]:
         """The output and, on a local disk, its parents, as far as they do not exist yet."""
@@ -158,7 +166,10 @@ class OutputFolder:
         return missing
 
     def _read_previous(self, job: str) -> None:
-        self.previous_run = current_run(self._storage, self.path)
+        self._pointed_at = current_run(self._storage, self.path)
+        # A copy that left out the links has lost its pointer, but its runs are still the user's results.
+        finished = (entry.path for entry in self._runs() if self._files.stat(f"{entry.path}/run.json"))
+        self.previous_run = self._pointed_at or max(finished, default=None)
         if self.previous_run is None:
             return
         if self._files.stat(f"{self.previous_run}/run.json") is None:
@@ -198,9 +209,12 @@ class OutputFolder:
         for entry in self._files.children(self.path):
             if entry.name.startswith(UNFINISHED):
                 self._files.delete(entry.path)
-        for entry in self._files.children(f"{self.path}/runs"):
-            if _RUN_ID.fullmatch(entry.name) and entry.name not in keep and not self._was_edited(entry.path):
+        for entry in self._runs():
+            if entry.name not in keep and not self._was_edited(entry.path):
                 self._files.delete(entry.path)
+
+    def _runs(self) -> list[Entry]:
+        return [entry for entry in self._files.children(f"{self.path}/runs") if _RUN_ID.fullmatch(entry.name)]
 
     def _was_edited(self, run: str) -> bool:
         """A glossary that was filled in where it lies is the user's work."""

@@ -73,7 +73,7 @@ class Lease:
 
     def _rival(self) -> str | None:
         """The id of another live run. Dead runs' leases are removed."""
-        leases = [entry for entry in self._files.children(self._folder) if entry.name.endswith(".json")]
+        leases = [entry for entry in self._files.children(self._folder) if entry.name[0] != "."]
         now = max(entry.modified for entry in leases)  # the file system's clock, as this run has just written
         for entry in leases:
             if entry.path != self.path:

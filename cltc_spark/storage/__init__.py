@@ -81,7 +81,8 @@ class Storage:
         self.write_bytes(path, json.dumps(value, ensure_ascii=False, indent=indent).encode(errors="backslashreplace"))
 
     def read_parquet(self, path: str, columns: list[str] | None = None) -> pa.Table:
-        return pq.ParquetFile(pa.BufferReader(self.of(path).read(path))).read(columns)
+        with self.of(path).open(path) as stream:
+            return pq.ParquetFile(stream, pre_buffer=False).read(columns, use_threads=False)
 
     def write_parquet(self, path: str, table: pa.Table) -> None:
         self.of(path).write(path, lambda file: pq.write_table(table, file))

@@ -12,11 +12,14 @@ import opencc
 _INVISIBLE = dict.fromkeys(map(ord, "\0\u00ad\u200b\u2060\ufeff"))
 _ONE_UNUSUAL = "[\0\u00ad\u200b\u2060\ufeff\u2f00-\u2fd5\uff10-\uff19\uff21-\uff3a\uff41-\uff5a]"
 _UNUSUAL = re.compile(f"{_ONE_UNUSUAL}{_ONE_UNUSUAL}*")  # `re` scans for this three times as fast as for `+`
+_ENTITY = re.compile(r"&#?\w{1,32};", re.ASCII)  # with its semicolon, or the "&copy=2" of a URL would be one
 
 
 def clean(text: str) -> str:
     """The text without entities, invisible characters and full-width letters."""
-    return _UNUSUAL.sub(lambda run: unicodedata.normalize("NFKC", run[0].translate(_INVISIBLE)), html.unescape(text))
+    if "&" in text:
+        text = _ENTITY.sub(lambda entity: html.unescape(entity[0]), text)
+    return _UNUSUAL.sub(lambda run: unicodedata.normalize("NFKC", run[0].translate(_INVISIBLE)), text)
 
 
 def simplified(text: str) -> str:

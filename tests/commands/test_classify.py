@@ -6,7 +6,7 @@ import sys
 import duckdb
 import pandas as pd
 import pytest
-from corpora import column, documents, record_of, rows, write_lines
+from corpora import capture, column, documents, record_of, rows, write_lines
 
 from cltc_spark.settings import CLASSIFY_METHODS
 
@@ -173,3 +173,24 @@ def test_predict_in_a_fresh_process_and_evaluate(classify, cltc, tmp_path, out):
     scores = json.loads(cltc(*words, "--json").out)
     assert scores["confusion"]["counts"] == [[9, 0, 0], [0, 10, 0], [1, 0, 10]]
     assert "micro F1 0.967" in cltc(*words).out
+
+
+def test_a_stray_record_in_the_other_language_stops_no_job(classify, cltc, tmp_path, out, lexicon):
+    crawl = write_lines(tmp_path / "crawl.jsonl", [*documents("zh"), {"id": "stray", "text": "nginx"}], ["label"])
+    classify(labelled=write_lines(tmp_path / "labels.jsonl", documents("zh", seed=1)), input=crawl)
+    assert column(out / "predictions", "label") == truth("zh")
+    cltc("cluster", "--input", crawl, "--output", tmp_path / "topics", "--clusters", 3, "--lexicon", lexicon)
+    found = column(tmp_path / "topics/assignments", "cluster")
+    assert len({(label, found[key]) for key, label in truth("zh").items()}) == 3
+
+
+def test_a_blank_label_in_a_sub_folder_is_no_class_and_unmatched_gold_is_a_note(classify, tmp_path, out):
+    write_lines(tmp_path / "labels/2026/a.jsonl", [*documents("en"), {"id": "bare", "text": "bank stock"}])
+    gold = write_lines(tmp_path / "gold.jsonl", [{"id": "gone", "label": "sports"}])
+    assert "no id in --gold" in classify(labelled=tmp_path / "labels", gold=gold).out
+    assert column(out / "rejects", "reason") == {"bare": "no label"}
+
+
+def test_many_labelled_files_do_not_hide_a_damaged_crawl(classify, tmp_path, english):
+    (tmp_path / "crawl.warc").write_bytes(capture("http://a.example/", "股票") + b"WARC/1.1\r\nWARC-Ty")
+    assert "1 of 1 files in --input" in classify(input=tmp_path / "crawl.warc", status=3).err

@@ -96,3 +96,19 @@ def test_results_rejects_and_skips_add_up_to_the_input(cltc, tmp_path, out, seed
     record, ids = record_of(out), [row["id"] for row in rows(out / "documents")]
     assert (record["documents"], record["rejected"]) == (len(set(ids)), len(rows(out / "rejects")))
     assert len(ids) + record["rejected"] + record["skipped"] == 120
+
+
+def test_a_mirrored_site_under_a_glob(cltc, tmp_path, out):
+    site = tmp_path / "[2026] site"
+    texts = {"a/1.txt": "See /?a=1&copy=2 &amp; &#" + "9" * 5000, "b/2.txt": "Second", "_temporary/0/3.txt": "Third"}
+    for name, text in (texts | {"a/manifest.json": '{"name": "app"}'}).items():
+        (site / name).parent.mkdir(parents=True, exist_ok=True)
+        (site / name).write_text(text)
+    assert "sub-folder: a, b" in cltc("ingest", "--input", site / "**/*.*", "--output", out).out
+    assert [row["text"][:21] for row in rows(out / "documents")] == ["See /?a=1&copy=2 & &#", "Second"]
+    assert [row["reason"] for row in rows(out / "rejects")] == ["table without the needed columns"]
+
+
+def test_a_row_with_only_a_title_is_a_document(cltc, tmp_path, out):
+    cltc("ingest", "--input", write_lines(tmp_path / "a.jsonl", [{"title": "股票上涨", "text": ""}]), "--output", out)
+    assert [row["words"] for row in rows(out / "documents")] == [["股票", "上涨"]]

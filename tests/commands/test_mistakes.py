@@ -2,12 +2,13 @@
 
 import json
 import re
+import shutil
 import subprocess
 import sys
 from pathlib import Path
 
 import pytest
-from corpora import documents, write_lines
+from corpora import documents, record_of, write_lines
 
 from cltc_spark.cli import parse
 from cltc_spark.errors import UserError
@@ -63,6 +64,18 @@ def test_a_mistake_in_a_later_file_or_run_leaves_the_results_whole(classify, tmp
     text_file(tmp_path / "crawl/9.csv", "a,b\n1,2\n")
     assert "9.csv has no 'text' column" in classify(input=tmp_path / "crawl", status=2).err
     assert snapshot(out) == before
+
+
+def test_an_output_that_was_copied_badly_loses_nothing(classify, tmp_path, out):
+    classify()
+    shutil.copytree(out, tmp_path / "followed")
+    assert "copied without its links" in classify(output=tmp_path / "followed", status=2).err
+    first = record_of(out)["run"]
+    for link in [path for path in out.iterdir() if path.is_symlink()]:
+        link.unlink()
+    next((out / "blocks").glob("*.json")).write_bytes(b"")
+    classify()
+    assert record_of(out)["earlier_runs"] == [first] and (out / "runs" / first / "predictions").exists()
 
 
 def test_someone_elses_files_are_never_touched(classify, cltc, tmp_path, out, chinese):

@@ -131,3 +131,5 @@ def test_without_links_the_tables_are_copies(classify, cltc, tmp_path, chinese, 
     (out / "model/words.parquet").unlink()  # as if the copying had been cut short
     cltc("predict", "--model", out / "model", "--input", chinese, "--output", tmp_path / "later")
     assert record_of(tmp_path / "later")["documents"] == 6
+    (out / "glossary.csv").write_text("城市,city", encoding="utf-8")
+    assert "holds glossary.csv" in classify(status=2).err

@@ -54,7 +54,12 @@ def test_a_stalled_run_loses_its_lease_and_cannot_commit(tmp_path):
 
 
 def test_a_dead_run_blocks_only_if_it_may_be_alive_on_another_host(tmp_path):
-    dying = "from cltc_spark.output.folder import *; import sys; held = OutputFolder(Storage(), sys.argv[1]).claimed('classify'); held.__enter__(); os._exit(0)"
+    dying = """
+import os, sys
+from cltc_spark.output.folder import OutputFolder, Storage
+with OutputFolder(Storage(), sys.argv[1]).claimed("classify"):
+    os._exit(0)
+"""
     subprocess.run([sys.executable, "-c", dying, tmp_path], check=True)
     [lease] = (tmp_path / "leases").iterdir()
     holder = json.loads(lease.read_text())
