@@ -39,7 +39,8 @@ class Topics:
     @cached_property
     def log_priors(self) -> Floats:
         """By language, as the languages' topics may differ."""
-        return np.log(self.sizes + 1.0)
+        priors: Floats = np.log(self.sizes + 1.0)
+        return priors
 
     @cached_property
     def _log_likelihoods(self) -> Floats:
