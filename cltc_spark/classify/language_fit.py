@@ -15,6 +15,7 @@ _WITH_STRAYS = Votes(first_stage=1, input_words=7, prior=0.5, smoothing=0.07)
 _START_SHARPNESS = 4
 _USUAL_SPREAD, _USUAL_DOCUMENTS = 2, 2  # of first-stage scores: what is assumed until the input shows otherwise
 _CORE = 1.7  # × a class's typical first-stage score: a document below it starts as a stray
+_LEAST_CORE = 0.08  # of a class's documents
 _EVEN = 0.85  # × the same: here the first stage favours neither the class nor the strays
 _LIKENESS_RANGE = (0.25, 0.45)
 _CALIBRATED_SPREAD = 5
@@ -47,12 +48,10 @@ class LanguageFit:
 
         # Classes regrow from their clearest documents, and what none takes back is stray. That needs an input
         # whose documents vouch for each other: the less they do, the fewer start as strays.
-        start = classes.membership
-        bar = classes.reliability * typical_scores(scores, start)
-        stray = special.expit(_START_SHARPNESS * (start * (_CORE * bar - scores)).sum(axis=1))[:, None]
+        bar = classes.reliability * typical_scores(scores, classes.membership)
         anchor = Scorer(_padded(first), _padded(-_EVEN * bar))
         opened = AnchoredEM(sample, yardstick, anchor, _padded(taught), _WITH_STRAYS)
-        strays = opened.settle(np.hstack([start * (1 - stray), stray]), max_rounds)
+        strays = opened.settle(cores(scores, classes.membership, _CORE * bar), max_rounds)
         return cls(
             (closed, opened),
             (anchored_em.count(sample, classes.membership), anchored_em.count(sample, strays.membership)),
@@ -97,6 +96,15 @@ def typical_scores(scores: Floats, membership: Floats) -> Floats:
     """Each class's mean score over its documents, weighted by that score so that a crowd of strays barely counts."""
     weights = membership * np.maximum(scores, 0)
     return np.asarray((weights * scores).sum(axis=0) / np.maximum(weights.sum(axis=0), 1e-9))
+
+
+def cores(scores: Floats, membership: Floats, bar: Floats) -> Floats:
+    """Membership in which the documents below their class's bar have moved to one more class."""
+    kept = membership * special.expit(_START_SHARPNESS * (membership * (scores - bar)).sum(axis=1))[:, None]
+    # A class whose documents all score alike has none above the bar, and could not regrow from nothing.
+    shortfall = _LEAST_CORE * membership.sum(axis=0) / np.maximum(kept.sum(axis=0), 1e-300)
+    kept = np.minimum(membership, kept * np.maximum(1, shortfall))
+    return np.column_stack([kept, (membership - kept).sum(axis=1)])
 
 
 def stray_credence(scores: Floats, fitting: Floats, guessed: Floats) -> float:

@@ -3,7 +3,6 @@
 import random
 
 import pytest
-
 from corpora import EVERYDAY, column, documents, record_of, rows, write_lines
 
 COOKING = ["面条", "饺子", "酱油", "厨房", "豆腐", "白菜", "米饭", "鸡蛋", "辣椒", "蒸笼"]

@@ -103,7 +103,7 @@ def test_a_few_labels_in_the_target_language_are_used():
     source, unlisted = world.rows(0, [15] * 3), world.rows(1, [20] * 3, words=slice(LISTED, None))
     both = Rows.stack([source, world.rows(1, [2] * 3)])
     assert accuracy(world.fit(unlisted, both)[0], unlisted) == 1
-    assert accuracy(world.fit(unlisted, source)[0], unlisted) < 0.5
+    assert (world.fit(unlisted, source)[0].decide(unlisted).first == unlisted.label).mean() < 0.5
 
 
 @pytest.mark.parametrize("language", [0, 1])
