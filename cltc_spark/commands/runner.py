@@ -8,6 +8,7 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import asdict
 from datetime import UTC, datetime
+from functools import partial
 from importlib import metadata
 from typing import Any
 
@@ -18,7 +19,7 @@ from cltc_spark.corpus.corpus import Corpus, Training
 from cltc_spark.corpus.digest import Digest
 from cltc_spark.corpus.listing import check_tables, fit_columns, list_files
 from cltc_spark.corpus.models import Model
-from cltc_spark.corpus.packs import INPUT, LABELLED, Reading
+from cltc_spark.corpus.packs import INPUT, LABELLED, Reading, schema_for
 from cltc_spark.corpus.results import write_results
 from cltc_spark.corpus.store import BlockStore
 from cltc_spark.engine.preflight import check_workers
@@ -58,24 +59,23 @@ class Run:
         self.facts: dict[str, Any] = {}  # for run.json
         self._cleanup, self._started, self._clock = cleanup, datetime.now(UTC), time.monotonic()
         self._store = BlockStore(self.storage, self.output.blocks, self.output.run_id)
-        self._gold: Gold | None = None
         self._listings = {
             role: list_files(self.storage, f"--{name}", given)
             for role, name in {LABELLED: LABELLED, INPUT: input_option, GOLD: GOLD}.items()
             if (given := getattr(options, name, ()))
         }
+        self.output.check_apart_from([path for listing in self._listings.values() for path in listing.reached])
+        self._columns = fit_columns(self.storage, self._listings, options.columns)
+        gold = self._listings.pop(GOLD, None)
+        self._gold = gold and Gold.read(self.storage, gold, self._columns[GOLD])
+        for role, listing in self._listings.items():
+            check_tables(self.storage, listing, partial(schema_for, role, self._columns[role]))
 
     def read(self, text: TextSettings, other_inputs: Sequence[str] = (), *, keep_text: bool = False) -> Corpus:
         """Claims the output, and segments the files that are new."""
-        self.output.check_apart_from([*other_inputs, *(p for found in self._listings.values() for p in found.reached)])
-        columns = fit_columns(self.storage, self._listings, self.options.columns)
-        listings = {role: listing for role, listing in self._listings.items() if role != GOLD}
-        inputs = [(Reading(role, text, columns[role], keep_text), listing) for role, listing in listings.items()]
-        for reading, listing in inputs:
-            check_tables(self.storage, listing, reading.schema)
-        if GOLD in self._listings:
-            self._gold = Gold.read(self.storage, self._listings[GOLD], columns[GOLD])
-
+        self.output.check_apart_from(other_inputs)
+        listings = self._listings
+        inputs = [(Reading(role, text, self._columns[role], keep_text), listing) for role, listing in listings.items()]
         self._cleanup.enter_context(self.output.claimed(self.job))
         self.facts["files"] = {role: listing.files_by_path for role, listing in listings.items()}
         if self.output.previous and not self.options.allow_shrink:

@@ -28,6 +28,11 @@ LABELLED, INPUT = "labelled", "input"
 NOT_DOCUMENTS = "table without the needed columns"
 
 
+def schema_for(role: str, columns: dict[str, str], file: InputFile) -> Schema:
+    needs_label = role == LABELLED and file.folder_label is None
+    return Schema(columns, ("content", "label") if needs_label else ("content",))
+
+
 @dataclass
 class Piece:
     """One share of one version of a file, and what reading it showed."""
@@ -54,11 +59,6 @@ class Reading:
     text: TextSettings
     columns: dict[str, str]
     keep_text: bool = False
-
-    def schema(self, file: InputFile) -> Schema:
-        if self.role == LABELLED and file.folder_label is None:
-            return Schema(self.columns, ("content", "label"))
-        return Schema(self.columns)
 
     def recipe(self, piece: Piece) -> int:
         """A hash of just those settings that the piece's blocks depend on."""
@@ -120,8 +120,9 @@ class ReadTask:
     def _items(self, storage: Storage, pieces: list[Piece]) -> Iterator[tuple[int, Record | Reject]]:
         for number, ((file, part, parts), piece) in enumerate(zip(self.shares, pieces, strict=True)):
             skipped: Counter[str] = Counter()
+            schema = schema_for(self.reading.role, self.reading.columns, file)
             try:
-                for item in formats.read(file.source(storage, part, parts), self.reading.schema(file)):
+                for item in formats.read(file.source(storage, part, parts), schema):
                     if isinstance(item, Record):
                         piece.has_pages |= item.html is not None
                         piece.has_labels |= item.label is not None

@@ -11,6 +11,7 @@ from numpy.typing import NDArray
 
 from cltc_spark.corpus.blocks import Block
 from cltc_spark.corpus.packs import LABELLED
+from cltc_spark.engine.workers import spare_the_collector
 from cltc_spark.storage import Storage, is_local
 
 NO_LABEL = "no label"
@@ -53,6 +54,7 @@ class Part:
         return replace(self, content=self.storage.read_bytes(self.content))
 
     def open(self) -> "OpenPart":
+        spare_the_collector()
         data = self.content if isinstance(self.content, bytes) else self.storage.of(self.content).read(self.content)
         return OpenPart(self, Block.from_bytes(data))
 

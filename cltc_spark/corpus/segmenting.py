@@ -9,6 +9,7 @@ import numpy as np
 import pyarrow as pa
 import stopwordsiso
 from numpy.typing import NDArray
+from scipy import sparse
 
 from cltc_spark.corpus.blocks import RECORDS_SCHEMA, Block
 from cltc_spark.errors import BadRecord
@@ -94,4 +95,6 @@ def _language_code(given: str | None, expected: tuple[str, ...]) -> str:
 
 def _fingerprints(bags: Bags) -> NDArray[np.uint64]:
     """Equal for texts with the same words, whatever their spacing, punctuation and numbers. Sums wrap around."""
-    return np.asarray(bags.counts.astype(np.uint64) @ np.asarray(bags.words["form"]), np.uint64)
+    counts = bags.counts
+    wide = sparse.csr_array((counts.data.astype(np.uint64), counts.indices, counts.indptr), counts.shape)
+    return np.asarray(wide @ np.asarray(bags.words["form"]), np.uint64)

@@ -48,6 +48,7 @@ class Engine:
         warnings.filterwarnings("ignore", "PySpark does not yet fully support pandas")  # no job uses pandas
         if is_submitted():
             context = SparkContext()
+            atexit.register(context.stop)  # or YARN takes the application for failed; our own JVM ends with its pipe
         else:
             os.environ.setdefault("PYSPARK_PYTHON", sys.executable)
             settings = {}
@@ -56,9 +57,8 @@ class Engine:
                 settings = local_settings()
             conf = SparkConf(loadDefaults=False).setAll(list(settings.items())).setAppName(self._name)
             with self._java_log() as log:
-                gateway = SparkContext._gateway or launch_gateway(conf, {"stderr": log})
+                gateway = SparkContext._gateway or launch_gateway(conf, {"stdout": log, "stderr": log})
                 context = SparkContext(conf=conf, gateway=gateway)
-        atexit.register(context.stop)
         if not self._verbose:
             context.setLogLevel("WARN" if is_submitted() else "ERROR")
         return context
@@ -93,6 +93,7 @@ def local_settings() -> dict[str, str]:
         "spark.driver.memory": f"{max(1024, psutil.virtual_memory().total // 4 >> 20)}m",
         "spark.driver.maxResultSize": "0",
         "spark.driver.extraJavaOptions": f"{_LOCAL_JAVA_OPTIONS} -Xms128m",
+        "spark.python.unix.domain.socket.enabled": "true",  # TCP stalls on each task's small messages
         "spark.ui.enabled": "false",
         "spark.ui.showConsoleProgress": "false",
     }

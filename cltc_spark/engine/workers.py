@@ -1,0 +1,13 @@
+"""Tuning of Spark's Python workers."""
+
+import functools
+import gc
+
+from pyspark import TaskContext
+
+
+@functools.cache
+def spare_the_collector() -> None:
+    """A worker collects garbage after every task, and would walk all the imported libraries each time."""
+    if TaskContext.get() is not None:
+        gc.freeze()
