@@ -39,8 +39,19 @@ def fill_in_glossary():
 
 
 @pytest.fixture
-def users_files(tmp_path, monkeypatch):
+def working_folder(spark, tmp_path, monkeypatch):
+    """For the JVM too, which a user would have started here."""
     monkeypatch.chdir(tmp_path)
+    hadoop = spark._jvm.org.apache.hadoop.fs
+    files = hadoop.FileSystem.get(spark._jsc.hadoopConfiguration())
+    before = files.getWorkingDirectory()
+    files.setWorkingDirectory(hadoop.Path(str(tmp_path)))
+    yield
+    files.setWorkingDirectory(before)
+
+
+@pytest.fixture
+def users_files(working_folder):
     shutil.copytree(SAMPLE / "english", "english")
     gold = list(csv.reader((SAMPLE / "chinese-gold.csv").read_text().splitlines()))[1:]
     pages = {f"http://example.org/{name}": (SAMPLE / "chinese" / Path(name).name).read_text() for name, _ in gold}

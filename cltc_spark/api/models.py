@@ -5,7 +5,7 @@ from typing import Any, ClassVar, Self
 
 from pyspark.ml import Model as SparkModel
 from pyspark.ml.util import DefaultParamsReader, DefaultParamsWriter, MLReadable, MLReader, MLWritable, MLWriter
-from pyspark.sql import DataFrame
+from pyspark.sql import DataFrame, SparkSession
 
 from cltc_spark.api.params import FrameOptions, Stage, storage_of
 from cltc_spark.classify.model import Classifier
@@ -15,6 +15,7 @@ from cltc_spark.corpus.models import Model, StoredModel
 from cltc_spark.errors import UserError
 from cltc_spark.output.folder import through_pointer
 from cltc_spark.readers.records import Schema
+from cltc_spark.storage import Storage
 
 
 class FittedStage(Stage, SparkModel, MLWritable, MLReadable[Any]):
@@ -80,8 +81,7 @@ class _Writer(MLWriter):
         self._stage = stage
 
     def saveImpl(self, path: str) -> None:
-        storage = storage_of(self.sparkSession)
-        folder = storage.locate(path)
+        storage, folder = _located(self.sparkSession, path)
         if storage.of(folder).children(folder):
             raise UserError(f"{path} is not empty: name a new folder, or use write().overwrite()")
         self._stage.model.stored().save(storage, folder)
@@ -94,8 +94,8 @@ class _Reader(MLReader[Any]):
         self._class = stage_class
 
     def load(self, path: str) -> FittedStage:
-        storage = storage_of(self.sparkSession)
-        folder = through_pointer(storage, storage.locate(path))
+        storage, folder = _located(self.sparkSession, path)
+        folder = through_pointer(storage, folder)
         stored = StoredModel.load(storage, folder)
         if stored.kind != self._class.kind:
             raise UserError(f"{path} is a model of `{stored.kind}`, which {self._class.__name__} cannot load")
@@ -105,3 +105,9 @@ class _Reader(MLReader[Any]):
             stage._resetUid(metadata["uid"])
             stage.setParams(**metadata["paramMap"]).summary = metadata["summary"]
         return stage
+
+
+def _located(session: SparkSession, path: str) -> tuple[Storage, str]:
+    """As Spark reads the path, since it stores its metadata there. Its working folder need not be Python's."""
+    storage = storage_of(session)
+    return storage, storage.locate(storage.as_hadoop_reads(path))

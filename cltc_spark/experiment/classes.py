@@ -9,6 +9,7 @@ from cltc_spark.errors import UserError
 from cltc_spark.text.normalise import label_key
 
 FEWEST_DOCUMENTS = 8  # of a class in a language: a quarter of them is two to train on
+_LEAST_RATIO = 0.1  # of a class's shares in the two languages: below it, one has only the other's stray pages
 _SHOWN = 10
 
 
@@ -35,7 +36,11 @@ def shared_classes(training: Training, wanted: tuple[str, ...]) -> tuple[str, ..
             f"too few documents for a 25/75 split: give at least two classes {FEWEST_DOCUMENTS} different documents "
             "in each language"
         )
-    return _chosen(shared, wanted) if wanted else shared
+    if wanted:
+        return _chosen(shared, wanted)
+    shares = {name: [found[label_key(name)] / found.total() for found in sizes.values()] for name in shared}
+    common = tuple(name for name in shared if min(shares[name]) >= _LEAST_RATIO * max(shares[name]))
+    return common if len(common) > 1 else shared
 
 
 def _chosen(shared: tuple[str, ...], wanted: tuple[str, ...]) -> tuple[str, ...]:

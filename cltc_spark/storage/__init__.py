@@ -63,6 +63,9 @@ class Storage:
         """For a file that only the driver reads: its own disk comes first, as that is where --files puts one."""
         return os.path.abspath(given) if os.path.isfile(given) else self.locate(given)
 
+    def as_hadoop_reads(self, given: str) -> str:
+        return self._hadoop_system().real_path(given)
+
     def of(self, path: str) -> FileSystem:
         return _LOCAL if is_local(path) else self._hadoop_system()
 
