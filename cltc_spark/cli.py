@@ -2,6 +2,7 @@
 
 import argparse
 import importlib
+import logging
 import os
 import re
 import signal
@@ -22,14 +23,21 @@ class _Parser(argparse.ArgumentParser):
         raise UserError(f"{message} (see `{self.prog} --help`)")
 
 
+def _stop(number: int, _: object) -> NoReturn:
+    """Unwinds the job, so that the output is freed. Py4J drops a call only for a KeyboardInterrupt, and logs it."""
+    logging.disable()
+    raise KeyboardInterrupt(128 + number)
+
+
 def main(words: Sequence[str] | None = None) -> int:
     options = None
     try:
         job, options = parse(sys.argv[1:] if words is None else words)
-        signal.signal(signal.SIGTERM, lambda *_: sys.exit(143))  # so that a scheduler's stop frees the output
+        for number in (signal.SIGINT, signal.SIGTERM):
+            signal.signal(number, _stop)
         importlib.import_module(f"cltc_spark.commands.{job}").run(options)
-    except KeyboardInterrupt:
-        return 130
+    except KeyboardInterrupt as stop:
+        return int(stop.args[0]) if stop.args else 130
     except Exception as error:
         if isinstance(error, PermissionError) and error.filename:
             error = UserError(f"{error.filename} may not be used ({error.strerror}): mend its permissions")

@@ -5,8 +5,10 @@ import contextlib
 import os
 import re
 import shutil
+import signal
 import sys
 import tempfile
+import threading
 import warnings
 from collections.abc import Iterator
 from pathlib import Path
@@ -46,6 +48,7 @@ class Engine:
 
     def _start(self) -> SparkContext:
         warnings.filterwarnings("ignore", "PySpark does not yet fully support pandas")  # no job uses pandas
+        on_interrupt = signal.getsignal(signal.SIGINT)
         if is_submitted():
             context = SparkContext()
             atexit.register(context.stop)  # or YARN takes the application for failed; our own JVM ends with its pipe
@@ -59,6 +62,8 @@ class Engine:
             with self._java_log() as log:
                 gateway = SparkContext._gateway or launch_gateway(conf, {"stdout": log, "stderr": log})
                 context = SparkContext(conf=conf, gateway=gateway)
+        if threading.current_thread() is threading.main_thread():
+            signal.signal(signal.SIGINT, on_interrupt)  # PySpark's prints tracebacks; a job cancels its own work
         if not self._verbose:
             context.setLogLevel("WARN" if is_submitted() else "ERROR")
         return context

@@ -97,9 +97,10 @@ def test_a_second_run_is_refused_and_a_stopped_one_cleans_up(tmp_path):
     status, said = nightly.run()
     first.terminate()
     psutil.Process(first.pid).resume()
-    first.communicate()
+    last_words = first.communicate()[1]
     assert status == 75 and "is at work" in said
-    assert first.returncode == 143 and not list((nightly.output / "leases").iterdir())
+    assert (first.returncode, last_words) == (143, "")
+    assert not list((nightly.output / "leases").iterdir())
     assert nightly.run()[0] == 0 and nightly.published() == nightly.wholes[-1]
 
 
