@@ -67,7 +67,7 @@ class Run:
         self.output.check_apart_from([path for listing in self._listings.values() for path in listing.reached])
         self._columns = fit_columns(self.storage, self._listings, options.columns)
         gold = self._listings.pop(GOLD, None)
-        self._gold = gold and Gold.read(self.storage, gold, self._columns[GOLD])
+        self._gold = Gold.read(self.storage, gold, self._columns[GOLD]) if gold else None
         for role, listing in self._listings.items():
             check_tables(self.storage, listing, partial(schema_for, role, self._columns[role]))
 
