@@ -23,12 +23,15 @@ def main() -> None:
     # Load the detector's models before the clock starts. One pass only, as a second would find the caches warm.
     decode("预热".encode("gbk"))
     start = time.thread_time()
-    for page in pages:
+    texts = list(map(decode, pages))
+    decoded = time.thread_time()
+    for text in texts:
         with suppress(BadRecord):
-            extract(decode(page), options.rule)
-    seconds = time.thread_time() - start
+            extract(text, options.rule)
+    end = time.thread_time()
     megabytes = sum(map(len, pages)) / 1e6
-    print(f"{len(pages)} pages, {megabytes:.1f} MB: {len(pages) / seconds:.0f} pages/s of CPU time")
+    print(f"{len(pages)} pages, {megabytes:.1f} MB: {len(pages) / (end - decoded):.0f} pages/s of CPU time, ", end="")
+    print(f"and {len(pages) / (end - start):.0f} with decoding")
 
 
 if __name__ == "__main__":
