@@ -29,7 +29,7 @@ def text_defaults(options: ClassifyOptions) -> TextSettings:
 def vocabulary_rule(options: ClassifyOptions) -> VocabularyRule:
     size = options.vocabulary_size or _VOCABULARY_SIZE
     if options.method == "default":
-        return VocabularyRule(size)
+        return VocabularyRule(size, fill_from_lexicon=True)
     return VocabularyRule(size, min_occurrences=4, single_characters=False)
 
 

@@ -1,7 +1,7 @@
 """A segmented corpus on Spark: what the methods train on, whether it came from files or from a DataFrame."""
 
 from concurrent.futures import Future
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from pyspark import RDD, StorageLevel
 
@@ -11,6 +11,7 @@ from cltc_spark.corpus.duplicates import with_verdicts
 from cltc_spark.corpus.packs import INPUT, LABELLED
 from cltc_spark.corpus.parts import Part
 from cltc_spark.errors import UserError
+from cltc_spark.lexicon.filling import with_translations
 from cltc_spark.lexicon.lexicon import Lexicon
 from cltc_spark.lexicon.translation import Translation
 from cltc_spark.text.settings import TextSettings
@@ -58,6 +59,12 @@ class Corpus:
     def prepare(self, rule: VocabularyRule, lexicon: Future[Lexicon] | None) -> tuple[Training, Translation | None]:
         """With a lexicon, only its two languages are kept."""
         census = take_census(self.parts, self.text, self.text.languages if lexicon else None, rule)
+        if lexicon and rule.fill_from_lexicon:
+            documents = census.documents()
+            rarer = min(self.text.languages, key=documents.__getitem__)
+            if documents[rarer] < _STRAY_DOCUMENTS:
+                filled = with_translations(census.vocabulary, lexicon.result(), rarer, rule.size)
+                census = replace(census, vocabulary=filled)
         classes = census.classes()
         encoder = self.parts.context.broadcast(Encoder(census.vocabulary.index, classes))
         labelled, unlabelled = (CorpusRows(self.parts, census, encoder, role) for role in (LABELLED, INPUT))

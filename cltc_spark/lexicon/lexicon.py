@@ -27,6 +27,7 @@ class Side:
     language: str
     keys: NDArray[np.uint64]
     words: list[str]
+    terms: list[str]
 
 
 @dataclass(frozen=True)
@@ -73,7 +74,8 @@ def _side(analyzer: Analyzer, phrases: list[str], language: str) -> tuple[Side, 
     """The terms, and which of them each phrase has."""
     words, counts, _ = analyzer.count(phrases, [language] * len(phrases))
     keys, first, term = np.unique(np.asarray(words["key"]), return_index=True, return_inverse=True)
-    return Side(language, keys, words["word"].take(first).to_pylist()), merge_columns(counts, term, len(keys)).sign()
+    side = Side(language, keys, *(words[name].take(first).to_pylist() for name in ("word", "term")))
+    return side, merge_columns(counts, term, len(keys)).sign()
 
 
 def chinese_terms(words: list[str]) -> list[str]:
@@ -86,7 +88,7 @@ def _chinese_side(words: list[str]) -> tuple[Side, sparse.csr_array]:
     terms = encoded.dictionary.to_pylist()
     keys = np.array([hash_of("zh", term) for term in terms], np.uint64)
     arrays = (np.ones(len(words), np.float32), np.asarray(encoded.indices), np.arange(len(words) + 1))
-    return Side("zh", keys, terms), sparse.csr_array(arrays, shape=(len(words), len(terms)))
+    return Side("zh", keys, terms, terms), sparse.csr_array(arrays, shape=(len(words), len(terms)))
 
 
 def _each_line(phrases: list[str], change: Callable[[str], str]) -> list[str]:

@@ -59,7 +59,7 @@ class Translation:
         return {
             language: round(float(occurrences[span] @ self.listed[span] / occurrences[span].sum()), 4)
             for language, span in spans.items()
-            if span.stop > span.start
+            if occurrences[span].any()
         }
 
     def missing_words(self) -> list[dict[str, Any]]:

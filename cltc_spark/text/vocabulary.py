@@ -19,6 +19,7 @@ class VocabularyRule:
     min_documents: int = 1
     min_occurrences: int = 1
     single_characters: bool = True
+    fill_from_lexicon: bool = False  # for a language that the corpus all but lacks, so that the model can read it
 
 
 @dataclass(frozen=True)

@@ -98,3 +98,11 @@ def test_mistakes_are_named(frame, model, tmp_path):
     }.items():
         with pytest.raises(UserError, match=message):
             mistake()
+
+
+@pytest.mark.parametrize("language", ["en", "zh"])
+def test_a_model_of_labelled_rows_alone_reads_the_other_language(spark, frame, language):
+    labelled = spark.createDataFrame([(row["text"], row["label"]) for row in documents(language)], ["text", "label"])
+    fitted = CrossLanguageClassifier().fit(labelled)
+    assert answers(fitted.transform(frame), "prediction") == TRUTH
+    assert list(fitted.summary["lexicon"]["coverage"]) == [language]
