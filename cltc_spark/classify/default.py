@@ -43,6 +43,8 @@ def cross_language(
     taught = labelled.sum(_labelled_mass, (rarity, classes))
     transferred = affinity.translated(taught * affinity.balance(taught), translation.weights)
     examples, sample = _weighted(examples.sample(_YARDSTICK_LABELLED), rarity), _weighted(sample, rarity)
+    own = spans[np.bincount(examples.language).argmax()]
+    labelled_spread = affinity.spread(examples.counts[:, own] @ affinity.first_weights(transferred[own]))
     fits = [
         LanguageFit.on_sample(
             sample.counts[sample.language == language][:, span],
@@ -50,6 +52,7 @@ def cross_language(
             transferred[span],
             taught[span],
             max_rounds,
+            labelled_spread,
         )
         for language, span in enumerate(spans)
     ]

@@ -36,12 +36,21 @@ class LanguageFit:
 
     @classmethod
     def on_sample(
-        cls, sample: sparse.csr_array, labelled: sparse.csr_array, transferred: Floats, taught: Floats, max_rounds: int
+        cls,
+        sample: sparse.csr_array,
+        labelled: sparse.csr_array,
+        transferred: Floats,
+        taught: Floats,
+        max_rounds: int,
+        unseen_spread: float = _USUAL_SPREAD,
     ) -> Self:
-        """`labelled` is a few labelled documents of this language, `taught` the mass of all of them."""
+        """`labelled` is a few labelled documents of this language, `taught` the mass of all of them.
+
+        `unseen_spread` stands in for that of the first stage's scores, if the language has no document at all.
+        """
         yardstick = sparse.vstack([sample, labelled], format="csr")
         first = affinity.first_weights(transferred)
-        first /= _first_spread(yardstick @ first)
+        first /= _first_spread(yardstick @ first) if yardstick.shape[0] else unseen_spread
         scores = sample @ first
         closed = AnchoredEM(sample, yardstick, Scorer(first, np.zeros(first.shape[1])), taught, _AMONG_CLASSES)
         classes = closed.settle(posteriors(_START_SHARPNESS * scores), max_rounds)
