@@ -49,8 +49,9 @@ def _facts(record: Mapping[str, Any]) -> Iterator[tuple[str, str]]:
         shares = (f"{share:.0%} of {language} words" for language, share in lexicon["coverage"].items())
         yield "Lexicon coverage", ", ".join(shares)
     if convergence := record.get("convergence"):
+        rounds = "1 round" if convergence["rounds"] == 1 else f"{convergence['rounds']} rounds"
         ending = "converged in" if convergence["converged"] else "not converged: stopped at its cap, after"
-        yield "EM" if record["job"] == "classify" else "Clustering", f"{ending} {convergence['rounds']} rounds"
+        yield "EM" if record["job"] == "classify" else "Clustering", f"{ending} {rounds}"
     for note in record.get("notes", ()):
         yield "Note", note
     if scores := record.get("evaluation"):
