@@ -40,7 +40,7 @@ def main(words: Sequence[str] | None = None) -> int:
         return int(stop.args[0]) if stop.args else 130
     except Exception as error:
         if isinstance(error, PermissionError) and error.filename:
-            error = UserError(f"{error.filename} may not be used ({error.strerror}): mend its permissions")
+            error = UserError(f"{error.filename} may not be used ({error.strerror}): check permissions and credentials")
         status = _EXIT_STATUS.get(type(error), 1)
         if status == 1 and getattr(options, "verbose", False):
             raise

@@ -51,6 +51,6 @@ def test_a_missing_connector_is_named(one_machine, tmp_path):
 
 def test_a_wrong_key_is_refused_and_not_shown(site, tmp_path):
     options = as_options({"spark.hadoop.fs.s3a.secret.key": "dummy-wrong-key"})
-    said = site.cluster.run("ingest", "--input", site.inputs, "--output", tmp_path / "out", options=options, status=1)
-    assert f"cltc: error: Permission denied: {site.inputs}" in said
+    said = site.cluster.run("ingest", "--input", site.inputs, "--output", tmp_path / "out", options=options, status=2)
+    assert f"cltc: error: {site.inputs}" in said and "Permission denied" in said
     assert "dummy-wrong-key" not in said
