@@ -4,6 +4,7 @@ import numpy as np
 from scipy import sparse
 
 from cltc_spark.classify.naive_bayes import Floats
+from cltc_spark.maths.entries import with_values
 
 _TRANSFER_SMOOTHING = 0.9
 _SMALLEST_CLASS = 0.02  # of the mean. An absent class, blown up to full size, would be a copy of another
@@ -22,8 +23,8 @@ def rarities(documents: sparse.csr_array) -> Floats:
 def weighted(counts: sparse.csr_array, rarity: Floats) -> sparse.csr_array:
     """Log TF-IDF rows of unit length."""
     values = (1 + np.log(counts.data)) * rarity[counts.indices]
-    lengths = np.sqrt(_with_values(counts, values**2).sum(axis=1))
-    return _with_values(counts, values / _for_each_entry(counts, lengths))
+    lengths = np.sqrt(with_values(counts, values**2).sum(axis=1))
+    return with_values(counts, values / _for_each_entry(counts, lengths))
 
 
 def balance(mass: Floats) -> Floats:
@@ -49,8 +50,8 @@ def held_out_scores(documents: sparse.csr_array, membership: Floats, mass: Float
     totals = _row_sums(balanced) + smoothing
     others = totals[documents.indices] - documents.data * _for_each_entry(documents, own.sum(axis=1))
     shares = documents.data / others
-    own_share = _with_values(documents, shares * documents.data).sum(axis=1)
-    return _centred(_with_values(documents, shares) @ balanced - own_share[:, None] * own)
+    own_share = with_values(documents, shares * documents.data).sum(axis=1)
+    return _centred(with_values(documents, shares) @ balanced - own_share[:, None] * own)
 
 
 def translated(mass: Floats, lexicon: sparse.csr_array) -> Floats:
@@ -84,10 +85,6 @@ def _centred(scores: Floats) -> Floats:
 
 def _row_sums(narrow: Floats) -> Floats:
     return np.asarray(narrow @ np.ones(narrow.shape[1]))  # several times faster than `sum` over a few columns
-
-
-def _with_values(matrix: sparse.csr_array, values: Floats) -> sparse.csr_array:
-    return sparse.csr_array((values, matrix.indices, matrix.indptr), matrix.shape)
 
 
 def _for_each_entry(matrix: sparse.csr_array, of_rows: Floats) -> Floats:

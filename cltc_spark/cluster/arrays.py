@@ -6,6 +6,8 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy import sparse
 
+from cltc_spark.maths.entries import with_values
+
 Floats: TypeAlias = NDArray[np.floating[Any]]
 Integers: TypeAlias = NDArray[np.integer[Any]]
 Matrix: TypeAlias = Floats | sparse.csr_array
@@ -17,11 +19,6 @@ DECIMALS = 9  # cosines are compared to this many places, so that the order of a
 def scaled_rows(matrix: sparse.csr_array, factors: Floats) -> sparse.csr_array:
     values = matrix.data * np.repeat(factors, np.diff(matrix.indptr))
     return with_values(matrix, values)
-
-
-def with_values(matrix: sparse.csr_array, values: NDArray[Any]) -> sparse.csr_array:
-    """The same pattern. Its index arrays are shared, so the result must not be sorted in place."""
-    return sparse.csr_array((values, matrix.indices, matrix.indptr), shape=matrix.shape)
 
 
 def row_lengths(matrix: Matrix) -> Floats:

@@ -10,8 +10,9 @@ from typing import Self
 import numpy as np
 from scipy import sparse
 
-from cltc_spark.cluster.arrays import TINY, Floats, Integers, group_sums, with_values
+from cltc_spark.cluster.arrays import TINY, Floats, Integers, group_sums
 from cltc_spark.cluster.tally import Tally
+from cltc_spark.maths.entries import with_values
 from cltc_spark.maths.ranking import row_numbers
 from cltc_spark.maths.rows import Rows
 

@@ -7,7 +7,8 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy import sparse
 
-from cltc_spark.cluster.arrays import TINY, Floats, Integers, unit_rows, with_values
+from cltc_spark.cluster.arrays import TINY, Floats, Integers, unit_rows
+from cltc_spark.maths.entries import with_values
 from cltc_spark.maths.ranking import largest_in_rows
 from cltc_spark.maths.rows import Dataset, Rows
 

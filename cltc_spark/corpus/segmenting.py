@@ -16,14 +16,13 @@ from cltc_spark.errors import BadRecord
 from cltc_spark.readers.records import Record, Reject
 from cltc_spark.text.language import detect
 from cltc_spark.text.normalise import clean
-from cltc_spark.text.pages import extract
+from cltc_spark.text.pages import MAX_TITLE_LENGTH, extract
 from cltc_spark.text.settings import TextSettings
 from cltc_spark.text.words import Bags, analyzer
 
 BLOCK_RECORDS = 10_000
 BLOCK_CHARACTERS = 8_000_000
 EXCERPT_CHARACTERS = 120
-MAX_TITLE_CHARACTERS = 1000
 NO_TEXT = "no text"
 
 
@@ -56,7 +55,7 @@ def _row(item: Record | Reject, settings: TextSettings) -> dict[str, Any]:
         except BadRecord as error:
             return row | {"lang": None, "reason": str(error)}
         row["title"] = item.title or title
-    row["title"] = clean((row["title"] or "")[:MAX_TITLE_CHARACTERS]).strip() or None
+    row["title"] = clean((row["title"] or "")[:MAX_TITLE_LENGTH]).strip() or None
     row["text"] = clean(text or "")
     if (not row["text"] or row["text"].isspace()) and (html is not None or not row["title"]):
         row |= {"lang": None, "reason": NO_TEXT}

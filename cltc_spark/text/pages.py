@@ -10,11 +10,11 @@ from cltc_spark.text.main_text import main_paragraphs
 from cltc_spark.text.markup import MAX_PAGE_BYTES, parse
 from cltc_spark.text.outline import DEEPEST_LOOK_AHEAD, Paragraph, outline_of
 
-__all__ = ["MAX_PAGE_BYTES", "Page", "extract"]
+__all__ = ["MAX_PAGE_BYTES", "MAX_TITLE_LENGTH", "Page", "extract"]
 
 _SHORT_TEXT_BYTES = 250
 _SMALL_FURNITURE_BYTES = 800
-_MAX_TITLE_LENGTH = 1_000  # an unclosed <title> holds the rest of the page
+MAX_TITLE_LENGTH = 1_000  # an unclosed <title> holds the rest of the page
 
 
 class Page(NamedTuple):
@@ -78,4 +78,4 @@ def _is_short(paragraphs: list[Paragraph]) -> bool:
 
 
 def _line_of(node: LexborNode | None) -> str:
-    return " ".join(node.text().split())[:_MAX_TITLE_LENGTH] if node else ""
+    return " ".join(node.text().split())[:MAX_TITLE_LENGTH] if node else ""
