@@ -6,7 +6,7 @@ import pytest
 import cltc_spark
 
 LAYERS = [
-    *["errors", "settings", "maths", "text", "readers", "storage", "output", "lexicon", "engine", "corpus"],
+    *["errors", "phrases", "settings", "maths", "text", "readers", "storage", "output", "lexicon", "engine", "corpus"],
     *["classify", "cluster", "report", "experiment", "commands", "api", "cli"],
 ]
 PACKAGE = Path(cltc_spark.__file__).parent

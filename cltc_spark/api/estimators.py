@@ -63,9 +63,5 @@ class CrossLanguageClusterer(_Trainer, Estimator[CrossLanguageClustererModel], o
 
 @contextlib.contextmanager
 def _corpus(frame: DataFrame, schema: Schema, text: TextSettings) -> Iterator[Corpus]:
-    with parts_of(frame, schema, text) as parts:
-        corpus = Corpus(parts, text)
-        try:
-            yield corpus
-        finally:
-            corpus.release()
+    with parts_of(frame, schema, text) as parts, contextlib.ExitStack() as cleanup:
+        yield Corpus(parts, text, cleanup)

@@ -3,8 +3,7 @@
 import numpy as np
 from scipy import sparse
 
-from cltc_spark.classify.naive_bayes import Floats
-from cltc_spark.maths.entries import with_values
+from cltc_spark.maths.arrays import Floats, for_each_entry, with_values
 
 _TRANSFER_SMOOTHING = 0.9
 _SMALLEST_CLASS = 0.02  # of the mean. An absent class, blown up to full size, would be a copy of another
@@ -18,13 +17,6 @@ def document_frequencies(documents: sparse.csr_array) -> Floats:
 def rarities(documents: sparse.csr_array) -> Floats:
     """Inverse document frequencies, which are positive even for a word that is in every document."""
     return np.asarray(np.log((documents.shape[0] + 1) / (document_frequencies(documents) + 0.5)))
-
-
-def weighted(counts: sparse.csr_array, rarity: Floats) -> sparse.csr_array:
-    """Log TF-IDF rows of unit length."""
-    values = (1 + np.log(counts.data)) * rarity[counts.indices]
-    lengths = np.sqrt(with_values(counts, values**2).sum(axis=1))
-    return with_values(counts, values / _for_each_entry(counts, lengths))
 
 
 def balance(mass: Floats) -> Floats:
@@ -48,7 +40,7 @@ def held_out_scores(documents: sparse.csr_array, membership: Floats, mass: Float
     factors = balance(mass)
     balanced, own = mass * factors, membership * factors
     totals = _row_sums(balanced) + smoothing
-    others = totals[documents.indices] - documents.data * _for_each_entry(documents, own.sum(axis=1))
+    others = totals[documents.indices] - documents.data * for_each_entry(documents, own.sum(axis=1))
     shares = documents.data / others
     own_share = with_values(documents, shares * documents.data).sum(axis=1)
     return _centred(with_values(documents, shares) @ balanced - own_share[:, None] * own)
@@ -85,7 +77,3 @@ def _centred(scores: Floats) -> Floats:
 
 def _row_sums(narrow: Floats) -> Floats:
     return np.asarray(narrow @ np.ones(narrow.shape[1]))  # several times faster than `sum` over a few columns
-
-
-def _for_each_entry(matrix: sparse.csr_array, of_rows: Floats) -> Floats:
-    return np.repeat(of_rows, np.diff(matrix.indptr))

@@ -7,7 +7,8 @@ import numpy as np
 from scipy import sparse
 
 from cltc_spark.classify import affinity, naive_bayes
-from cltc_spark.classify.naive_bayes import Counts, Floats, posteriors
+from cltc_spark.classify.naive_bayes import Counts, posteriors
+from cltc_spark.maths.arrays import Floats
 
 TOLERANCE = 2e-3  # the share of all probability that moved to another class in a round
 _FIRST_PACE = 0.6

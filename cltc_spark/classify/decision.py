@@ -7,9 +7,9 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy import sparse
 
-from cltc_spark.classify import affinity
 from cltc_spark.classify.linear import Linear
-from cltc_spark.classify.naive_bayes import Floats, posteriors
+from cltc_spark.classify.naive_bayes import posteriors
+from cltc_spark.maths.arrays import Floats, log_tf_idf
 from cltc_spark.maths.rows import Rows
 
 
@@ -48,7 +48,7 @@ class Decider:
 
     def decide(self, rows: Rows) -> Decision:
         if self.rarity is not None:
-            rows = replace(rows, counts=affinity.weighted(rows.counts, self.rarity))
+            rows = replace(rows, counts=log_tf_idf(rows.counts, self.rarity))
         fitting = posteriors(self.final.scores(rows))
         if self.fallback is None:
             otherwise = np.zeros(fitting.shape)

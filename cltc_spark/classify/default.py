@@ -12,8 +12,9 @@ from cltc_spark.classify.anchored_em import Scorer
 from cltc_spark.classify.decision import Decider, Fallback
 from cltc_spark.classify.language_fit import LanguageFit
 from cltc_spark.classify.linear import Linear
-from cltc_spark.classify.naive_bayes import Counts, Floats, one_hot, posteriors
+from cltc_spark.classify.naive_bayes import Counts, one_hot, posteriors
 from cltc_spark.lexicon.translation import Translation
+from cltc_spark.maths.arrays import Floats, log_tf_idf
 from cltc_spark.maths.rows import Dataset, Rows
 
 SAMPLE_SIZE = 5000  # for each language
@@ -73,12 +74,12 @@ def _rarities(rows: Rows, spans: Sequence[slice]) -> Floats:
 
 
 def _weighted(rows: Rows, rarity: Floats) -> Rows:
-    return replace(rows, counts=affinity.weighted(rows.counts, rarity))
+    return replace(rows, counts=log_tf_idf(rows.counts, rarity))
 
 
 def _labelled_mass(rows: Rows, shared: tuple[Floats, int]) -> Floats:
     rarity, classes = shared
-    return np.asarray(affinity.weighted(rows.counts, rarity).T @ one_hot(rows.label, classes))
+    return np.asarray(log_tf_idf(rows.counts, rarity).T @ one_hot(rows.label, classes))
 
 
 def _expect(rows: Rows, shared: tuple[Floats, Sequence[Linear]]) -> _Expected:

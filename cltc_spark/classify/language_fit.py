@@ -8,7 +8,8 @@ from scipy import sparse, special
 
 from cltc_spark.classify import affinity, anchored_em
 from cltc_spark.classify.anchored_em import AnchoredEM, Scorer, Votes
-from cltc_spark.classify.naive_bayes import Counts, Floats, class_probabilities, posteriors
+from cltc_spark.classify.naive_bayes import Counts, class_probabilities, posteriors
+from cltc_spark.maths.arrays import Floats
 
 _AMONG_CLASSES = Votes(first_stage=2, input_words=9, prior=1.5, smoothing=0.2)
 _WITH_STRAYS = Votes(first_stage=1, input_words=7, prior=0.5, smoothing=0.07)

@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from cltc_spark.classify.naive_bayes import Floats
+from cltc_spark.maths.arrays import Floats
 from cltc_spark.maths.rows import Rows
 
 

@@ -12,8 +12,8 @@ from numpy.typing import NDArray
 from scipy import sparse
 
 from cltc_spark.classify.decision import Decider
-from cltc_spark.classify.naive_bayes import Floats
 from cltc_spark.corpus.models import StoredModel
+from cltc_spark.maths.arrays import Floats, for_each_entry, with_values
 from cltc_spark.maths.ranking import largest_in_rows
 from cltc_spark.maths.rows import Rows
 from cltc_spark.text.settings import TextSettings
@@ -111,10 +111,8 @@ class Classifier:
         return pa.MapArray.from_arrays(np.arange(documents + 1, dtype=np.int32) * labels, names, probabilities.ravel())
 
     def _evidence(self, features: sparse.csr_array, chosen: NDArray[np.intp]) -> pa.Array:
-        support = features.data * self._advantages[features.indices, np.repeat(chosen, np.diff(features.indptr))]
-        best = largest_in_rows(
-            sparse.csr_array((support, features.indices, features.indptr), features.shape), EVIDENCE_WORDS
-        )
+        support = features.data * self._advantages[features.indices, for_each_entry(features, chosen)]
+        best = largest_in_rows(with_values(features, support), EVIDENCE_WORDS)
         words = self.vocabulary.table.select(["word", "translation"]).take(best.indices)
         fields = [*(column.combine_chunks() for column in words.columns), pa.array(best.data, pa.float32())]
         structs = pa.StructArray.from_arrays(fields, ["word", "translation", "weight"])

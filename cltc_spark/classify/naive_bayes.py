@@ -1,12 +1,11 @@
 """Multinomial naive Bayes: count, smooth, score. Equation numbers are Wu and Lu's."""
 
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 from scipy import sparse
 
-Floats = NDArray[np.floating[Any]]
+from cltc_spark.maths.arrays import Floats, Integers
 
 
 class Counts(NamedTuple):
@@ -19,7 +18,7 @@ def count(documents: sparse.csr_array, membership: Floats) -> Counts:
     return Counts(documents.T @ membership, membership.sum(axis=0))
 
 
-def one_hot(labels: NDArray[np.integer[Any]], classes: int) -> Floats:
+def one_hot(labels: Integers, classes: int) -> Floats:
     """A row of zeros for the label -1."""
     return np.asarray(labels[:, None] == np.arange(classes), np.float64)
 

@@ -6,10 +6,10 @@ import numpy as np
 
 from cltc_spark.classify import naive_bayes
 from cltc_spark.classify.linear import Linear
-from cltc_spark.classify.naive_bayes import Floats
 from cltc_spark.classify.refinement import refine
 from cltc_spark.classify.transfer import direct_transfer, em_transfer, smoothed
 from cltc_spark.lexicon.translation import Translation
+from cltc_spark.maths.arrays import Floats
 from cltc_spark.maths.rows import Dataset, Rows
 from cltc_spark.text.vocabulary import Vocabulary
 

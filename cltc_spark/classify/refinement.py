@@ -6,7 +6,8 @@ import numpy as np
 
 from cltc_spark.classify import naive_bayes
 from cltc_spark.classify.linear import Linear
-from cltc_spark.classify.naive_bayes import Counts, Floats
+from cltc_spark.classify.naive_bayes import Counts
+from cltc_spark.maths.arrays import Floats
 from cltc_spark.maths.rows import Dataset, Rows
 
 TOLERANCE = 1e-4  # the share of all probability that moved to another class in a round

@@ -6,7 +6,8 @@
 import numpy as np
 from scipy import sparse
 
-from cltc_spark.classify.naive_bayes import Floats, word_probabilities
+from cltc_spark.classify.naive_bayes import word_probabilities
+from cltc_spark.maths.arrays import Floats
 
 TRANSLATION_ROUNDS = 20
 _TOLERANCE = 1e-9

@@ -3,7 +3,7 @@
 import numpy as np
 from scipy import sparse
 
-from cltc_spark.cluster.arrays import TINY, Integers, group_sums, row_lengths, scaled_rows
+from cltc_spark.maths.arrays import TINY, Integers, group_sums, row_lengths, scaled_rows
 
 _RARE = 1e-5  # a mean weight too small to say how much a language uses a word
 

@@ -4,9 +4,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from cltc_spark.cluster.arrays import Floats, Integers, cross_counts
 from cltc_spark.cluster.consensus import consensus
 from cltc_spark.maths.agreement import adjusted_rand_index
+from cltc_spark.maths.arrays import Floats, Integers, cross_counts
 
 CANDIDATES = (2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 14, 16, 20, 25, 30)
 DIMENSIONS = 100

@@ -6,7 +6,7 @@ number of dimensions. What runs at several widths have in common is steadier tha
 
 import numpy as np
 
-from cltc_spark.cluster.arrays import TINY, Floats, Integers, group_sums, unit_rows
+from cltc_spark.maths.arrays import TINY, Floats, Integers, group_sums, unit_rows
 
 _MAX_ROUNDS = 30
 _VOTE_STARTS = 5

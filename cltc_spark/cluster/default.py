@@ -6,7 +6,6 @@ from functools import partial
 
 from scipy import sparse
 
-from cltc_spark.cluster.arrays import Integers
 from cltc_spark.cluster.bridge import fit_bridge, shares
 from cltc_spark.cluster.choosing import DIMENSIONS, chosen_count
 from cltc_spark.cluster.consensus import consensus, widths
@@ -14,6 +13,7 @@ from cltc_spark.cluster.refinement import refine_corpus, refine_sample
 from cltc_spark.cluster.subspace import Svd
 from cltc_spark.cluster.topics import Topics
 from cltc_spark.cluster.trained import Trained
+from cltc_spark.maths.arrays import Integers
 from cltc_spark.maths.rows import Dataset, Rows
 
 _MAX_DIMENSIONS = 200

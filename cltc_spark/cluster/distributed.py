@@ -8,11 +8,11 @@ import numpy as np
 from pyspark import RDD, StorageLevel
 from scipy import sparse
 
-from cltc_spark.cluster.arrays import Floats
 from cltc_spark.cluster.pairs import join_pairs
 from cltc_spark.cluster.subspace import Svd, projected_gram, square_root, with_fixed_signs
-from cltc_spark.corpus.dataset import RowsRDD, broadcast
-from cltc_spark.engine.reductions import exchange, grouped
+from cltc_spark.corpus.dataset import RowsRDD
+from cltc_spark.engine.jobs import broadcast, exchange, grouped
+from cltc_spark.maths.arrays import Floats
 from cltc_spark.maths.rows import Rows
 
 _RANK_LIMIT = 1e-6  # Spark works from AᵀA, in which a singular value below this share of the first is noise

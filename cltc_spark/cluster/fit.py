@@ -23,6 +23,7 @@ from cltc_spark.corpus.dataset import RowsRDD
 from cltc_spark.errors import UserError
 from cltc_spark.lexicon.translation import Translation
 from cltc_spark.maths.rows import Rows
+from cltc_spark.phrases import plural
 from cltc_spark.settings import ClusterOptions
 from cltc_spark.text.settings import TextSettings
 from cltc_spark.text.vocabulary import VocabularyRule
@@ -145,14 +146,14 @@ def _facts(trained: Trained, rank: int | None, near_copies: NearCopies) -> dict[
     if candidates is not None:
         most = candidates[-1].clusters if candidates else 1
         how = (
-            f"Chose {_plural(count, 'cluster')}: of the numbers up to {most}, the one "
+            f"Chose {plural(count, 'cluster')}: of the numbers up to {most}, the one "
             "on which independent k-means runs agree best. Set another with --clusters."
         )
         notes.append(how)
     if values is not None and rank is not None and len(values) < rank:
         notes.append(f"k was lowered from {rank} to {len(values)}, the matrix's rank.")
     if len(near_copies):
-        notes.append(f"Near-copies of {_plural(len(near_copies), 'page')} were placed, but left out of training.")
+        notes.append(f"Near-copies of {plural(len(near_copies), 'page')} were placed, but left out of training.")
     scores = [candidate._asdict() for candidate in candidates or ()]
     return {
         "cluster_count": {"chosen": count, "given": candidates is None, "how": how, "scores": scores},
@@ -161,7 +162,3 @@ def _facts(trained: Trained, rank: int | None, near_copies: NearCopies) -> dict[
         "convergence": trained.convergence,
         "notes": notes,
     }
-
-
-def _plural(count: int, noun: str) -> str:
-    return f"{count} {noun}{'s' * (count != 1)}"

@@ -6,9 +6,9 @@ from typing import Any, Self
 import numpy as np
 from scipy.optimize import linear_sum_assignment
 
-from cltc_spark.cluster.arrays import unit_rows
 from cltc_spark.cluster.keywords import strongest
 from cltc_spark.cluster.tally import Tally
+from cltc_spark.maths.arrays import unit_rows
 from cltc_spark.text.vocabulary import Vocabulary
 
 _TERMS = 100

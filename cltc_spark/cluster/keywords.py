@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from cltc_spark.cluster.arrays import TINY, Floats, Integers
 from cltc_spark.cluster.tally import Tally
+from cltc_spark.maths.arrays import TINY, Floats, Integers
 from cltc_spark.text.vocabulary import Vocabulary
 
 KEYWORDS = 10

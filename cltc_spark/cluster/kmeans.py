@@ -5,9 +5,9 @@ from dataclasses import dataclass
 import numpy as np
 from scipy import sparse
 
-from cltc_spark.cluster.arrays import DECIMALS, TINY, Floats, Integers
 from cltc_spark.cluster.space import Space
 from cltc_spark.cluster.tally import Tally
+from cltc_spark.maths.arrays import DECIMALS, TINY, Floats, Integers
 from cltc_spark.maths.rows import Dataset, Rows
 
 _STARVED = 0.05  # of the mean size: a cluster this small grew from a junk page, not from a topic

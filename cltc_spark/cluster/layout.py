@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from cltc_spark.cluster.arrays import TINY, Floats, Integers, unit_rows
+from cltc_spark.maths.arrays import TINY, Floats, Integers, unit_rows
 
 _LEANING = 0.7  # how far other clusters may turn a document towards themselves
 

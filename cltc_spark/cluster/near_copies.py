@@ -9,8 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy import sparse
 
-from cltc_spark.cluster.arrays import Integers
-from cltc_spark.maths.entries import with_values
+from cltc_spark.maths.arrays import Integers, with_values
 from cltc_spark.maths.rows import Rows
 
 _RESEMBLANCE = 0.6  # Jaccard similarity of word sets

@@ -7,7 +7,6 @@ from functools import partial
 import numpy as np
 from scipy import sparse
 
-from cltc_spark.cluster.arrays import row_lengths
 from cltc_spark.cluster.choosing import DIMENSIONS, chosen_count
 from cltc_spark.cluster.kmeans import Centres, cosine_kmeans
 from cltc_spark.cluster.seeding import minimum_similarity_seeds
@@ -15,6 +14,7 @@ from cltc_spark.cluster.space import Space
 from cltc_spark.cluster.subspace import Svd, sample_subspace
 from cltc_spark.cluster.trained import Trained
 from cltc_spark.errors import UserError
+from cltc_spark.maths.arrays import row_lengths
 from cltc_spark.maths.rows import Dataset, Rows
 
 TOP_WORDS, PAPER_DIMENSIONS = 15, 200

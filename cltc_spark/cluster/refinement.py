@@ -5,9 +5,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from cltc_spark.cluster.arrays import Integers
 from cltc_spark.cluster.tally import Tally
 from cltc_spark.cluster.topics import Topics
+from cltc_spark.maths.arrays import Integers
 from cltc_spark.maths.rows import Dataset, Rows
 
 _SAMPLE_ROUNDS, _CORPUS_ROUNDS = 5, 3  # further rounds only let the clusters drift

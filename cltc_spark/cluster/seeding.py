@@ -5,8 +5,8 @@ from typing import NamedTuple
 import numpy as np
 from scipy import sparse
 
-from cltc_spark.cluster.arrays import DECIMALS, TINY, Floats, dense
 from cltc_spark.cluster.space import Space
+from cltc_spark.maths.arrays import DECIMALS, TINY, Floats, dense
 from cltc_spark.maths.rows import Dataset, Rows
 
 PAIR_SEARCH = 1500  # documents of each language among which the first two seeds are sought, as that costs N²

@@ -9,7 +9,7 @@ from dataclasses import dataclass
 import numpy as np
 from scipy import sparse
 
-from cltc_spark.cluster.arrays import Floats, Matrix, row_lengths, scaled_rows, unit_rows
+from cltc_spark.maths.arrays import Floats, Matrix, row_lengths, scaled_rows, unit_rows
 
 _OUTSIDE = 1e-4  # a projection this short is the solver's error: the document's words lie outside the space
 

@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 from scipy import sparse
 
-from cltc_spark.cluster.arrays import Floats, Integers
+from cltc_spark.maths.arrays import Floats, Integers
 from cltc_spark.maths.rows import Dataset, InMemory, Rows
 
 _PASSES = 4

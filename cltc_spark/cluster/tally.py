@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from typing import Self
 
-from cltc_spark.cluster.arrays import Floats, Integers, cross_counts, group_sums
+from cltc_spark.maths.arrays import Floats, Integers, cross_counts, group_sums
 from cltc_spark.maths.rows import Rows
 
 

@@ -10,10 +10,8 @@ from typing import Self
 import numpy as np
 from scipy import sparse
 
-from cltc_spark.cluster.arrays import TINY, Floats, Integers, group_sums
 from cltc_spark.cluster.tally import Tally
-from cltc_spark.maths.entries import with_values
-from cltc_spark.maths.ranking import row_numbers
+from cltc_spark.maths.arrays import TINY, Floats, Integers, for_each_entry, group_sums, with_values
 from cltc_spark.maths.rows import Rows
 
 _TRANSLATED = 0.5  # the weight of the other language's words in a cluster's profile
@@ -69,7 +67,7 @@ class Topics:
     def scores_without_self(self, rows: Rows, cluster: Integers) -> Floats:
         """Takes each document's words out of its own cluster, as its rare words would otherwise hold it there."""
         weighted, language = rows.counts, rows.language
-        others = np.maximum(self.profiles[weighted.indices, cluster[row_numbers(weighted)]] - weighted.data, TINY)
+        others = np.maximum(self.profiles[weighted.indices, for_each_entry(weighted, cluster)] - weighted.data, TINY)
         lengths = weighted.sum(axis=1)
         own = with_values(weighted, weighted.data * np.log(others)).sum(axis=1)
         own -= lengths * np.log(np.maximum(self.masses[language, cluster] - lengths, TINY))

@@ -3,11 +3,11 @@
 from dataclasses import dataclass
 from typing import Any
 
-from cltc_spark.cluster.arrays import Floats
 from cltc_spark.cluster.choosing import Candidate
 from cltc_spark.cluster.kmeans import Centres
 from cltc_spark.cluster.tally import Tally
 from cltc_spark.cluster.topics import Topics
+from cltc_spark.maths.arrays import Floats
 
 
 @dataclass(frozen=True)

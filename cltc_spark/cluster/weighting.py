@@ -7,8 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy import sparse
 
-from cltc_spark.cluster.arrays import TINY, Floats, Integers, unit_rows
-from cltc_spark.maths.entries import with_values
+from cltc_spark.maths.arrays import TINY, Floats, Integers, log_tf_idf, with_values
 from cltc_spark.maths.ranking import largest_in_rows
 from cltc_spark.maths.rows import Dataset, Rows
 
@@ -27,10 +26,9 @@ class Weighting:
     def __call__(self, counts: sparse.csr_array) -> sparse.csr_array:
         if self.top_words:
             counts = top_words(counts, self.idf, self.top_words)
-        values = counts.data.astype(np.float64)
-        if self.entropy is not None:
-            return with_values(counts, np.log2(1 + values) * self.entropy[counts.indices])
-        return unit_rows(with_values(counts, (1 + np.log(values)) * self.idf[counts.indices]))
+        if self.entropy is None:
+            return log_tf_idf(counts, self.idf)
+        return with_values(counts, np.log2(1 + counts.data.astype(np.float64)) * self.entropy[counts.indices])
 
 
 def inverse_frequencies(documents_with_word: Integers, documents: Integers) -> Floats:

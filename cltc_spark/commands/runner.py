@@ -92,9 +92,7 @@ class Run:
             parts = self._store.read(spark, inputs, self.options.partitions)
         for role, listing in listings.items():
             check_damage(role, self._store.counts.damaged[role], len(listing.files), self.options.max_damaged)
-        corpus = Corpus(parts, text)
-        self._cleanup.callback(corpus.release)
-        return corpus
+        return Corpus(parts, text, self._cleanup)
 
     def folder_labels(self) -> list[str]:
         return sorted({file.folder_label for file in self._listings[INPUT].files if file.folder_label})

@@ -2,16 +2,15 @@
 
 import tomllib
 
-from cltc_spark.engine.session import Engine, is_submitted
+from cltc_spark.engine.session import Engine
 from cltc_spark.errors import UserError
 from cltc_spark.settings import JOBS, Options
-from cltc_spark.storage import Storage
 from cltc_spark.text.decoding import decode
 
 
 def read_settings(given: str) -> tuple[str, Options]:
     """Keys are the options' names. A relative path is taken from the working folder, as on the command line."""
-    storage = Storage(Engine("cltc run").context, hadoop_default=is_submitted())
+    storage = Engine("cltc run").storage()
     path = storage.locate_small_file(given)
     entry = storage.of(path).stat(path)
     if entry is None or entry.is_folder:

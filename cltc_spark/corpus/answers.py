@@ -29,6 +29,10 @@ class Outcome:
     superseded: int
 
 
+def answer_schema(model: Model) -> pa.Schema:
+    return model.answer(Encoder(model.vocabulary.index).no_rows()).schema
+
+
 def decide(opened: OpenPart, model: Model | None) -> Outcome:
     """Labelled records get no answer, but are rejected by the same rules. Without a model, any text is kept."""
     present = opened.verdicts() != Verdict.SUPERSEDED

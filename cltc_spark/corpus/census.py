@@ -13,8 +13,9 @@ from pyspark import RDD
 
 from cltc_spark.corpus.packs import LABELLED
 from cltc_spark.corpus.parts import OpenPart, Part, Verdict
-from cltc_spark.engine.reductions import exchange, grouped, tree_reduce
+from cltc_spark.engine.jobs import exchange, grouped, tree_reduce
 from cltc_spark.errors import UserError
+from cltc_spark.maths.ranking import first_of_groups
 from cltc_spark.text.normalise import label_key
 from cltc_spark.text.settings import TextSettings
 from cltc_spark.text.tokens import WORDS_SCHEMA
@@ -157,5 +158,4 @@ def _passes(terms: pa.Table, rule: VocabularyRule) -> NDArray[Any]:
 def _capped(terms: pa.Table, size: int) -> pa.Table:
     language = places_in(tuple(sorted(terms["lang"].unique().to_pylist())), terms["lang"])
     order = np.lexsort((np.asarray(terms["key"]), -np.asarray(terms["documents"]), language))
-    language = language[order]
-    return terms.take(order[np.arange(len(order)) - np.searchsorted(language, language) < size])
+    return terms.take(first_of_groups(order, size, language))

@@ -1,6 +1,7 @@
 """A segmented corpus on Spark: what the methods train on, whether it came from files or from a DataFrame."""
 
 from concurrent.futures import Future
+from contextlib import ExitStack
 from dataclasses import dataclass, replace
 
 from pyspark import RDD, StorageLevel
@@ -10,6 +11,7 @@ from cltc_spark.corpus.dataset import CorpusRows, Encoder
 from cltc_spark.corpus.duplicates import with_verdicts
 from cltc_spark.corpus.packs import INPUT, LABELLED
 from cltc_spark.corpus.parts import Part
+from cltc_spark.engine.jobs import broadcast
 from cltc_spark.errors import UserError
 from cltc_spark.lexicon.filling import with_translations
 from cltc_spark.lexicon.lexicon import Lexicon
@@ -52,9 +54,12 @@ class Training:
 
 
 class Corpus:
-    def __init__(self, parts: RDD[Part], text: TextSettings) -> None:
+    def __init__(self, parts: RDD[Part], text: TextSettings, cleanup: ExitStack) -> None:
+        """What it keeps on Spark is freed with `cleanup`."""
         self.text = text
         self.parts = with_verdicts(parts).persist(StorageLevel.MEMORY_AND_DISK)
+        cleanup.callback(self.parts.unpersist)
+        self._cleanup = cleanup
 
     def prepare(self, rule: VocabularyRule, lexicon: Future[Lexicon] | None) -> tuple[Training, Translation | None]:
         """With a lexicon, only its two languages are kept."""
@@ -66,10 +71,7 @@ class Corpus:
                 filled = with_translations(census.vocabulary, lexicon.result(), rarer, rule.size)
                 census = replace(census, vocabulary=filled)
         classes = census.classes()
-        encoder = self.parts.context.broadcast(Encoder(census.vocabulary.index, classes))
+        encoder = self._cleanup.enter_context(broadcast(self.parts.context, Encoder(census.vocabulary.index, classes)))
         labelled, unlabelled = (CorpusRows(self.parts, census, encoder, role) for role in (LABELLED, INPUT))
         translation = Translation.between(lexicon.result(), census.vocabulary) if lexicon else None
         return Training(self.text, census.vocabulary, classes, labelled, unlabelled, census), translation
-
-    def release(self) -> None:
-        self.parts.unpersist()

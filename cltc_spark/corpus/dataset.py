@@ -1,6 +1,5 @@
 """The corpus as rows in the vocabulary's columns, on Spark."""
 
-import contextlib
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from typing import Any
@@ -8,28 +7,19 @@ from typing import Any
 import numpy as np
 import pyarrow as pa
 from numpy.typing import NDArray
-from pyspark import RDD, Broadcast, SparkContext
+from pyspark import RDD, Broadcast
 from scipy import sparse
 
 from cltc_spark.corpus.census import Census, training_rows
 from cltc_spark.corpus.packs import LABELLED
 from cltc_spark.corpus.parts import OpenPart, Part
-from cltc_spark.engine.reductions import tree_reduce
+from cltc_spark.engine.jobs import broadcast, tree_reduce
 from cltc_spark.maths.rows import Result, Rows, Shared, add
 from cltc_spark.text.normalise import label_key
 from cltc_spark.text.tokens import hash_of
 from cltc_spark.text.vocabulary import Index, places_in
 
 _SAMPLE_SLACK = 1.2
-
-
-@contextlib.contextmanager
-def broadcast(spark: SparkContext, value: Shared) -> Iterator[Broadcast[Shared]]:
-    sent = spark.broadcast(value)
-    try:
-        yield sent
-    finally:
-        sent.destroy()
 
 
 @dataclass(frozen=True)

@@ -7,7 +7,8 @@ from typing import Any, Self
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
-from numpy.typing import NDArray
+
+from cltc_spark.maths.ranking import first_of_groups
 
 EXAMPLES = 5
 SAMPLE_SIZE = 3000
@@ -53,14 +54,12 @@ class Digest:
         )
         if highest is not None:
             groups = [self.answer_column, "lang"]
-            highest = _first_of_groups(
-                highest, groups, [(self.score_column, "descending"), ("fingerprint", "ascending")]
-            )
-            lowest = _first_of_groups(lowest, groups, [(self.score_column, "ascending"), ("fingerprint", "ascending")])
+            highest = _examples(highest, groups, [(self.score_column, "descending"), ("fingerprint", "ascending")])
+            lowest = _examples(lowest, groups, [(self.score_column, "ascending"), ("fingerprint", "ascending")])
         if sample is not None:
             sample = sample.take(np.argsort(np.asarray(sample["fingerprint"]))[:SAMPLE_SIZE])
         if rejects is not None:
-            rejects = _first_of_groups(rejects, ["reason"], [("source", "ascending"), ("record", "ascending")])
+            rejects = _examples(rejects, ["reason"], [("source", "ascending"), ("record", "ascending")])
         return type(self)(
             self.answer_column,
             self.score_column,
@@ -81,11 +80,7 @@ def _joined(*tables: pa.Table | None) -> pa.Table | None:
     return pa.concat_tables(present) if present else None
 
 
-def _first_of_groups(table: pa.Table, groups: list[Any], order: list[tuple[Any, str]]) -> pa.Table:
+def _examples(table: pa.Table, groups: list[Any], order: list[tuple[Any, str]]) -> pa.Table:
     ranked = np.asarray(pc.sort_indices(table, [*((name, "ascending") for name in groups), *order]))
-    starts: NDArray[np.bool_] = np.zeros(len(ranked), bool)
-    for name in groups:
-        codes = np.asarray(table[name].combine_chunks().dictionary_encode().indices)[ranked]
-        starts[1:] |= codes[1:] != codes[:-1]
-    places = np.arange(len(ranked))
-    return table.take(ranked[places - np.maximum.accumulate(np.where(starts, places, 0)) < EXAMPLES])
+    codes = (np.asarray(table[name].combine_chunks().dictionary_encode().indices) for name in groups)
+    return table.take(first_of_groups(ranked, EXAMPLES, *codes))

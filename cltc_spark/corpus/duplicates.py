@@ -11,7 +11,7 @@ from pyspark import RDD
 
 from cltc_spark.corpus.packs import LABELLED
 from cltc_spark.corpus.parts import OpenPart, Part, Verdict
-from cltc_spark.engine.reductions import exchange, grouped
+from cltc_spark.engine.jobs import exchange, grouped
 from cltc_spark.text.normalise import label_key
 from cltc_spark.text.tokens import hash_of
 

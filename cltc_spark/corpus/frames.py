@@ -11,8 +11,7 @@ from pyspark.sql import DataFrame
 from pyspark.sql.pandas.types import from_arrow_schema
 from pyspark.sql.types import StructType
 
-from cltc_spark.corpus.answers import decide
-from cltc_spark.corpus.dataset import Encoder
+from cltc_spark.corpus.answers import answer_schema, decide
 from cltc_spark.corpus.models import Model
 from cltc_spark.corpus.packs import INPUT, LABELLED
 from cltc_spark.corpus.parts import OpenPart, Origin, Part, partitions_for
@@ -66,7 +65,7 @@ def with_answers(frame: DataFrame, schema: Schema, model: Model, names: Mapping[
         if name.lower() in map(str.lower, frame.columns):
             raise UserError(f"{_NAME} already has a column {name!r}: rename it, or set output_prefix")
     positions, sent = _locate(frame, schema), frame.sparkSession.sparkContext.broadcast(model)
-    fields = [*model.answer(Encoder(model.vocabulary.index).no_rows()).schema, ("lang", "string"), ("reason", "string")]
+    fields = [*answer_schema(model), ("lang", "string"), ("reason", "string")]
     added = from_arrow_schema(pa.schema(fields).empty_table().select(list(names)).schema)
 
     def answer(batches: Iterable[pa.RecordBatch]) -> Iterator[pa.RecordBatch]:

@@ -9,13 +9,12 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 from pyspark import RDD
 
-from cltc_spark.corpus.answers import Outcome, decide
-from cltc_spark.corpus.dataset import Encoder, broadcast
+from cltc_spark.corpus.answers import Outcome, answer_schema, decide
 from cltc_spark.corpus.digest import Digest
 from cltc_spark.corpus.models import Model
 from cltc_spark.corpus.packs import LABELLED
 from cltc_spark.corpus.parts import OpenPart, Part, Verdict
-from cltc_spark.engine.reductions import tree_reduce
+from cltc_spark.engine.jobs import broadcast, tree_reduce
 from cltc_spark.storage import Storage
 
 _COMMON = [(name, pa.string()) for name in ("id", "source", "url", "title", "lang")]
@@ -63,7 +62,7 @@ class _Writer:
         self._parts, self._model = parts, model
         self._schema = _DOCUMENTS
         if model:
-            self._schema = pa.schema([*_COMMON, *model.answer(Encoder(model.vocabulary.index).no_rows()).schema])
+            self._schema = pa.schema([*_COMMON, *answer_schema(model)])
 
     def write_results(self, file: BinaryIO) -> None:
         with pq.ParquetWriter(file, self._schema) as parquet:

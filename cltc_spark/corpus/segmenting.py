@@ -9,10 +9,10 @@ import numpy as np
 import pyarrow as pa
 import stopwordsiso
 from numpy.typing import NDArray
-from scipy import sparse
 
 from cltc_spark.corpus.blocks import RECORDS_SCHEMA, Block
 from cltc_spark.errors import BadRecord
+from cltc_spark.maths.arrays import with_values
 from cltc_spark.readers.records import Record, Reject
 from cltc_spark.text.language import detect
 from cltc_spark.text.normalise import clean
@@ -94,6 +94,5 @@ def _language_code(given: str | None, expected: tuple[str, ...]) -> str:
 
 def _fingerprints(bags: Bags) -> NDArray[np.uint64]:
     """Equal for texts with the same words, whatever their spacing, punctuation and numbers. Sums wrap around."""
-    counts = bags.counts
-    wide = sparse.csr_array((counts.data.astype(np.uint64), counts.indices, counts.indptr), counts.shape)
+    wide = with_values(bags.counts, bags.counts.data.astype(np.uint64))
     return np.asarray(wide @ np.asarray(bags.words["form"]), np.uint64)

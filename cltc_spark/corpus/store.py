@@ -13,7 +13,7 @@ from cltc_spark.corpus.listing import Listing
 from cltc_spark.corpus.packs import Pack, Reading, ReadTask, TrimTask
 from cltc_spark.corpus.parts import Origin, Part, partitions_for
 from cltc_spark.corpus.planning import plan
-from cltc_spark.errors import UserError
+from cltc_spark.engine.jobs import run_each
 from cltc_spark.storage import Storage
 
 SYSTEM_FILE = "hidden or system file"
@@ -75,18 +75,8 @@ class BlockStore:
 
     def _run(self, spark: SparkContext, tasks: list[ReadTask | TrimTask]) -> list[Pack]:
         storage, folder, run_id = self._storage, self._folder, self._run_id
-
-        def run(numbered: tuple[int, ReadTask | TrimTask]) -> Pack | UserError:
-            try:
-                return numbered[1].run(storage, folder, f"{run_id}-{numbered[0]}")
-            except UserError as mistake:  # raised here, it would be retried and buried in a traceback
-                return mistake
-
-        outcomes = spark.parallelize(list(enumerate(tasks)), len(tasks)).map(run).collect() if tasks else []
-        for outcome in outcomes:
-            if isinstance(outcome, UserError):
-                raise outcome
-        return [outcome for outcome in outcomes if isinstance(outcome, Pack)]
+        named = [(task, f"{run_id}-{number}") for number, task in enumerate(tasks)]
+        return run_each(spark, lambda both: both[0].run(storage, folder, both[1]), named)
 
     def _parts(self, role: str, listing: Listing) -> list[tuple[Part, int]]:
         """A role's blocks in source order, with their sizes."""

@@ -1,16 +1,15 @@
 """The classes that both languages have enough documents of."""
 
 from collections import Counter
-from collections.abc import Sequence
 
 from cltc_spark.corpus.corpus import Training
 from cltc_spark.corpus.packs import LABELLED
 from cltc_spark.errors import UserError
+from cltc_spark.phrases import listed
 from cltc_spark.text.normalise import label_key
 
 FEWEST_DOCUMENTS = 8  # of a class in a language: a quarter of them is two to train on
 _LEAST_RATIO = 0.1  # of a class's shares in the two languages: below it, one has only the other's stray pages
-_SHOWN = 10
 
 
 def shared_classes(training: Training, wanted: tuple[str, ...]) -> tuple[str, ...]:
@@ -53,7 +52,3 @@ def _chosen(shared: tuple[str, ...], wanted: tuple[str, ...]) -> tuple[str, ...]
     if len(names) < 2:
         raise UserError("--classes names one class: give at least two")
     return tuple(name for name in shared if label_key(name) in names)
-
-
-def listed(names: Sequence[str]) -> str:
-    return ", ".join(names[:_SHOWN]) + ", ..." * (len(names) > _SHOWN)

@@ -5,6 +5,7 @@ from typing import Any
 from cltc_spark.experiment import plots
 from cltc_spark.experiment.tables import distinct, select
 from cltc_spark.experiment.tasks import Results
+from cltc_spark.phrases import plural
 from cltc_spark.report.exhibits import Exhibit, Plot
 from cltc_spark.settings import CLASSIFY_METHODS, PAPER_VARIANTS
 
@@ -31,8 +32,7 @@ def classification_exhibit(means: Results) -> Exhibit:
         "first stage alone. mono has labels in the input's own language. mt- trains on translated documents. "
         "± and the error bars are one standard deviation."
     )
-    splits = whole[0]["splits"]
-    title = f"Classification: macro F1 over {splits} split{'s' * (splits > 1)}"
+    title = f"Classification: macro F1 over {plural(whole[0]['splits'], 'split')}"
     return Exhibit("classification", title, about, table, figures)
 
 

@@ -2,9 +2,9 @@
 
 from collections.abc import Iterator
 
-from cltc_spark.experiment.classes import listed
 from cltc_spark.experiment.sample import Sample
 from cltc_spark.experiment.tasks import Results
+from cltc_spark.phrases import listed
 
 
 def sample_notes(sample: Sample, all_classes: tuple[str, ...], limit: int) -> Iterator[str]:

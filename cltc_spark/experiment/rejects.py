@@ -12,7 +12,7 @@ from cltc_spark.corpus.digest import Digest
 from cltc_spark.corpus.packs import LABELLED
 from cltc_spark.corpus.parts import OpenPart, Part, Verdict
 from cltc_spark.corpus.results import REJECTS_SCHEMA, rejects_table
-from cltc_spark.engine.reductions import tree_reduce
+from cltc_spark.engine.jobs import tree_reduce
 from cltc_spark.storage import Storage
 from cltc_spark.text.normalise import label_key
 

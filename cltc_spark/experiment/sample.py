@@ -9,13 +9,14 @@ from pyspark import RDD
 
 from cltc_spark.corpus.answers import reasons_to_reject
 from cltc_spark.corpus.census import training_rows
-from cltc_spark.corpus.dataset import Encoder, broadcast
+from cltc_spark.corpus.dataset import Encoder
 from cltc_spark.corpus.packs import INPUT, LABELLED
 from cltc_spark.corpus.parts import OpenPart, Part, Verdict
-from cltc_spark.engine.reductions import tree_reduce
+from cltc_spark.engine.jobs import broadcast, tree_reduce
 from cltc_spark.errors import UserError
 from cltc_spark.experiment.classes import FEWEST_DOCUMENTS
 from cltc_spark.lexicon.translation import Translation
+from cltc_spark.maths.ranking import first_of_groups
 from cltc_spark.maths.rows import Rows
 from cltc_spark.text.tokens import hash_of
 
@@ -31,8 +32,8 @@ class Documents(Rows):
 
     def first(self, per_language: int) -> Self:
         """As `sample`, but by story."""
-        ordered = self[np.lexsort((self.id, self.fingerprint, self.story, self.language))]
-        return ordered[np.arange(len(self)) - np.searchsorted(ordered.language, ordered.language) < per_language]
+        order = np.lexsort((self.id, self.fingerprint, self.story, self.language))
+        return self[first_of_groups(order, per_language, self.language)]
 
 
 @dataclass(frozen=True)

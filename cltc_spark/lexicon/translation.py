@@ -1,6 +1,5 @@
 """A lexicon laid over a vocabulary."""
 
-from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from typing import Any, Self
 
@@ -13,10 +12,10 @@ from scipy import sparse
 from cltc_spark.errors import UserError
 from cltc_spark.lexicon.lexicon import Lexicon
 from cltc_spark.maths.ranking import largest_in_rows
+from cltc_spark.text.segmenters import longest_matches
 from cltc_spark.text.vocabulary import Vocabulary, merge_columns
 
 _CHARACTER_WEIGHT = 0.3  # one character says less about a word than a longer part does
-_LONGEST_PART = 6
 _SHOWN_LENGTH = 40
 _LEAST_SHOWN_WEIGHT = 0.3
 MISSING_WORDS = 200
@@ -88,23 +87,12 @@ def _parts_of_unlisted(lexicon: Lexicon, vocabulary: Vocabulary, listed: NDArray
         span = vocabulary.span(vocabulary.languages.index("zh"))
         for column in (span.start + np.flatnonzero(~listed[span])).tolist():
             term = vocabulary.terms[column]
-            parts = [] if term.isascii() else list(_longest_matches(term, heads))
+            parts = [] if term.isascii() else list(longest_matches(term, heads))
             columns += (heads[part] for part in parts)
             weights += ((_CHARACTER_WEIGHT if len(part) == 1 else 1) / len(parts) for part in parts)
             lengths[column + 1] = len(parts)
     arrays = (np.array(weights, np.float32), np.array(columns, np.int32), np.cumsum(lengths))
     return sparse.csr_array(arrays, shape=(len(vocabulary), len(lexicon.heads.words)))
-
-
-def _longest_matches(word: str, heads: Mapping[str, int]) -> Iterator[str]:
-    start = 0
-    while start < len(word):
-        end = min(len(word), start + _LONGEST_PART)
-        while end > start and word[start:end] not in heads:
-            end -= 1
-        if end > start:
-            yield word[start:end]
-        start = max(end, start + 1)
 
 
 def _shared_terms(lexicon: Lexicon, vocabulary: Vocabulary) -> sparse.csr_array:

@@ -1,4 +1,4 @@
-"""The largest values of each row of a sparse matrix."""
+"""The first of each group, and the largest values of each row of a sparse matrix."""
 
 from typing import Any
 
@@ -6,18 +6,25 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy import sparse
 
+from cltc_spark.maths.arrays import for_each_entry
 
-def row_numbers(matrix: sparse.csr_array) -> NDArray[np.int32]:
-    """The row of each stored value."""
-    return np.repeat(np.arange(matrix.shape[0], dtype=np.int32), np.diff(matrix.indptr))
+
+def first_of_groups(order: NDArray[Any], count: int, *groups: NDArray[Any]) -> NDArray[Any]:
+    """The first `count` places of each group. In `order`, the rows that agree in all of `groups` are together."""
+    starts = np.zeros(len(order), bool)
+    for values in groups:
+        starts[1:] |= np.diff(values[order]) != 0
+    places = np.arange(len(order))
+    first: NDArray[Any] = order[places - np.maximum.accumulate(np.where(starts, places, 0)) < count]
+    return first
 
 
 def largest_in_rows(matrix: sparse.csr_array, count: int) -> sparse.csr_array:
     """Each row's `count` largest positive values, stored in falling order. Of equal values, the lower column wins."""
     if matrix.nnz > 4 * count * matrix.shape[0]:
-        matrix = _kept(matrix, matrix.data >= np.repeat(_lower_bounds(matrix, count), np.diff(matrix.indptr)))
+        matrix = _kept(matrix, matrix.data >= for_each_entry(matrix, _lower_bounds(matrix, count)))
     matrix = _kept(matrix, matrix.data > 0)
-    rows = row_numbers(matrix)
+    rows = for_each_entry(matrix, np.arange(matrix.shape[0], dtype=np.int32))
     order = np.lexsort((matrix.indices, -matrix.data, rows))
     ranked = sparse.csr_array((matrix.data[order], matrix.indices[order], matrix.indptr), shape=matrix.shape)
     return _kept(ranked, np.arange(len(rows)) - matrix.indptr[rows] < count)

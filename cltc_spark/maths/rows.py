@@ -8,6 +8,8 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy import sparse
 
+from cltc_spark.maths.ranking import first_of_groups
+
 Shared = TypeVar("Shared")
 Result = TypeVar("Result")
 
@@ -34,8 +36,7 @@ class Rows:
     def sample(self, per_language: int) -> Self:
         """The rows of each language that have the smallest fingerprints, in that order."""
         order = np.lexsort((self.label, self.fingerprint, self.language))
-        languages = self.language[order]
-        return self[order[np.arange(len(order)) - np.searchsorted(languages, languages) < per_language]]
+        return self[first_of_groups(order, per_language, self.language)]
 
 
 def add(first: Any, second: Any) -> Any:

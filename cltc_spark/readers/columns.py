@@ -8,6 +8,7 @@ from decimal import Decimal
 from typing import Any, NamedTuple
 
 from cltc_spark.errors import UserError
+from cltc_spark.phrases import listed
 from cltc_spark.readers.records import FIELDS, Record, Reject, Schema
 from cltc_spark.readers.streams import TOO_LARGE
 from cltc_spark.text.decoding import decode
@@ -141,4 +142,4 @@ def _option(field: str) -> str:
 
 def _listed(names: Sequence[str]) -> str:
     shown = [" ".join(name.split())[:40] for name in names if name.strip()]
-    return ", ".join(shown[:_COLUMNS_SHOWN] + ["..."] * (len(shown) > _COLUMNS_SHOWN)) or "none"
+    return listed(shown, _COLUMNS_SHOWN) or "none"

@@ -1,6 +1,6 @@
 """What every reader takes and what it yields."""
 
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from typing import BinaryIO, Literal, NamedTuple
 
@@ -63,4 +63,3 @@ class Span(NamedTuple):
 
 
 Item = Record | Reject | Skip | Span
-Reader = Callable[[Source, Schema], Iterator[Item]]

@@ -5,6 +5,7 @@ import unicodedata
 from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
+from cltc_spark.phrases import listed, plural
 from cltc_spark.report.exhibits import Exhibit
 
 _SHOWN = 20
@@ -49,7 +50,7 @@ def _facts(record: Mapping[str, Any]) -> Iterator[tuple[str, str]]:
         shares = (f"{share:.0%} of {language} words" for language, share in lexicon["coverage"].items())
         yield "Lexicon coverage", ", ".join(shares)
     if convergence := record.get("convergence"):
-        rounds = "1 round" if convergence["rounds"] == 1 else f"{convergence['rounds']} rounds"
+        rounds = plural(convergence["rounds"], "round")
         ending = "converged in" if convergence["converged"] else "not converged: stopped at its cap, after"
         yield "EM" if record["job"] == "classify" else "Clustering", f"{ending} {rounds}"
     for note in record.get("notes", ()):
@@ -95,7 +96,7 @@ def _total(counts: Mapping[str, int]) -> str:
 
 
 def _counted(counts: Mapping[str, int]) -> str:
-    return "; ".join([f"{count:,} {name}" for name, count in counts.items()][:4] + ["..."] * (len(counts) > 4))
+    return listed([f"{count:,} {name}" for name, count in counts.items()], 4, "; ")
 
 
 def _number(value: float) -> str:

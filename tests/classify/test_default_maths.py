@@ -8,6 +8,7 @@ from sklearn.feature_extraction.text import TfidfTransformer
 from cltc_spark.classify import affinity
 from cltc_spark.classify.anchored_em import TOLERANCE, AnchoredEM, Scorer, Votes, count
 from cltc_spark.classify.language_fit import stray_credence, typical_scores
+from cltc_spark.maths.arrays import log_tf_idf
 
 
 def random_counts(seed):
@@ -24,7 +25,7 @@ def test_rarity_falls_with_document_frequency_and_stays_positive():
 def test_weighting_matches_scikit_learn():
     counts = random_counts(0)
     oracle = TfidfTransformer(sublinear_tf=True).fit(counts)
-    assert affinity.weighted(counts, oracle.idf_).toarray() == pytest.approx(oracle.transform(counts).toarray())
+    assert log_tf_idf(counts, oracle.idf_).toarray() == pytest.approx(oracle.transform(counts).toarray())
 
 
 def test_a_class_does_not_win_words_by_being_large():

@@ -8,7 +8,6 @@ from hypothesis import strategies as st
 from scipy import linalg, sparse
 from sklearn.metrics import adjusted_rand_score
 
-from cltc_spark.cluster.arrays import unit_rows
 from cltc_spark.cluster.consensus import centres_and_offsets, consensus
 from cltc_spark.cluster.default import Languages, train_default
 from cltc_spark.cluster.layout import petal_angles, positions
@@ -17,6 +16,7 @@ from cltc_spark.cluster.refinement import refine_sample
 from cltc_spark.cluster.subspace import Svd
 from cltc_spark.cluster.tally import Tally
 from cltc_spark.cluster.topics import Topics
+from cltc_spark.maths.arrays import unit_rows
 
 
 def bilingual(first_sizes, second_sizes):

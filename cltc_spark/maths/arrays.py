@@ -1,12 +1,10 @@
-"""Array types and the few operations that every clustering stage uses."""
+"""Array types and the few operations that the methods share."""
 
 from typing import Any, TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
 from scipy import sparse
-
-from cltc_spark.maths.entries import with_values
 
 Floats: TypeAlias = NDArray[np.floating[Any]]
 Integers: TypeAlias = NDArray[np.integer[Any]]
@@ -16,9 +14,18 @@ TINY = 1e-9  # a length below this is rounding noise
 DECIMALS = 9  # cosines are compared to this many places, so that the order of a sum never breaks a tie
 
 
+def with_values(matrix: sparse.csr_array, values: NDArray[Any]) -> sparse.csr_array:
+    """The same pattern. Its index arrays are shared, so the result must not be sorted in place."""
+    return sparse.csr_array((values, matrix.indices, matrix.indptr), shape=matrix.shape)
+
+
+def for_each_entry(matrix: sparse.csr_array, of_rows: NDArray[Any]) -> NDArray[Any]:
+    """Each row's value, once for each of its stored entries."""
+    return np.repeat(of_rows, np.diff(matrix.indptr))
+
+
 def scaled_rows(matrix: sparse.csr_array, factors: Floats) -> sparse.csr_array:
-    values = matrix.data * np.repeat(factors, np.diff(matrix.indptr))
-    return with_values(matrix, values)
+    return with_values(matrix, matrix.data * for_each_entry(matrix, factors))
 
 
 def row_lengths(matrix: Matrix) -> Floats:
@@ -32,6 +39,12 @@ def unit_rows(matrix: Matrix) -> Any:
     lengths = row_lengths(matrix)
     factors = (lengths > TINY) / np.maximum(lengths, TINY)
     return scaled_rows(matrix, factors) if isinstance(matrix, sparse.csr_array) else matrix * factors[:, None]
+
+
+def log_tf_idf(counts: sparse.csr_array, idf: Floats) -> sparse.csr_array:
+    """Rows of length one."""
+    weighted: sparse.csr_array = unit_rows(with_values(counts, (1 + np.log(counts.data)) * idf[counts.indices]))
+    return weighted
 
 
 def dense(matrix: Matrix) -> Floats:

@@ -1,15 +1,45 @@
-"""The two shapes of Spark job that the product uses: a tree reduction, and an exchange of arrays."""
+"""The shapes of Spark job that the product uses: separate tasks, a tree reduction, and an exchange of arrays."""
 
+import contextlib
 import functools
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import Any, TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
-from pyspark import RDD
+from pyspark import RDD, Broadcast, SparkContext
+
+from cltc_spark.errors import UserError
 
 T = TypeVar("T")
+Result = TypeVar("Result")
 _FAN_IN = 8
+
+
+@contextlib.contextmanager
+def broadcast(spark: SparkContext, value: T) -> Iterator[Broadcast[T]]:
+    sent = spark.broadcast(value)
+    try:
+        yield sent
+    finally:
+        sent.destroy()
+
+
+def run_each(spark: SparkContext, run: Callable[[T], Result], tasks: Sequence[T]) -> list[Result]:
+    """One Spark task for each."""
+
+    def attempt(task: T) -> Result | UserError:
+        try:
+            return run(task)
+        except UserError as mistake:  # raised here, it would be retried and buried in a traceback
+            return mistake
+
+    results = []
+    for outcome in spark.parallelize(tasks, len(tasks)).map(attempt).collect() if tasks else []:
+        if isinstance(outcome, UserError):
+            raise outcome
+        results.append(outcome)
+    return results
 
 
 def tree_reduce(values: RDD[T], combine: Callable[[T, T], T]) -> T:
