@@ -36,9 +36,9 @@ def main(words: Sequence[str] | None = None) -> int:
         for number in (signal.SIGINT, signal.SIGTERM):
             signal.signal(number, _stop)
         importlib.import_module(f"cltc_spark.commands.{job}").run(options)
-    except KeyboardInterrupt as stop:
-        return int(stop.args[0]) if stop.args else 130
-    except Exception as error:
+    except (Exception, KeyboardInterrupt) as error:
+        if stop := _interruption(error):
+            return int(stop.args[0]) if stop.args else 130
         if isinstance(error, PermissionError) and error.filename:
             error = UserError(f"{error.filename} may not be used ({error.strerror}): check permissions and credentials")
         status = _EXIT_STATUS.get(type(error), 1)
@@ -86,7 +86,14 @@ def _add_option(group: Any, setting: Field[Any]) -> None:
     group.add_argument(flag(setting.name), **keywords)
 
 
-def _root_cause(error: Exception) -> str:
+def _interruption(error: BaseException | None) -> BaseException | None:
+    """A scheduler may stop the JVM too, and then clearing up fails with an error of its own."""
+    while error is not None and not isinstance(error, KeyboardInterrupt):
+        error = error.__context__
+    return error
+
+
+def _root_cause(error: BaseException) -> str:
     """Spark wraps a task's exception in pages of Java and Python traceback."""
     if isinstance(error, OSError) and error.errno:
         return f"{os.strerror(error.errno)}: {error.filename or 'while reading or writing a file'}"

@@ -14,7 +14,7 @@ from cltc_spark.api.params import ClassifierOptions, ClustererOptions, FrameOpti
 from cltc_spark.classify import fit as classify
 from cltc_spark.cluster import fit as cluster
 from cltc_spark.corpus.corpus import Corpus
-from cltc_spark.corpus.frames import parts_of
+from cltc_spark.corpus.frames import placed_parts
 from cltc_spark.corpus.packs import INPUT
 from cltc_spark.lexicon.sources import load_resources
 from cltc_spark.lexicon.translation import lexicon_facts
@@ -63,5 +63,5 @@ class CrossLanguageClusterer(_Trainer, Estimator[CrossLanguageClustererModel], o
 
 @contextlib.contextmanager
 def _corpus(frame: DataFrame, schema: Schema, text: TextSettings) -> Iterator[Corpus]:
-    with parts_of(frame, schema, text) as parts, contextlib.ExitStack() as cleanup:
-        yield Corpus(parts, text, cleanup)
+    with contextlib.ExitStack() as cleanup:
+        yield Corpus(placed_parts(frame, schema, text, cleanup), text, cleanup)

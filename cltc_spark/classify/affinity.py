@@ -1,4 +1,7 @@
-"""The default method's arithmetic. A word's *mass* in a class is its summed weight in that class's documents."""
+"""The default method's arithmetic. A word's *mass* in a class is its summed weight in that class's documents.
+
+Arrays over words keep the documents' type, since float32 halves their time and memory.
+"""
 
 import numpy as np
 from scipy import sparse
@@ -16,12 +19,12 @@ def document_frequencies(documents: sparse.csr_array) -> Floats:
 
 def rarities(documents: sparse.csr_array) -> Floats:
     """Inverse document frequencies, which are positive even for a word that is in every document."""
-    return np.asarray(np.log((documents.shape[0] + 1) / (document_frequencies(documents) + 0.5)))
+    return np.asarray(np.log((documents.shape[0] + 1) / (document_frequencies(documents) + 0.5)), documents.dtype)
 
 
 def balance(mass: Floats) -> Floats:
     """Factors that give each class the same total, so that a class does not win words by being large."""
-    totals = np.ones(len(mass)) @ mass
+    totals = np.ones(len(mass), mass.dtype) @ mass
     return np.asarray(totals.mean() / np.maximum(totals, _SMALLEST_CLASS * totals.mean() + _TINY))
 
 
@@ -38,7 +41,7 @@ def held_out_scores(documents: sparse.csr_array, membership: Floats, mass: Float
     can be taken out of both sides of the affinity without an array of entries × classes.
     """
     factors = balance(mass)
-    balanced, own = mass * factors, membership * factors
+    balanced, own = mass * factors, (membership * factors).astype(mass.dtype)
     totals = _row_sums(balanced) + smoothing
     others = totals[documents.indices] - documents.data * for_each_entry(documents, own.sum(axis=1))
     shares = documents.data / others
@@ -48,7 +51,7 @@ def held_out_scores(documents: sparse.csr_array, membership: Floats, mass: Float
 
 def translated(mass: Floats, lexicon: sparse.csr_array) -> Floats:
     """Each word's mass plus that of its translations. `lexicon` holds each link once, in either direction."""
-    links = (lexicon + lexicon.T).astype(np.float64)
+    links = (lexicon + lexicon.T).astype(mass.dtype)
     ambiguity = np.sqrt(np.maximum(links.sum(axis=1), _TINY))  # many senses must not add up to much evidence
     return np.asarray(mass + links @ mass / ambiguity[:, None])
 
@@ -76,4 +79,4 @@ def _centred(scores: Floats) -> Floats:
 
 
 def _row_sums(narrow: Floats) -> Floats:
-    return np.asarray(narrow @ np.ones(narrow.shape[1]))  # several times faster than `sum` over a few columns
+    return np.asarray(narrow @ np.ones(narrow.shape[1], narrow.dtype))  # faster than `sum` over a few columns

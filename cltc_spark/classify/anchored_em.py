@@ -44,7 +44,7 @@ def lessons(membership: Floats) -> Floats:
 
 
 def count(documents: sparse.csr_array, membership: Floats) -> Counts:
-    return Counts(documents.T @ lessons(membership), membership.sum(axis=0))
+    return Counts(documents.T @ lessons(membership).astype(documents.dtype), membership.sum(axis=0))
 
 
 @dataclass(frozen=True)
@@ -81,7 +81,7 @@ class AnchoredEM:
         learnt = affinity.affinities(counts.words + self.taught, self.votes.smoothing)
         # A stored model cannot leave a document out. It leaves out one average document's part of each word instead.
         witnesses = frequencies + self.taught.any(axis=1)
-        trust = 1 - 1 / np.maximum(1, witnesses)
+        trust = (1 - 1 / np.maximum(1, witnesses)).astype(learnt.dtype)
         scaled = learnt * trust[:, None] / affinity.spread(self.yardstick @ learnt)
         return Scorer(self._combined(self.anchor.weights, scaled), self._bias(counts))
 

@@ -79,7 +79,7 @@ def _weighted(rows: Rows, rarity: Floats) -> Rows:
 
 def _labelled_mass(rows: Rows, shared: tuple[Floats, int]) -> Floats:
     rarity, classes = shared
-    return np.asarray(log_tf_idf(rows.counts, rarity).T @ one_hot(rows.label, classes))
+    return np.asarray(log_tf_idf(rows.counts, rarity).T @ one_hot(rows.label, classes).astype(rarity.dtype))
 
 
 def _expect(rows: Rows, shared: tuple[Floats, Sequence[Linear]]) -> _Expected:

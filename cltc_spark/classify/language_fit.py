@@ -135,4 +135,4 @@ def _first_spread(scores: Floats) -> float:
 
 def _padded(by_class: Floats) -> Floats:
     """With zeros for the strays."""
-    return np.concatenate([by_class, np.zeros((*by_class.shape[:-1], 1))], axis=-1)
+    return np.concatenate([by_class, np.zeros((*by_class.shape[:-1], 1), by_class.dtype)], axis=-1)

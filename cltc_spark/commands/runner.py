@@ -89,10 +89,10 @@ class Run:
                 shared = [self.output.lease.path, *(listing.files[0].path for listing in listings.values())]
                 check_workers(spark, [path for path in shared if is_local(path)])
         with self.progress.stage("Reading"):
-            parts = self._store.read(spark, inputs, self.options.partitions)
+            placed = self._store.read(spark, inputs, self.options.partitions)
         for role, listing in listings.items():
             check_damage(role, self._store.counts.damaged[role], len(listing.files), self.options.max_damaged)
-        return Corpus(parts, text, self._cleanup)
+        return Corpus(placed, text, self._cleanup)
 
     def folder_labels(self) -> list[str]:
         return sorted({file.folder_label for file in self._listings[INPUT].files if file.folder_label})

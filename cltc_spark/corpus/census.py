@@ -1,5 +1,6 @@
 """One pass that counts documents, labels and words. The vocabulary is capped before it is collected."""
 
+import math
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
@@ -24,7 +25,7 @@ from cltc_spark.text.words import Analyzer
 
 MAX_CLASSES = 1000
 _MERGE_ROWS = 1_000_000
-_PARTITIONS_PER_BUCKET = 2
+_ALL_TO_ALL = 64  # partitions
 _NO_WORDS = pa.schema([*WORDS_SCHEMA, ("documents", pa.int64()), ("occurrences", pa.int64())]).empty_table()
 
 Tally = Counter[tuple[str, str, str | None]]  # role, language, label as it is spelled
@@ -61,7 +62,8 @@ def take_census(
     parts: RDD[Part], text: TextSettings, languages: tuple[str, ...] | None, rule: VocabularyRule
 ) -> Census:
     """`languages` are those to keep, or None for all."""
-    buckets = -(-parts.getNumPartitions() // _PARTITIONS_PER_BUCKET)
+    partitions = parts.getNumPartitions()
+    buckets = min(partitions, math.isqrt(_ALL_TO_ALL * partitions))  # each partition sends a message to every bucket
     stop_keys = np.concatenate([Analyzer(text).keys_of(text.stop_words, language) for language in text.languages])
 
     def by_term(items: Iterable[Part]) -> Iterator[tuple[int, tuple[pa.Table, Tally]]]:

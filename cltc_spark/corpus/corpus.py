@@ -4,13 +4,13 @@ from concurrent.futures import Future
 from contextlib import ExitStack
 from dataclasses import dataclass, replace
 
-from pyspark import RDD, StorageLevel
+from pyspark import StorageLevel
 
 from cltc_spark.corpus.census import Census, take_census
 from cltc_spark.corpus.dataset import CorpusRows, Encoder
 from cltc_spark.corpus.duplicates import with_verdicts
 from cltc_spark.corpus.packs import INPUT, LABELLED
-from cltc_spark.corpus.parts import Part
+from cltc_spark.corpus.parts import Placed
 from cltc_spark.engine.jobs import broadcast
 from cltc_spark.errors import UserError
 from cltc_spark.lexicon.filling import with_translations
@@ -54,10 +54,10 @@ class Training:
 
 
 class Corpus:
-    def __init__(self, parts: RDD[Part], text: TextSettings, cleanup: ExitStack) -> None:
+    def __init__(self, placed: Placed, text: TextSettings, cleanup: ExitStack) -> None:
         """What it keeps on Spark is freed with `cleanup`."""
         self.text = text
-        self.parts = with_verdicts(parts).persist(StorageLevel.MEMORY_AND_DISK)
+        self.parts = with_verdicts(placed).persist(StorageLevel.MEMORY_AND_DISK)
         cleanup.callback(self.parts.unpersist)
         self._cleanup = cleanup
 

@@ -10,8 +10,8 @@ from numpy.typing import NDArray
 from pyspark import RDD
 
 from cltc_spark.corpus.packs import LABELLED
-from cltc_spark.corpus.parts import OpenPart, Part, Verdict
-from cltc_spark.engine.jobs import exchange, grouped
+from cltc_spark.corpus.parts import OpenPart, Part, Placed, Verdict
+from cltc_spark.engine.jobs import delivered, exchange, grouped
 from cltc_spark.text.normalise import label_key
 from cltc_spark.text.tokens import hash_of
 
@@ -24,8 +24,8 @@ _CLAIM = np.dtype(
         ("age", np.int64),
         ("rank", np.int64),
         ("number", np.int64),
+        ("slot", np.int64),
         ("partition", np.int32),
-        ("slot", np.int32),
         ("row", np.int32),
         ("verdict", np.uint8),
     ]
@@ -33,13 +33,12 @@ _CLAIM = np.dtype(
 Claims = NDArray[Any]
 
 
-def with_verdicts(parts: RDD[Part]) -> RDD[Part]:
+def with_verdicts(placed: Placed) -> RDD[Part]:
     """Ids are settled first, so that the original of a text is never a record that is dropped."""
-    partitions = parts.getNumPartitions()
-    buckets = -(-partitions // _PARTITIONS_PER_BUCKET)
+    buckets = -(-placed.partitions // _PARTITIONS_PER_BUCKET)
 
-    def by_id(partition: int, items: Iterable[Part]) -> Iterator[tuple[int, Claims]]:
-        claims = _joined(_claims(part.open(), partition, slot) for slot, part in enumerate(items))
+    def by_id(items: Iterable[tuple[int, Part]]) -> Iterator[tuple[int, Claims]]:
+        claims = _joined(_claims(part.open(), partition) for partition, part in items)
         return _addressed(claims, claims["id"][:, 0] % np.uint64(buckets))
 
     def by_text(items: Iterable[Claims]) -> Iterator[tuple[int, Claims]]:
@@ -51,10 +50,11 @@ def with_verdicts(parts: RDD[Part]) -> RDD[Part]:
         losers = claims[claims["verdict"] != Verdict.ORIGINAL]
         return _addressed(losers, losers["partition"])
 
-    claims = exchange(parts.mapPartitionsWithIndex(by_id), buckets)
+    parts: RDD[tuple[int, Any]] = delivered(placed.parts, placed.partitions)
+    claims = exchange(parts.mapPartitions(by_id), buckets)
     claims = exchange(claims.mapPartitions(by_text), buckets)
-    losers = exchange(claims.mapPartitions(by_partition), partitions)
-    return parts.glom().zip(losers.glom()).flatMap(lambda both: _judged(*both))
+    # Not `zip`, which needs three more Python workers for each task, and each would import all the libraries.
+    return parts.union(delivered(claims.mapPartitions(by_partition), placed.partitions)).values().mapPartitions(_judged)
 
 
 def settle_ids(claims: Claims) -> Claims:
@@ -72,7 +72,7 @@ def settle_copies(claims: Claims) -> Claims:
     return claims
 
 
-def _claims(opened: OpenPart, partition: int, slot: int) -> Claims:
+def _claims(opened: OpenPart, partition: int) -> Claims:
     records, role = opened.block.records, opened.part.role
     claims = np.zeros(len(opened.block), _CLAIM)
     seed = hash_of(role, "")  # labelled and input documents do not compete
@@ -85,14 +85,15 @@ def _claims(opened: OpenPart, partition: int, slot: int) -> Claims:
         claims["text"] ^= hashes[np.asarray(labels.indices)]
     claims["age"] = -np.asarray(records["captured"].fill_null(-_NOT_CAPTURED))
     claims["rank"], claims["number"] = opened.ranks(), opened.numbers()
-    claims["partition"], claims["slot"], claims["row"] = partition, slot, np.arange(len(claims))
+    claims["partition"], claims["slot"], claims["row"] = partition, opened.part.slot, np.arange(len(claims))
     return claims[np.flatnonzero(opened.faults().is_null())]
 
 
-def _judged(parts: list[Part], messages: list[Claims]) -> Iterator[Part]:
-    losers = _joined(messages)
-    for slot, part in enumerate(parts):
-        own = losers[losers["slot"] == slot]
+def _judged(items: Iterable[Part | Claims]) -> Iterator[Part]:
+    items = list(items)
+    losers = _joined(item for item in items if not isinstance(item, Part))
+    for part in sorted((item for item in items if isinstance(item, Part)), key=lambda part: part.slot):
+        own = losers[losers["slot"] == part.slot]
         yield replace(part, verdicts=(own["row"].copy(), own["verdict"].copy())).fetched()
 
 

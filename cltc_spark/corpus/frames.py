@@ -1,62 +1,54 @@
 """A DataFrame as a corpus, and a model's answers as new columns of a DataFrame."""
 
-import contextlib
 import re
 from collections.abc import Iterable, Iterator, Mapping
+from contextlib import ExitStack
 
 import numpy as np
 import pyarrow as pa
-from pyspark import RDD, StorageLevel
+from pyspark import StorageLevel
 from pyspark.sql import DataFrame
 from pyspark.sql.pandas.types import from_arrow_schema
 from pyspark.sql.types import StructType
 
 from cltc_spark.corpus.answers import answer_schema, decide
+from cltc_spark.corpus.batches import by_role, segmented
 from cltc_spark.corpus.models import Model
-from cltc_spark.corpus.packs import INPUT, LABELLED
-from cltc_spark.corpus.parts import OpenPart, Origin, Part, partitions_for
-from cltc_spark.corpus.segmenting import segment
+from cltc_spark.corpus.packs import INPUT
+from cltc_spark.corpus.parts import OpenPart, Origin, Part, Placed, partitions_for
 from cltc_spark.errors import UserError
 from cltc_spark.maths.rows import add
-from cltc_spark.readers.columns import locate_columns, to_record
-from cltc_spark.readers.records import Record, Reject, Schema
+from cltc_spark.readers.columns import locate_columns
+from cltc_spark.readers.records import Schema
 from cltc_spark.text.settings import TextSettings
 
 _NAME = "the DataFrame"
 
 
-@contextlib.contextmanager
-def parts_of(frame: DataFrame, schema: Schema, text: TextSettings) -> Iterator[RDD[Part]]:
+def placed_parts(frame: DataFrame, schema: Schema, text: TextSettings, cleanup: ExitStack) -> Placed:
     """Segments the rows once. If the schema needs labels, the rows that have one are the labelled documents."""
-    located = _locate(frame, schema)
-    positions = {field: place for place, field in enumerate(located)}
-    cores = frame.sparkSession.sparkContext.defaultParallelism
+    located, cores = _locate(frame, schema), frame.sparkSession.sparkContext.defaultParallelism
 
     def blocks(batches: Iterable[pa.RecordBatch]) -> Iterator[pa.RecordBatch]:
         rows_before = 0
         for batch in batches:
-            roles: dict[str, list[tuple[int, Record | Reject]]] = {LABELLED: [], INPUT: []}
-            for item in _items(batch, positions, schema, rows_before):
-                roles[LABELLED if isinstance(item, Record) and item.label else INPUT].append((0, item))
-            for role, items in roles.items():
-                for block in segment(items, text):
-                    yield pa.record_batch({"role": [role], "block": [block.to_bytes().to_pybytes()]})
+            for role, block in by_role(batch, schema, text, rows_before):
+                yield pa.record_batch({"role": [role], "block": [block.to_bytes().to_pybytes()]})
             rows_before += batch.num_rows
 
-    def parts(partition: int, rows: Iterable[tuple[str, bytearray]]) -> Iterator[Part]:
-        origins = [Origin(str(partition), partition, 0, None)]
-        return (Part(role, bytes(block), origins) for role, block in rows)
+    def parts(source: int, rows: Iterable[tuple[str, bytearray]]) -> Iterator[tuple[int, Part]]:
+        origins = [Origin(str(source), source, 0, None)]
+        for number, (role, block) in enumerate(rows):
+            yield (source + number) % partitions, Part(role, bytes(block), origins, slot=source << 32 | number)
 
-    narrow = _numbered(frame).select(*(f"_{position}" for position in located.values()))
+    narrow = _numbered(frame).select(*(f"_{position}" for position in located.values())).toDF(*located)
     if narrow.rdd.getNumPartitions() < cores:
         narrow = narrow.repartition(cores)
-    segmented = narrow.mapInArrow(blocks, "role string, block binary").rdd.mapPartitionsWithIndex(parts)
-    segmented.persist(StorageLevel.MEMORY_AND_DISK)
-    try:
-        count, size = segmented.map(lambda part: (1, len(part.content))).fold((0, 0), add)
-        yield segmented.coalesce(partitions_for(size, count, cores))
-    finally:
-        segmented.unpersist()
+    made = narrow.mapInArrow(blocks, "role string, block binary").rdd.persist(StorageLevel.DISK_ONLY)
+    cleanup.callback(made.unpersist)
+    count, size = made.map(lambda row: (1, len(row.block))).fold((0, 0), add)
+    partitions = partitions_for(size, count, cores)
+    return Placed(made.mapPartitionsWithIndex(parts), partitions)
 
 
 def with_answers(frame: DataFrame, schema: Schema, model: Model, names: Mapping[str, str]) -> DataFrame:
@@ -70,18 +62,17 @@ def with_answers(frame: DataFrame, schema: Schema, model: Model, names: Mapping[
 
     def answer(batches: Iterable[pa.RecordBatch]) -> Iterator[pa.RecordBatch]:
         for batch in batches:
-            done = 0
-            for block in segment(((0, item) for item in _items(batch, positions, schema, 0)), sent.value.text):
+            named = batch.select(list(positions.values())).rename_columns(list(positions))
+            for start, block in segmented(named, sent.value.text, keep=False):
                 outcome = decide(OpenPart(Part(INPUT, b"", []), block), sent.value)
                 assert outcome.answers is not None
                 rows = np.full(len(block), -1)
                 rows[outcome.places] = np.arange(len(outcome.places))
                 table = outcome.answers.take(pa.array(rows, mask=rows < 0))
                 table = table.append_column("lang", block.records["lang"]).append_column("reason", outcome.reasons)
-                own = batch.slice(done, len(block))
+                own = batch.slice(start, len(block))
                 columns = [*own.columns, *(table[name].combine_chunks() for name in names)]
                 yield pa.record_batch(columns, names=[*own.schema.names, *names])
-                done += len(block)
 
     numbered = _numbered(frame)
     answered = numbered.mapInArrow(answer, StructType([*numbered.schema.fields, *added.fields]))
@@ -101,11 +92,3 @@ def _locate(frame: DataFrame, schema: Schema) -> dict[str, int]:
 def _numbered(frame: DataFrame) -> DataFrame:
     """Users' column names may repeat or hold dots, which Spark would misread."""
     return frame.toDF(*(f"_{position}" for position in range(len(frame.columns))))
-
-
-def _items(
-    batch: pa.RecordBatch, positions: Mapping[str, int], schema: Schema, rows_before: int
-) -> Iterator[Record | Reject]:
-    places = {field: place for place, field in enumerate(positions)}
-    rows = zip(*(batch.column(position).to_pylist() for position in positions.values()), strict=True)
-    return (to_record(number, row, places, schema) for number, row in enumerate(rows, rows_before + 1))

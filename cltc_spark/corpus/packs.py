@@ -6,8 +6,8 @@ A pack without a manifest is unfinished. A pack never changes, so a repeated tas
 import functools
 from collections import Counter
 from collections.abc import Iterable, Iterator
-from dataclasses import asdict, dataclass, field, replace
-from typing import Any, Self
+from dataclasses import dataclass, field, replace
+from typing import Self
 
 import numpy as np
 import pyarrow as pa
@@ -183,6 +183,7 @@ def _store_blocks(storage: Storage, folder: str, name: str, blocks: Iterable[Blo
 
 
 def _finish(storage: Storage, folder: str, pack: Pack) -> Pack:
-    manifest: dict[str, Any] = {"format_version": FORMAT_VERSION, **asdict(pack)}
+    lists = {"pieces": list(map(vars, pack.pieces)), "blocks": list(map(vars, pack.blocks))}  # `asdict` is far slower
+    manifest = {"format_version": FORMAT_VERSION, "name": pack.name, "role": pack.role, **lists}
     storage.write_json(f"{folder}/{pack.name}.json", manifest, indent=None)
     return pack

@@ -8,6 +8,7 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 from numpy.typing import NDArray
+from pyspark import RDD
 
 from cltc_spark.corpus.blocks import Block
 from cltc_spark.corpus.packs import LABELLED
@@ -45,6 +46,7 @@ class Part:
     origins: list[Origin]
     first_piece: int = 0
     storage: Storage = field(default_factory=Storage)
+    slot: int = 0  # its own among the parts of a partition, and their order
     verdicts: tuple[NDArray[np.int32], NDArray[np.uint8]] | None = None  # the rows that are not ORIGINAL
 
     def fetched(self) -> Self:
@@ -57,6 +59,12 @@ class Part:
         spare_the_collector()
         data = self.content if isinstance(self.content, bytes) else self.storage.of(self.content).read(self.content)
         return OpenPart(self, Block.from_bytes(data))
+
+
+@dataclass(frozen=True)
+class Placed:
+    parts: RDD[tuple[int, Part]]  # each with the partition that it is to be in
+    partitions: int
 
 
 @dataclass(frozen=True)

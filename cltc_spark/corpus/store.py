@@ -5,13 +5,13 @@ import itertools
 import json
 from collections import Counter
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
-from pyspark import RDD, SparkContext
+from pyspark import SparkContext
 
 from cltc_spark.corpus.listing import Listing
 from cltc_spark.corpus.packs import Pack, Reading, ReadTask, TrimTask
-from cltc_spark.corpus.parts import Origin, Part, partitions_for
+from cltc_spark.corpus.parts import Origin, Part, Placed, partitions_for
 from cltc_spark.corpus.planning import plan
 from cltc_spark.engine.jobs import run_each
 from cltc_spark.storage import Storage
@@ -34,7 +34,7 @@ class BlockStore:
         self._files = storage.of(folder)
         self._packs: list[Pack] = []
 
-    def read(self, spark: SparkContext, inputs: Sequence[tuple[Reading, Listing]], partitions: int | None) -> RDD[Part]:
+    def read(self, spark: SparkContext, inputs: Sequence[tuple[Reading, Listing]], partitions: int | None) -> Placed:
         stored = self._finished_packs()
         plans = [plan(reading, listing.files, stored, spark.defaultParallelism) for reading, listing in inputs]
         self._packs = [pack for planned in plans for pack in planned.reused]
@@ -101,13 +101,13 @@ class BlockStore:
         return parts
 
 
-def _spread(spark: SparkContext, roles: list[list[tuple[Part, int]]], partitions: int | None) -> RDD[Part]:
+def _spread(spark: SparkContext, roles: list[list[tuple[Part, int]]], partitions: int | None) -> Placed:
     """Equal shares of each role."""
     total = sum(size for sized in roles for _, size in sized)
     partitions = partitions or partitions_for(total, max(map(len, roles)), spark.defaultParallelism)
-    groups: list[list[Part]] = [[] for _ in range(partitions)]
+    placed: list[tuple[int, Part]] = []
     for sized in roles:
         ends = list(itertools.accumulate(size for _, size in sized))
         for (part, size), end in zip(sized, ends, strict=True):
-            groups[(2 * end - size) * partitions // (2 * ends[-1])].append(part)
-    return spark.parallelize(groups, partitions).flatMap(iter)
+            placed.append(((2 * end - size) * partitions // (2 * ends[-1]), replace(part, slot=len(placed))))
+    return Placed(spark.parallelize(placed, min(partitions, spark.defaultParallelism)), partitions)

@@ -59,7 +59,13 @@ def tree_reduce(values: RDD[T], combine: Callable[[T, T], T]) -> T:
 
 def exchange(messages: RDD[tuple[int, T]], partitions: int) -> RDD[T]:
     """Delivers each message to the partition that it names."""
-    return messages.partitionBy(partitions, int).values()
+    stays = partitions == messages.getNumPartitions() == 1
+    return (messages if stays else delivered(messages, partitions)).values()
+
+
+def delivered(messages: RDD[tuple[int, T]], partitions: int) -> RDD[tuple[int, T]]:
+    """As `exchange`, with the addresses kept. The union of two such RDDs joins them partition by partition."""
+    return messages.partitionBy(partitions, int)
 
 
 def grouped(addresses: NDArray[Any]) -> Iterator[tuple[int, NDArray[np.intp]]]:

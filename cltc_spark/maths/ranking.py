@@ -31,11 +31,11 @@ def largest_in_rows(matrix: sparse.csr_array, count: int) -> sparse.csr_array:
 
 
 def _lower_bounds(matrix: sparse.csr_array, count: int) -> NDArray[Any]:
-    """Cuts each row into `count` stretches. The least of their maxima cannot exceed the row's `count`th value."""
-    lengths = np.diff(matrix.indptr).astype(np.int64)
-    starts = matrix.indptr[:-1, None] + lengths[:, None] * np.arange(count) // count
+    """Cuts each row into stretches. The `count`th of their maxima cannot exceed the row's `count`th value."""
+    lengths, stretches = np.diff(matrix.indptr).astype(np.int64), 3 * count
+    starts = matrix.indptr[:-1, None] + lengths[:, None] * np.arange(stretches) // stretches
     maxima = np.maximum.reduceat(np.append(matrix.data, matrix.data.dtype.type(0)), starts.ravel())
-    return np.where(lengths >= count, maxima.reshape(-1, count).min(axis=1), 0)
+    return np.where(lengths >= stretches, np.sort(maxima.reshape(-1, stretches))[:, -count], 0)
 
 
 def _kept(matrix: sparse.csr_array, keep: NDArray[np.bool_]) -> sparse.csr_array:

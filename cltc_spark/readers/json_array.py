@@ -3,13 +3,14 @@
 A streaming parser would give up at the first bad element, and hold an endless one in memory.
 """
 
-import re
 from collections.abc import Iterator
+
+import numpy as np
 
 from cltc_spark.readers.streams import Damaged
 from cltc_spark.text.pages import MAX_PAGE_BYTES
 
-_TOKEN = re.compile(rb'"[^"]*"?|[][{},]')
+_IS_TOKEN = bytes(code in b'"[]{},' for code in range(256))
 _QUOTE, _COMMA, _OPEN_ARRAY, _OPEN_OBJECT, _CLOSE_ARRAY = b'",[{]'
 
 
@@ -51,6 +52,7 @@ def _structure(pieces: Iterator[bytes]) -> Iterator[tuple[bytes, list[int]]]:
     carried = b""  # reopens the string, and the escape, in which the last piece ended
     for piece in pieces:
         masked = (carried + piece).replace(b"\\\\", b"__").replace(b'\\"', b"__")
-        starts = (token.start() for token in _TOKEN.finditer(masked))
-        yield piece, [at - len(carried) for at in starts if masked[at] != _QUOTE]
-        carried = b'"' * (masked.count(b'"') % 2) + b"\\" * masked.endswith(b"\\")
+        tokens = np.flatnonzero(np.frombuffer(masked.translate(_IS_TOKEN), bool))
+        is_quote = np.frombuffer(masked, np.uint8)[tokens] == _QUOTE
+        yield piece, (tokens[~is_quote & (np.cumsum(is_quote) % 2 == 0)] - len(carried)).tolist()
+        carried = b'"' * int(is_quote.sum() % 2) + b"\\" * masked.endswith(b"\\")

@@ -15,6 +15,7 @@ from py4j.java_gateway import GatewayParameters, JavaGateway
 from pyspark import SparkFiles
 
 from cltc_spark.storage.hadoop import HadoopFileSystem
+from cltc_spark.storage.local import worker_scratch
 
 _JAVA_OPTIONS = [
     *["-Xms16m", "-Xmx256m", "-XX:+UseSerialGC", "-XX:TieredStopAtLevel=1", "-XX:-UsePerfData"],
@@ -32,7 +33,7 @@ def executor_file_system(packed_configuration: bytes, node_jars: tuple[str, ...]
     configuration = jvm.org.apache.hadoop.conf.Configuration(False)
     configuration.addResource(jvm.java.io.ByteArrayInputStream(zlib.decompress(packed_configuration)))
     jvm.org.apache.hadoop.security.UserGroupInformation.setConfiguration(configuration)
-    return HadoopFileSystem(jvm, configuration, _scratch())
+    return HadoopFileSystem(jvm, configuration, worker_scratch())
 
 
 @functools.cache
@@ -71,11 +72,6 @@ def _java_like_executor(node_jars: tuple[str, ...]) -> list[str]:
         if word.startswith(("-D", "--add-opens=")) and not word.startswith(("-Dspark", "-Dlog4j"))
     ]
     return [executor.exe(), "-cp", os.pathsep.join([*given, *submitted, *node_jars]), *inherited, *_JAVA_OPTIONS]
-
-
-def _scratch() -> str | None:
-    """A folder that Spark clears, since a killed worker leaves its temporary files."""
-    return next(filter(os.path.isdir, os.environ.get("SPARK_LOCAL_DIRS", "").split(",")), None)
 
 
 def _log(lines: Iterable[bytes]) -> None:

@@ -86,5 +86,10 @@ class LocalFileSystem:
         return os.readlink(path) if os.path.islink(path) else None
 
 
+def worker_scratch() -> str | None:
+    """In a task, a folder that Spark clears when the application ends, even if the worker was killed."""
+    return next(filter(os.path.isdir, os.environ.get("SPARK_LOCAL_DIRS", "").split(",")), None)
+
+
 def _beside(path: str) -> str:
     return os.path.join(os.path.dirname(path), f"{UNFINISHED}{uuid.uuid4().hex}")

@@ -30,7 +30,6 @@ def _sample(data: bytes) -> bytes:
     codes = np.frombuffer(data, np.uint8)[:_SEARCHED_BYTES]
     telling = np.flatnonzero(codes > 127)[: _BLOCK * _SAMPLED_BLOCKS]
     # Whole blocks keep UTF-16 in step. The next byte may be the second half of a character.
-    blocks = np.union1d(np.maximum(telling - 1, 0) // _BLOCK, (telling + 1) // _BLOCK) * _BLOCK
-    return b"".join([data[start : start + _BLOCK] for start in blocks[:_SAMPLED_BLOCKS].tolist()]).translate(
-        _MISLEADING_TO_SPACE
-    )
+    neighbours = np.concatenate([np.maximum(telling - 1, 0), telling + 1])
+    starts = np.flatnonzero(np.bincount(neighbours // _BLOCK))[:_SAMPLED_BLOCKS] * _BLOCK
+    return b"".join([data[start : start + _BLOCK] for start in starts.tolist()]).translate(_MISLEADING_TO_SPACE)

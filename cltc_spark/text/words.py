@@ -5,6 +5,7 @@ carries the result back to the documents.
 """
 
 import functools
+import itertools
 from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
@@ -48,7 +49,7 @@ class Analyzer:
         order = np.argsort(np.concatenate(list(rows.values())))
         return Bags(
             pa.concat_tables(part.words for part in parts),
-            sparse.block_diag([part.counts for part in parts], format="csr")[order],
+            _diagonal([part.counts for part in parts])[order],
             pa.concat_arrays([part.terms for part in parts]).take(order) if list_terms else None,
         )
 
@@ -83,6 +84,16 @@ class Analyzer:
     @functools.cached_property
     def _segment(self) -> Callable[[str], list[str]]:
         return chinese_segmenter(self._settings.segmenter, self._settings.terms)
+
+
+def _diagonal(parts: list[sparse.csr_array]) -> sparse.csr_array:
+    """As `sparse.block_diag`, which would sort every row."""
+    *firsts, width = itertools.accumulate((part.shape[1] for part in parts), initial=0)
+    moved = [
+        sparse.csr_array((part.data, part.indices + first, part.indptr), (part.shape[0], width))
+        for part, first in zip(parts, firsts, strict=True)
+    ]
+    return sparse.vstack(moved, format="csr")
 
 
 @functools.lru_cache(2)

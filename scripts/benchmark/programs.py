@@ -2,6 +2,7 @@
 
 import json
 import sys
+import time
 from multiprocessing import Pool
 from pathlib import Path
 
@@ -31,7 +32,11 @@ def api_stages(folder: str, output: str) -> None:
 
     spark = SparkSession.builder.config("spark.driver.memory", "4g").getOrCreate()
     frame = spark.read.schema("id string, text string, label string").json([f"{folder}/english", f"{folder}/chinese"])
-    CrossLanguageClassifier().fit(frame).transform(frame).drop("text").write.parquet(output)
+    start = time.monotonic()
+    model = CrossLanguageClassifier().fit(frame)
+    fitted = time.monotonic()
+    model.transform(frame).drop("text").write.parquet(output)
+    print(f"fit {fitted - start:.1f} s, transform {time.monotonic() - fitted:.1f} s")
 
 
 def _segment_file(path: Path) -> int:

@@ -130,7 +130,9 @@ def awkward(scratch: Path) -> None:
 
 
 def passes(scratch: Path) -> None:
-    traffic.report(articles(scratch, 100_000))
+    rows = shapes.remixed("sogou", 100_000, "。")
+    shards = made(scratch / "shards", lambda path: shapes.write_shards(path, list(rows), max(traffic.PARTITIONS)))
+    traffic.report(articles(scratch, 500) / "english", shards)
 
 
 PARTS = {

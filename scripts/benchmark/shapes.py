@@ -40,6 +40,11 @@ def with_new_words(rows: Iterable[Row], each: int) -> Iterator[Row]:
         yield row | {"text": f"{row['text']} {' '.join(words)}"}
 
 
+def write_shards(folder: Path, rows: list[Row], files: int) -> None:
+    for number in range(files):
+        write_lines(folder / f"{number:04}.jsonl", rows[number::files])
+
+
 def write_formats(folder: Path, rows: list[Row]) -> None:
     """The same rows in each kind of table, and as a file each."""
     write_lines(folder / "one.jsonl", rows)

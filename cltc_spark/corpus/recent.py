@@ -1,0 +1,51 @@
+"""Blocks that `fit` has just made, kept on the executor's disk so that `transform` need not segment them again.
+
+They are found by the content of their rows, so none is ever stale. Any of them may be missing.
+"""
+
+import contextlib
+import shutil
+import time
+
+import pyarrow as pa
+import xxhash
+
+from cltc_spark.corpus.blocks import Block
+from cltc_spark.storage.local import LocalFileSystem, worker_scratch
+from cltc_spark.text.settings import TextSettings
+
+KEPT_SECONDS = 3600
+_SHARE_OF_FREE_SPACE = 0.25
+_FILES = LocalFileSystem()
+
+
+class RecentBlocks:
+    """Those of one batch, each under the number of its first row."""
+
+    def __init__(self, batch: pa.RecordBatch, text: TextSettings) -> None:
+        digest, scratch = xxhash.xxh3_128(repr(text).encode()), worker_scratch()
+        digest.update(batch.schema.serialize())
+        digest.update(batch.serialize())
+        self._folder, self._name = scratch and f"{scratch}/cltc-blocks", digest.hexdigest()
+
+    def find(self, row: int) -> Block | None:
+        with contextlib.suppress(OSError):
+            if self._folder:
+                return Block.from_bytes(_FILES.read(f"{self._folder}/{self._name}-{row}"))
+        return None
+
+    def keep(self, row: int, block: Block) -> None:
+        with contextlib.suppress(OSError):  # a full disk
+            if self._folder and _has_room(self._folder):
+                _FILES.write(f"{self._folder}/{self._name}-{row}", lambda file: file.write(block.to_bytes()))
+
+
+def _has_room(folder: str) -> bool:
+    """Once the old blocks are deleted."""
+    used = 0
+    for entry in _FILES.children(folder):
+        if entry.modified < time.time() - KEPT_SECONDS:
+            _FILES.delete(entry.path)
+        else:
+            used += entry.size
+    return not used or used < _SHARE_OF_FREE_SPACE * shutil.disk_usage(folder).free
