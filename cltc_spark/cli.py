@@ -15,7 +15,7 @@ from cltc_spark import __version__
 from cltc_spark.errors import OutputBusy, SuspectInput, UserError
 from cltc_spark.settings import JOBS, Options, flag
 
-_EXIT_STATUS = {UserError: 2, SuspectInput: 3, OutputBusy: 75}  # 75 is EX_TEMPFAIL: try again later
+_EXIT_STATUS: dict[type, int] = {UserError: 2, SuspectInput: 3, OutputBusy: 75}  # 75 is EX_TEMPFAIL: try again later
 
 
 class _Parser(argparse.ArgumentParser):

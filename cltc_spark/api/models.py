@@ -13,7 +13,7 @@ from cltc_spark.cluster.model import Clusterer
 from cltc_spark.corpus.frames import with_answers
 from cltc_spark.corpus.models import Model, StoredModel
 from cltc_spark.errors import UserError
-from cltc_spark.output.folder import through_pointer
+from cltc_spark.output.pointer import through_pointer
 from cltc_spark.readers.records import Schema
 from cltc_spark.storage import Storage
 

@@ -7,7 +7,7 @@ from cltc_spark.commands.gold import Gold
 from cltc_spark.corpus.listing import list_files
 from cltc_spark.engine.session import Engine
 from cltc_spark.errors import UserError
-from cltc_spark.output.folder import current_run, read_record
+from cltc_spark.output.pointer import current_run, read_record
 from cltc_spark.report.summary import evaluation_text
 from cltc_spark.settings import EvaluateJob
 

@@ -6,7 +6,7 @@ from cltc_spark.classify.model import Classifier
 from cltc_spark.cluster.model import Clusterer
 from cltc_spark.commands.runner import running
 from cltc_spark.corpus.models import StoredModel
-from cltc_spark.output.folder import through_pointer
+from cltc_spark.output.pointer import through_pointer
 from cltc_spark.settings import PredictJob
 
 

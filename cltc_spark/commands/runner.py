@@ -17,18 +17,21 @@ from cltc_spark.commands.gold import Gold
 from cltc_spark.commands.guards import check_damage, check_shrinkage
 from cltc_spark.corpus.corpus import Corpus, Training
 from cltc_spark.corpus.digest import Digest
-from cltc_spark.corpus.listing import check_tables, fit_columns, list_files
+from cltc_spark.corpus.headers import check_tables, fit_columns
+from cltc_spark.corpus.listing import list_files
 from cltc_spark.corpus.models import Model
-from cltc_spark.corpus.packs import INPUT, LABELLED, Reading, schema_for
+from cltc_spark.corpus.packs import INPUT, LABELLED, Reading
 from cltc_spark.corpus.results import write_results
 from cltc_spark.corpus.store import BlockStore
+from cltc_spark.corpus.tasks import schema_for
 from cltc_spark.engine.preflight import check_workers
 from cltc_spark.engine.progress import Progress
 from cltc_spark.engine.session import Engine
 from cltc_spark.errors import UserError
 from cltc_spark.lexicon.sources import Resources
 from cltc_spark.lexicon.translation import Translation, lexicon_facts
-from cltc_spark.output.folder import OutputFolder, read_record
+from cltc_spark.output.folder import OutputFolder
+from cltc_spark.output.pointer import read_record
 from cltc_spark.report.changes import changes_since
 from cltc_spark.report.exhibits import Exhibit
 from cltc_spark.report.page import write_report

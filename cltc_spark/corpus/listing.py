@@ -1,18 +1,17 @@
 """From the paths that a user gives to a list of files, in source order."""
 
 import glob
-import itertools
 import os
 import re
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
 from urllib.parse import unquote
 
 from cltc_spark.errors import UserError
-from cltc_spark.output.folder import MARKER, through_pointer
+from cltc_spark.output.pointer import MARKER, through_pointer
 from cltc_spark.readers import formats
-from cltc_spark.readers.records import Schema, Source
+from cltc_spark.readers.records import Source
 from cltc_spark.storage import Storage, is_local, is_within
 from cltc_spark.storage.base import Entry, FileSystem
 
@@ -21,7 +20,6 @@ _SYSTEM_FILE = re.compile(
     r"\..*|~\$.*|.*\._COPYING_|Thumbs\.db|desktop\.ini|__MACOSX|lost\+found"
     r"|_(SUCCESS|temporary|(common_|spark_)?metadata|committed_.*|started_.*)"
 )
-_TABLES_CHECKED = 3
 
 
 class InputFile(NamedTuple):
@@ -78,42 +76,6 @@ def _with_incidental_tables(files: list[InputFile]) -> list[InputFile]:
     return [
         file._replace(is_incidental=table and file.size < others) for file, table in zip(files, is_table, strict=True)
     ]
-
-
-def fit_columns(
-    storage: Storage, listings: Mapping[str, Listing], columns: Mapping[str, str]
-) -> dict[str, dict[str, str]]:
-    """The column options that apply to each listing.
-
-    Labelled documents and a crawl seldom name their columns alike, so an option is passed over where the column is
-    absent, as long as it is present somewhere.
-    """
-    tables = {name: _tables(listing)[:1] for name, listing in listings.items()}
-    fitted: dict[str, dict[str, str]] = {name: {} for name in listings}
-    for name, column in columns.items():
-        having = [role for role, files in tables.items() if files and _has(storage, files[0], name, column)]
-        for role in having or listings:
-            fitted[role][name] = column
-    return fitted
-
-
-def check_tables(storage: Storage, listing: Listing, schema_of: Callable[[InputFile], Schema]) -> None:
-    """Finds a missing column before Spark starts. The tasks check the other files."""
-    for file in _tables(listing):
-        formats.check(file.source(storage), schema_of(file))
-
-
-def _has(storage: Storage, file: InputFile, name: str, column: str) -> bool:
-    try:
-        formats.check(file.source(storage), Schema({name: column}, needs=()))
-    except UserError:
-        return False
-    return True
-
-
-def _tables(listing: Listing) -> list[InputFile]:
-    tables = (file for file in listing.files if file.size and not file.is_incidental and formats.is_table(file.path))
-    return list(itertools.islice(tables, _TABLES_CHECKED))
 
 
 def _matches(storage: Storage, path: str) -> tuple[str, list[Entry]]:

@@ -4,7 +4,8 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 from cltc_spark.corpus.listing import InputFile
-from cltc_spark.corpus.packs import Pack, Piece, Reading, ReadTask, TrimTask
+from cltc_spark.corpus.packs import Pack, Piece, Reading
+from cltc_spark.corpus.tasks import ReadTask, TrimTask
 from cltc_spark.readers import formats
 
 _FILE_COST = 4 << 10  # opening a file takes about as long as segmenting this many bytes

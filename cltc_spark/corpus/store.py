@@ -10,9 +10,10 @@ from dataclasses import dataclass, field, replace
 from pyspark import SparkContext
 
 from cltc_spark.corpus.listing import Listing
-from cltc_spark.corpus.packs import Pack, Reading, ReadTask, TrimTask
+from cltc_spark.corpus.packs import Pack, Reading
 from cltc_spark.corpus.parts import Origin, Part, Placed, partitions_for
 from cltc_spark.corpus.planning import plan
+from cltc_spark.corpus.tasks import ReadTask, TrimTask
 from cltc_spark.engine.jobs import run_each
 from cltc_spark.storage import Storage
 

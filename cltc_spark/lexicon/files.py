@@ -12,7 +12,8 @@ from cltc_spark.lexicon.orientation import oriented
 from cltc_spark.lexicon.pair_tables import read_pairs, split_rows
 from cltc_spark.readers.records import Source
 from cltc_spark.readers.single import is_binary
-from cltc_spark.readers.streams import Damaged, WatchedFile, as_utf8, chunks
+from cltc_spark.readers.streams import Damaged, as_utf8, chunks
+from cltc_spark.readers.watched import WatchedFile
 
 _FORMS = "give word pairs as text or xlsx, a CC-CEDICT file or ECDICT's CSV"
 

@@ -15,45 +15,16 @@ from collections.abc import Callable, Iterator, Sequence
 from datetime import UTC, datetime
 from typing import Any
 
-from cltc_spark.errors import OutputBusy, UserError, check_format
+from cltc_spark.errors import OutputBusy, UserError
 from cltc_spark.output.lease import Lease
+from cltc_spark.output.pointer import FORMAT_VERSION, GLOSSARY, MARKER, PUBLISHED, current_run, read_record
 from cltc_spark.storage import Storage, is_local, is_within
 from cltc_spark.storage.base import UNFINISHED, Entry
 
-FORMAT_VERSION = 1
-MARKER = ".cltc-output"
-GLOSSARY = "glossary.csv"
 _RUN_ID = re.compile(r"\d{8}T\d{6}Z-[0-9a-f]{6}")
 _HARMLESS = (".DS_Store", "lost+found")
-_TABLES = ("documents", "predictions", "assignments", "clusters", "classification", "trials", "clustering", "rejects")
-_PUBLISHED = (*_TABLES, "model", "plots", "report.html", "run.json")
 
 CopyFiles = Callable[[Sequence[tuple[str, str]]], None]
-
-
-def current_run(storage: Storage, output: str) -> str | None:
-    """The folder of the last whole run."""
-    files, pointer = storage.of(output), f"{output}/current"
-    if target := files.link_target(pointer):
-        return f"{output}/{target}"
-    entry = files.stat(pointer)
-    if entry is None:
-        return None
-    return pointer if entry.is_folder else f"{output}/{storage.read_bytes(pointer).decode().strip()}"
-
-
-def through_pointer(storage: Storage, path: str) -> str:
-    """`DIR/name` as `DIR/runs/ID/name`, which no later run changes. Any other path stays as it is."""
-    folder, _, name = path.rpartition("/")
-    if name in _PUBLISHED and storage.of(path).stat(f"{folder}/{MARKER}") and (run := current_run(storage, folder)):
-        return f"{run}/{name}"
-    return path
-
-
-def read_record(storage: Storage, run: str) -> dict[str, Any]:
-    record: dict[str, Any] = storage.read_json(f"{run}/run.json")
-    check_format(f"{run}/run.json", record["format_version"], FORMAT_VERSION)
-    return record
 
 
 class OutputFolder:
@@ -123,7 +94,7 @@ class OutputFolder:
         else:
             self._storage.write_bytes(pointer, target.encode())
             self._refresh_copies(names, copy_files)
-        for name in {*_PUBLISHED, GLOSSARY}.difference(names):  # an earlier run's, with other options
+        for name in {*PUBLISHED, GLOSSARY}.difference(names):  # an earlier run's, with other options
             self._files.delete(f"{self.path}/{name}")
         self._drop_runs(keep=[self.run_id, *earlier])
 
@@ -137,7 +108,7 @@ class OutputFolder:
         elif current_run(self._storage, self.path) == f"{self.path}/current":
             raise UserError(f"--output {self.path} was copied without its links: copy it with cp -a, or name a new one")
         elif self._files.link_target(f"{self.path}/current"):
-            ours = names & {*_PUBLISHED, GLOSSARY, "current"}
+            ours = names & {*PUBLISHED, GLOSSARY, "current"}
             foreign = [name for name in ours if not self._files.link_target(f"{self.path}/{name}")]
         else:
             foreign = [GLOSSARY] if GLOSSARY in names and self._glossary_copy_was_edited() else []

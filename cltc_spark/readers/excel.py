@@ -14,8 +14,9 @@ from cltc_spark.readers.columns import (
     to_record,
 )
 from cltc_spark.readers.records import Item, Schema, Skip, Source
-from cltc_spark.readers.streams import Damaged, random_access
+from cltc_spark.readers.streams import Damaged
 from cltc_spark.readers.stripes import striped
+from cltc_spark.readers.watched import random_access
 from cltc_spark.readers.workbooks import sheets
 
 

@@ -9,7 +9,8 @@ import pyarrow.parquet as pq
 
 from cltc_spark.readers.columns import locate_columns, to_record
 from cltc_spark.readers.records import Item, Reject, Schema, Source
-from cltc_spark.readers.streams import Damaged, WatchedFile, random_access
+from cltc_spark.readers.streams import Damaged
+from cltc_spark.readers.watched import WatchedFile, random_access
 
 _DAMAGED = "truncated or corrupt Parquet"
 _BATCH_BYTES = 4 << 20

@@ -9,7 +9,8 @@ from typing import Any
 import openpyxl
 
 from cltc_spark.readers.columns import cell_text
-from cltc_spark.readers.streams import TOO_LARGE, Damaged, WatchedFile
+from cltc_spark.readers.streams import TOO_LARGE, Damaged
+from cltc_spark.readers.watched import WatchedFile
 
 MAX_WORKBOOK_BYTES = 1 << 30  # unpacked; a workbook's strings are all in one part, which has to be held in memory
 

@@ -11,7 +11,7 @@ import jinja2
 
 from cltc_spark.corpus.digest import Digest
 from cltc_spark.corpus.models import Model
-from cltc_spark.output.folder import GLOSSARY
+from cltc_spark.output.pointer import GLOSSARY
 from cltc_spark.report import display
 from cltc_spark.report.answer_sections import answer_sections
 from cltc_spark.report.exhibits import Exhibit

@@ -1,7 +1,7 @@
 #!/usr/bin/env python3
 """Every speed figure of docs/figures.md: run.py SCRATCH [PART...].
 
-SCRATCH keeps the generated inputs (10 GB) for the next time. All the parts together take about an hour on two cores.
+SCRATCH keeps the generated inputs (11 GB) for the next time. All the parts take about 100 minutes on two cores.
 """
 
 import itertools
@@ -12,6 +12,7 @@ import sys
 import tempfile
 from collections.abc import Callable
 from pathlib import Path
+from typing import Any
 
 import shapes
 import speed
@@ -48,14 +49,47 @@ def classify(folder: Path, crawl: Path | None = None, output: object = "OUT") ->
     return ["classify", "--labelled", folder / "english", "--input", crawl or folder / "chinese", "--output", output]
 
 
+def each_interface(folder: Path, size: str) -> None:
+    english, chinese = str(folder / "english"), str(folder / "chinese")
+    for interface in ("command", "spark-submit", "cltc_spark.run"):
+        with tempfile.TemporaryDirectory() as out:
+            labelling = {"labelled": [english], "input": [chinese], "output": f"{out}/labels"}
+            jobs = {
+                "classify": labelling,
+                "classify again": labelling,
+                "predict": {"model": f"{out}/labels/model", "input": [chinese], "output": f"{out}/later"},
+                "cluster": {"clusters": 3, "input": [english, chinese], "output": f"{out}/topics"},
+            }
+            for name, options in jobs.items():
+                timed(f"{name} {size}, {interface}", *launch(interface, name.split()[0], options))
+                if interface == "command":
+                    print("   ", record_of(options["output"])["timings"])
+            if interface == "cltc_spark.run":
+                timed(f"predict {size}, transform", *PROGRAM, "predict_stage", folder, "OUT", f"{out}/labels/model")
+    for job in ("classify", "cluster"):
+        timed(f"{job} {size}, fit and transform", *PROGRAM, f"{job}_stages", folder, "OUT")
+    timed("Spark's own part of those", *PROGRAM, "frames_only", folder, "OUT")
+
+
+def launch(interface: str, job: str, options: dict[str, Any]) -> list[object]:
+    if interface == "cltc_spark.run":
+        return [*PROGRAM, "api_run", job, json.dumps(options)]
+    values = {name: value if isinstance(value, list) else [value] for name, value in options.items()}
+    words = [word for name, given in values.items() for word in (f"--{name}", *given)]
+    return ["cltc", job, *words] if interface == "command" else [HERE.parent / "submit.sh", "local", "--", job, *words]
+
+
+def record_of(output: str) -> dict[str, Any]:
+    return json.loads(Path(output, "run.json").read_text(encoding="utf-8"))
+
+
 def small(scratch: Path) -> None:
     folder = articles(scratch, 500)
     timed("--help", "cltc", "--help", runs=5)
     timed("a mistyped option", "sh", "-c", "! cltc classify --inptu x", runs=5)
     timed("an empty Spark job", *PROGRAM, "empty_spark_job", runs=3)
-    timed("classify 500", "cltc", *classify(folder), runs=3)
-    timed("classify 500, spark-submit", "spark-submit", HERE.parents[1] / "jobs/classify.py", *classify(folder)[1:])
-    timed("cluster 500", "cltc", "cluster", "--input", folder / "chinese", "--output", "OUT", runs=3)
+    timed("cluster 500, choosing the number", "cltc", "cluster", "--input", folder / "chinese", "--output", "OUT")
+    each_interface(folder, "500")
 
 
 def peers(scratch: Path) -> None:
@@ -64,11 +98,7 @@ def peers(scratch: Path) -> None:
 
 
 def interfaces(scratch: Path) -> None:
-    folder = articles(scratch, 100_000)
-    timed("classify 100,000, command", "cltc", *classify(folder))
-    timed("classify 100,000, spark-submit", "spark-submit", HERE.parents[1] / "jobs/classify.py", *classify(folder)[1:])
-    timed("classify 100,000, cltc_spark.run", *PROGRAM, "api_run", folder, "OUT")
-    timed("classify 100,000, fit and transform", *PROGRAM, "api_stages", folder, "OUT")
+    each_interface(articles(scratch, 100_000), "100,000")
 
 
 def million(scratch: Path) -> None:
@@ -97,7 +127,7 @@ def rerun(scratch: Path) -> None:
         timed("classify 100,000 pages in WARC", "cltc", *words)
         shapes.write_warcs(crawl, range(100, 101), 1000)
         timed("again, with 1% more", "cltc", *words)
-        record = json.loads(Path(output, "run.json").read_text(encoding="utf-8"))
+        record = record_of(output)
         print({name: record[name] for name in ("documents", "files_read", "files_reused")})
 
 
@@ -105,6 +135,8 @@ def readers(scratch: Path) -> None:
     rows = shapes.remixed("sogou", 100_000, "。")
     folder = made(scratch / "formats", lambda path: shapes.write_formats(path, list(rows)))
     for crawl in sorted(folder.iterdir()):
+        for file in crawl.rglob("*.txt") if crawl.is_dir() else [crawl]:
+            file.read_bytes()  # into the page cache, or this would time the disk
         timed(f"classify 100,000 in {crawl.name}", "cltc", *classify(articles(scratch, 500), crawl))
 
 

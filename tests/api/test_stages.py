@@ -106,3 +106,17 @@ def test_a_model_of_labelled_rows_alone_reads_the_other_language(spark, frame, l
     fitted = CrossLanguageClassifier().fit(labelled)
     assert answers(fitted.transform(frame), "prediction") == TRUTH
     assert list(fitted.summary["lexicon"]["coverage"]) == [language]
+
+
+def test_rows_that_changed_since_fit_get_their_own_answers(spark, tmp_path):
+    def save(records):
+        write_lines(tmp_path / "rows.jsonl", records)
+        return spark.read.schema("id string, text string, label string").json(str(tmp_path / "rows.jsonl"))
+
+    records = documents("en") + [record | {"label": None} for record in documents("zh")]
+    frame = save(records).repartition(2, "id")
+    fitted = CrossLanguageClassifier().fit(frame)
+    assert answers(fitted.transform(frame), "prediction") == TRUTH
+    swapped = [record | {"text": other["text"]} for record, other in zip(records, records[::-1], strict=True)]
+    expected = dict(zip(TRUTH, reversed(TRUTH.values()), strict=True))
+    assert answers(fitted.transform(save(swapped).repartition(2, "id")), "prediction") == expected

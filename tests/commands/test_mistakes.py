@@ -153,3 +153,14 @@ def test_a_missing_java_is_named_and_a_missing_path_needs_none(tmp_path, chinese
     assert "Java is not installed" in said(chinese)
     assert "does not exist" in said(tmp_path / "nowhere")
     assert not (tmp_path / "out").exists()
+
+
+def test_a_stopped_job_says_so_even_if_clearing_up_fails(cltc, monkeypatch):
+    def stopped(options):
+        try:
+            raise KeyboardInterrupt(143)
+        finally:
+            raise RuntimeError("the JVM has gone")
+
+    monkeypatch.setattr("cltc_spark.commands.demo.run", stopped)
+    assert cltc("demo", status=143).err == ""

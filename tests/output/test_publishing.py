@@ -7,8 +7,9 @@ import sys
 import pytest
 
 from cltc_spark.errors import OutputBusy
-from cltc_spark.output.folder import OutputFolder, current_run
+from cltc_spark.output.folder import OutputFolder
 from cltc_spark.output.lease import EXPIRY_SECONDS
+from cltc_spark.output.pointer import current_run
 from cltc_spark.storage import Storage
 from cltc_spark.storage.local import LocalFileSystem
 
