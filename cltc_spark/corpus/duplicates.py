@@ -15,7 +15,7 @@ from cltc_spark.engine.jobs import delivered, exchange, grouped
 from cltc_spark.text.normalise import label_key
 from cltc_spark.text.tokens import hash_of
 
-_PARTITIONS_PER_BUCKET = 8
+_PARTITIONS_PER_BUCKET, _FEWEST_BUCKETS = 8, 4
 _NOT_CAPTURED = np.iinfo(np.int64).max
 _CLAIM = np.dtype(
     [
@@ -35,7 +35,7 @@ Claims = NDArray[Any]
 
 def with_verdicts(placed: Placed) -> RDD[Part]:
     """Ids are settled first, so that the original of a text is never a record that is dropped."""
-    buckets = -(-placed.partitions // _PARTITIONS_PER_BUCKET)
+    buckets = max(-(-placed.partitions // _PARTITIONS_PER_BUCKET), min(placed.partitions, _FEWEST_BUCKETS))
 
     def by_id(items: Iterable[tuple[int, Part]]) -> Iterator[tuple[int, Claims]]:
         claims = _joined(_claims(part.open(), partition) for partition, part in items)

@@ -11,6 +11,7 @@ import stopwordsiso
 from numpy.typing import NDArray
 
 from cltc_spark.corpus.blocks import RECORDS_SCHEMA, Block
+from cltc_spark.engine.workers import spare_the_collector
 from cltc_spark.errors import BadRecord
 from cltc_spark.maths.arrays import with_values
 from cltc_spark.readers.records import Record, Reject
@@ -77,6 +78,7 @@ def _block(rows: list[dict[str, Any]], settings: TextSettings, keep_text: bool) 
     if keep_text:
         records = records.append_column("words", bags.terms)
     bags.counts.data = np.minimum(bags.counts.data, np.iinfo(np.uint16).max).astype(np.uint16)
+    spare_the_collector()  # now that the segmenter and its tables are loaded
     return Block(records, bags.words, bags.counts)
 
 
