@@ -11,6 +11,7 @@ from cltc_spark.corpus.blocks import Block
 from cltc_spark.corpus.packs import INPUT, LABELLED
 from cltc_spark.corpus.recent import RecentBlocks
 from cltc_spark.corpus.segmenting import segment
+from cltc_spark.maths.tables import with_columns
 from cltc_spark.readers.columns import to_record
 from cltc_spark.readers.records import Record, Reject, Schema
 from cltc_spark.text.settings import TextSettings
@@ -45,14 +46,12 @@ def by_role(batch: pa.RecordBatch, schema: Schema, text: TextSettings, rows_befo
 
 def _with_fields(block: Block, fields: pa.RecordBatch, schema: Schema, rows_before: int) -> Block:
     records, items = block.records, list(_items(fields, schema))
-    columns = {"number": pa.array(np.arange(len(block)) + rows_before + 1)}
+    columns = {"number": np.arange(len(block)) + rows_before + 1}
     if items:
         for name in ("label", "pair_id", "reason"):
             given = pa.array([getattr(item, name, None) for item in items], pa.string())
-            columns[name] = pc.coalesce(records[name], given)
-    for name, column in columns.items():
-        records = records.set_column(records.schema.get_field_index(name), name, column)
-    return replace(block, records=records)
+            columns[name] = pc.coalesce(records[name].combine_chunks(), given)
+    return replace(block, records=with_columns(records, **columns))
 
 
 def _items(batch: pa.RecordBatch, schema: Schema) -> Iterator[Record | Reject]:

@@ -17,6 +17,7 @@ from cltc_spark.corpus.parts import OpenPart, Part, Verdict
 from cltc_spark.engine.jobs import exchange, grouped, tree_reduce
 from cltc_spark.errors import UserError
 from cltc_spark.maths.ranking import first_of_groups
+from cltc_spark.maths.tables import with_columns
 from cltc_spark.text.normalise import label_key
 from cltc_spark.text.settings import TextSettings
 from cltc_spark.text.tokens import WORDS_SCHEMA
@@ -132,11 +133,11 @@ def _bounded(tally: Tally) -> Tally:
 def _summed(words: pa.Table, by: str) -> pa.Table:
     """One row for each value of a column: its first, with the counts of all."""
     _, first, group = np.unique(np.asarray(words[by]), return_index=True, return_inverse=True)
-    summed = words.take(first)
-    for name in ("documents", "occurrences"):
-        totals = np.bincount(group, np.asarray(words[name]), len(first)).astype(np.int64)
-        summed = summed.set_column(summed.schema.get_field_index(name), name, pa.array(totals))
-    return summed
+    documents, occurrences = (
+        np.bincount(group, np.asarray(words[name]), len(first)).astype(np.int64)
+        for name in ("documents", "occurrences")
+    )
+    return with_columns(words.take(first), documents=documents, occurrences=occurrences)
 
 
 def _terms(words: pa.Table) -> pa.Table:

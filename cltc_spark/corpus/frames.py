@@ -36,11 +36,6 @@ def placed_parts(frame: DataFrame, schema: Schema, text: TextSettings, cleanup: 
                 yield pa.record_batch({"role": [role], "block": [block.to_bytes().to_pybytes()]})
             rows_before += batch.num_rows
 
-    def parts(source: int, rows: Iterable[tuple[str, bytearray]]) -> Iterator[tuple[int, Part]]:
-        origins = [Origin(str(source), source, 0, None)]
-        for number, (role, block) in enumerate(rows):
-            yield (source + number) % partitions, Part(role, bytes(block), origins, slot=source << 32 | number)
-
     narrow = _numbered(frame).select(*(f"_{position}" for position in located.values())).toDF(*located)
     if narrow.rdd.getNumPartitions() < cores:
         narrow = narrow.repartition(cores)
@@ -48,6 +43,12 @@ def placed_parts(frame: DataFrame, schema: Schema, text: TextSettings, cleanup: 
     cleanup.callback(made.unpersist)
     count, size = made.map(lambda row: (1, len(row.block))).fold((0, 0), add)
     partitions = partitions_for(size, count, cores)
+
+    def parts(source: int, rows: Iterable[tuple[str, bytearray]]) -> Iterator[tuple[int, Part]]:
+        origins = [Origin(str(source), source, 0, None)]
+        for number, (role, block) in enumerate(rows):
+            yield (source + number) % partitions, Part(role, bytes(block), origins, slot=source << 32 | number)
+
     return Placed(made.mapPartitionsWithIndex(parts), partitions)
 
 

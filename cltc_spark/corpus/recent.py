@@ -11,12 +11,13 @@ import pyarrow as pa
 import xxhash
 
 from cltc_spark.corpus.blocks import Block
-from cltc_spark.storage.local import LocalFileSystem, worker_scratch
+from cltc_spark.storage import Storage
+from cltc_spark.storage.local import worker_scratch
 from cltc_spark.text.settings import TextSettings
 
 KEPT_SECONDS = 3600
 _SHARE_OF_FREE_SPACE = 0.25
-_FILES = LocalFileSystem()
+_STORAGE = Storage()
 
 
 class RecentBlocks:
@@ -31,21 +32,21 @@ class RecentBlocks:
     def find(self, row: int) -> Block | None:
         with contextlib.suppress(OSError):
             if self._folder:
-                return Block.from_bytes(_FILES.read(f"{self._folder}/{self._name}-{row}"))
+                return Block.from_bytes(_STORAGE.of(self._folder).read(f"{self._folder}/{self._name}-{row}"))
         return None
 
     def keep(self, row: int, block: Block) -> None:
         with contextlib.suppress(OSError):  # a full disk
             if self._folder and _has_room(self._folder):
-                _FILES.write(f"{self._folder}/{self._name}-{row}", lambda file: file.write(block.to_bytes()))
+                _STORAGE.write_bytes(f"{self._folder}/{self._name}-{row}", block.to_bytes())
 
 
 def _has_room(folder: str) -> bool:
     """Once the old blocks are deleted."""
-    used = 0
-    for entry in _FILES.children(folder):
+    files, used = _STORAGE.of(folder), 0
+    for entry in files.children(folder):
         if entry.modified < time.time() - KEPT_SECONDS:
-            _FILES.delete(entry.path)
+            files.delete(entry.path)
         else:
             used += entry.size
     return not used or used < _SHARE_OF_FREE_SPACE * shutil.disk_usage(folder).free

@@ -5,7 +5,6 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 
 import numpy as np
-import pyarrow as pa
 import pyarrow.compute as pc
 
 from cltc_spark.corpus.blocks import Block
@@ -13,6 +12,7 @@ from cltc_spark.corpus.listing import InputFile
 from cltc_spark.corpus.packs import LABELLED, Pack, Piece, Reading, StoredBlock
 from cltc_spark.corpus.segmenting import segment
 from cltc_spark.errors import UserError
+from cltc_spark.maths.tables import with_columns
 from cltc_spark.readers import formats
 from cltc_spark.readers.records import Record, Reject, Schema, Skip, Span
 from cltc_spark.storage import Storage
@@ -84,7 +84,7 @@ class TrimTask:
             block = Block.from_bytes(storage.of(folder).read(f"{folder}/{stored.name}"))
             pieces = renumbered[np.asarray(block.records["piece"])]
             if (pieces >= 0).any():
-                records = block.records.set_column(0, "piece", pa.array(pieces))
+                records = with_columns(block.records, piece=pieces)
                 yield replace(block, records=records).take(np.flatnonzero(pieces >= 0))
 
 

@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 from cltc_spark.corpus.census import chosen_terms
 from cltc_spark.lexicon.translation import Translation
 from cltc_spark.maths.rows import Rows
+from cltc_spark.maths.tables import with_columns
 from cltc_spark.text.settings import TextSettings
 from cltc_spark.text.stems import stop_words
 from cltc_spark.text.vocabulary import Vocabulary, VocabularyRule
@@ -36,8 +37,7 @@ class Narrowed:
         counts, table = Rows.stack(seen).counts, wide.vocabulary.table
         documents = np.bincount(counts.indices, minlength=table.num_rows)
         occurrences = np.bincount(counts.indices, counts.data, table.num_rows).astype(np.int64)
-        for name, values in (("documents", documents), ("occurrences", occurrences)):
-            table = table.set_column(table.schema.get_field_index(name), name, pa.array(values))
+        table = with_columns(table, documents=documents, occurrences=occurrences)
         table = table.append_column("column", pa.array(np.arange(table.num_rows)))
         table = chosen_terms(table.filter(terms.allowed & (documents > 0)), terms.rule)
         self._columns = kept = np.asarray(table["column"])
