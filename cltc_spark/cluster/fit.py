@@ -22,7 +22,7 @@ from cltc_spark.corpus.corpus import Training
 from cltc_spark.corpus.dataset import RowsRDD
 from cltc_spark.errors import UserError
 from cltc_spark.lexicon.translation import Translation
-from cltc_spark.maths.rows import Rows
+from cltc_spark.maths.rows import Rows, sample_of
 from cltc_spark.phrases import plural
 from cltc_spark.settings import ClusterOptions
 from cltc_spark.text.settings import TextSettings
@@ -46,10 +46,9 @@ def fit(
     """The clusters, and facts about their training for `run.json`. Topics that `previous` knows keep their ids."""
     wanted = options.clusters or 1
     sample_size = max(wanted, min(max(SMALLEST_SAMPLE, SAMPLE_PER_CLUSTER * wanted), LARGEST_SAMPLE))
-    sample = training.input.sample(sample_size)
+    sample, is_whole = sample_of(training.input, sample_size)
     if wanted > len(sample):
         raise UserError(f"--clusters is {wanted}, but there are only {len(sample)} distinct documents: ask for fewer")
-    is_whole = np.bincount(sample.language).max() < sample_size
     if options.method == "default" and training.needs_lexicon and not sample.pair.any():
         translation.require_matches()
     near_copies = find_near_copies(sample, least_left=wanted)

@@ -89,7 +89,13 @@ class CorpusRows(RowsRDD):
     def sample(self, per_language: int) -> Rows:
         # Fingerprints are uniform, so the counts tell how small one must be, and most rows need not be touched.
         shares = [(_SAMPLE_SLACK * per_language + 100) / max(1, count) for count in self.documents.values()]
-        return RowsRDD(self._rows(np.array([*shares, 0]) * 2.0**64)).sample(per_language)
+        limits = np.array([*shares, 0]) * 2.0**64
+        sample = RowsRDD(self._rows(limits)).sample(per_language)
+        # The counts include documents that have no word of the vocabulary, so a limit may prove too tight.
+        is_short = np.bincount(sample.language, minlength=len(shares)) < per_language
+        if (is_short & (np.array(shares) < 1)).any():
+            return RowsRDD(self._rows(np.where([*is_short, False], np.inf, limits))).sample(per_language)
+        return sample
 
     def _rows(self, limits: NDArray[np.float64] | None) -> RDD[Rows]:
         sent, role, is_empty = self._encoder, self._role, not any(self.documents.values())

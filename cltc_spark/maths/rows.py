@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, fields, is_dataclass, replace
-from typing import Any, Protocol, Self, TypeVar
+from typing import Any, NamedTuple, Protocol, Self, TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
@@ -60,7 +60,19 @@ class Dataset(Protocol):
         """One pass: the statistic of every block, combined in no fixed order. Blocks may have no rows."""
 
     def sample(self, per_language: int) -> Rows:
-        """As `Rows.sample`, over all the blocks."""
+        """As `Rows.sample`, over all the blocks. A language comes out short only if it has no more rows."""
+
+
+class Sample(NamedTuple):
+    rows: Rows
+    is_whole: bool  # whether these are all of the dataset's rows
+
+
+def sample_of(dataset: Dataset, per_language: int) -> Sample:
+    """`dataset.sample`, and whether it left any row out. One spare row of each language is fetched to tell."""
+    fetched = dataset.sample(per_language + 1)
+    rows = fetched.sample(per_language)
+    return Sample(rows, len(rows) == len(fetched))
 
 
 @dataclass(frozen=True)
