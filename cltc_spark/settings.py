@@ -111,12 +111,15 @@ class TrainingOptions(TextOptions):
 @dataclass(frozen=True, kw_only=True)
 class ClassifyOptions(TrainingOptions):
     method: str = option("the default method, or one from Wu and Lu's paper", "default", choices=CLASSIFY_METHODS)
+    classes: str | None = option("a table of classes: `label`, and perhaps `keywords`", path=True, shown="FILE")
+    max_rounds: int = option("the most rounds of EM; 0 gives the first stage alone", 100, int, least=0)
     other_label: str | None = option("the label for documents that fit none of the classes", shown="NAME")
 
     def __post_init__(self) -> None:
         super().__post_init__()
-        if self.other_label is not None and self.method != "default":
-            raise UserError(f"--other-label needs the default method, not {self.method}: drop one of the two")
+        for name in ("other_label", "classes", "reviewed"):
+            if getattr(self, name, None) and self.method != "default":
+                raise UserError(f"{flag(name)} needs the default method, not {self.method}: drop one of the two")
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -173,9 +176,17 @@ class IngestJob(TextOptions, InputRunOptions):
 
 @dataclass(frozen=True, kw_only=True)
 class ClassifyJob(ClassifyOptions, ScoredRunOptions):
-    """Label documents, learning from labelled ones in another language."""
+    """Label documents, learning from labelled ones or from class names, in either language."""
 
-    labelled: tuple[str, ...] = _paths("labelled documents; in a folder, the sub-folder is the label", MISSING)
+    labelled: tuple[str, ...] = _paths("labelled documents; in a folder, the sub-folder is the label")
+    reviewed: tuple[str, ...] = option(
+        "a filled-in review.csv, or a table of `id` and `label`", (), many=True, path=True, shown="FILE"
+    )
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        if not (self.labelled or self.classes):
+            raise UserError("there is nothing to learn the classes from: give --labelled, --classes or both")
 
 
 @dataclass(frozen=True, kw_only=True)

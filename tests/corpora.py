@@ -1,9 +1,11 @@
 """Seeded corpora of three topics, and ways to write inputs and read results."""
 
+import csv
 import json
 import random
 from pathlib import Path
 
+import openpyxl
 import pyarrow.parquet as pq
 
 import cltc_spark
@@ -63,3 +65,21 @@ def capture(url, text, day=1, status=200):
         f"Content-Type: application/http; msgtype=response\r\nContent-Length: {len(body)}\r\n\r\n"
     )
     return head.encode() + body + b"\r\n\r\n"
+
+
+def write_table(path, lines):
+    """A CSV file or a workbook, by its name."""
+    if path.suffix == ".xlsx":
+        workbook = openpyxl.Workbook()
+        for line in lines:
+            workbook.active.append(line)
+        workbook.save(path)
+    else:
+        with path.open("w", encoding="utf-8-sig", newline="") as file:
+            csv.writer(file).writerows(lines)
+    return path
+
+
+def review_of(output):
+    with (output / "review.csv").open(encoding="utf-8-sig", newline="") as file:
+        return list(csv.DictReader(file))

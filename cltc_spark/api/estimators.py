@@ -18,6 +18,7 @@ from cltc_spark.corpus.frames import placed_parts
 from cltc_spark.corpus.packs import INPUT
 from cltc_spark.lexicon.sources import load_resources
 from cltc_spark.lexicon.translation import lexicon_facts
+from cltc_spark.readers.columns import match_columns
 from cltc_spark.readers.records import Schema
 from cltc_spark.text.settings import TextSettings
 
@@ -32,15 +33,20 @@ class CrossLanguageClassifier(_Trainer, Estimator[CrossLanguageClassifierModel],
     """Learns from the rows that have a label, and refines on those whose label is null.
 
     Keywords are the options of `cltc classify`, such as `method`, `glossary`, `other_label` and `text_column`.
+    With `classes`, no row needs a label.
     """
 
     def _fit(self, dataset: DataFrame) -> CrossLanguageClassifierModel:
         options: ClassifierOptions = self._options()
-        storage, defaults = storage_of(dataset.sparkSession), classify.text_defaults(options)
-        resources = load_resources(storage, options, defaults, needs_lexicon=options.method != "mono")
-        with _corpus(dataset, Schema(options.columns, ("content", "label")), resources.text) as corpus:
-            training, translation = corpus.prepare(classify.vocabulary_rule(options), resources.lexicon)
-            model, facts = classify.fit(training, translation, options)
+        resources, phrases = classify.resources_for(storage_of(dataset.sparkSession), options)
+        schema = Schema(options.columns, ("content", "label"))
+        if options.classes and "label" not in match_columns(dataset.columns, schema):
+            schema = Schema(options.columns)
+        with _corpus(dataset, schema, resources.text) as corpus:
+            training, translation = corpus.prepare(classify.vocabulary_rule(options), resources.lexicon, phrases)
+            if not any(training.labelled.documents.values()) and options.classes:
+                training.require_documents(INPUT)
+            model, facts, _ = classify.fit(training, translation, options)
         return CrossLanguageClassifierModel(model, facts | lexicon_facts(translation), **self._frame_options())
 
 

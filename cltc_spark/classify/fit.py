@@ -1,23 +1,41 @@
 """From a corpus and options to a classifier. The command and the Python API both come through here."""
 
-from typing import Any
+from collections.abc import Sequence
+from dataclasses import replace
+from typing import Any, NamedTuple
 
+import numpy as np
 import pyarrow as pa
+from numpy.typing import NDArray
 
-from cltc_spark.classify import default, paper
+from cltc_spark.classify import interim, paper
+from cltc_spark.classify.classes_file import read_classes
 from cltc_spark.classify.decision import Decider
+from cltc_spark.classify.keyword_rows import keyword_rows
 from cltc_spark.classify.model import Classifier
+from cltc_spark.classify.reviewed_file import ReviewedFile
+from cltc_spark.classify.reviewed_rows import reviewed_rows
 from cltc_spark.corpus.corpus import Training
+from cltc_spark.corpus.keywords import Phrase, keeping_whole
 from cltc_spark.corpus.packs import LABELLED
+from cltc_spark.corpus.small_tables import SmallTable
 from cltc_spark.errors import UserError
+from cltc_spark.lexicon.sources import Resources, load_resources
 from cltc_spark.lexicon.translation import Translation
 from cltc_spark.settings import ClassifyOptions
+from cltc_spark.storage import Storage
 from cltc_spark.text.normalise import label_key
 from cltc_spark.text.settings import TextSettings
 from cltc_spark.text.vocabulary import Vocabulary, VocabularyRule
 
 _VOCABULARY_SIZE = 200_000
 _NOTABLE_STRAYS = 0.25  # clean input has unusual documents too
+
+
+class Fitted(NamedTuple):
+    model: Classifier
+    facts: dict[str, Any]  # about its training, for `run.json`
+    to_review: NDArray[np.uint64] | None = None  # fingerprints, most useful first; only from the default method
 
 
 def text_defaults(options: ClassifyOptions) -> TextSettings:
@@ -33,40 +51,73 @@ def vocabulary_rule(options: ClassifyOptions) -> VocabularyRule:
     return VocabularyRule(size, min_occurrences=4, single_characters=False)
 
 
+def resources_for(storage: Storage, options: ClassifyOptions) -> tuple[Resources, list[Phrase]]:
+    """What the options' files hold, with the names and keywords of `--classes`."""
+    table = SmallTable.named(storage, "--classes", options.classes) if options.classes else None
+    phrases = read_classes(table, options.other_label) if table else []
+    resources = load_resources(storage, options, text_defaults(options), needs_lexicon=options.method != "mono")
+    paths = [*resources.paths, table.file.path] if table else resources.paths
+    return replace(resources, text=keeping_whole(resources.text, phrases), paths=paths), phrases
+
+
 def fit(
-    training: Training, translation: Translation | None, options: ClassifyOptions
-) -> tuple[Classifier, dict[str, Any]]:
-    """The classifier, and facts about its training for `run.json`. Only `mono` has no translation."""
-    training.require_documents(LABELLED)
+    training: Training, translation: Translation | None, options: ClassifyOptions, reviewed: Sequence[ReviewedFile] = ()
+) -> Fitted:
+    """Only `mono` has no translation."""
+    if options.classes is None:
+        training.require_documents(LABELLED)
+    if options.method == "default":
+        assert translation is not None
+        return _fit_default(training, translation, options, reviewed)
     classes = training.classes
-    if len(classes) < 2:
-        raise UserError(f"every labelled document has the label {classes[0]!r}: give examples of at least two classes")
+    _require_two(classes, options)
     if translation is None:
-        return _fit_monolingual(training), {"convergence": None}
+        return Fitted(_fit_monolingual(training), {"convergence": None})
     if training.needs_lexicon:
         translation.require_matches()
-    if options.method == "default":
-        return _fit_default(training, translation, options)
     first, final, convergence = paper.cross_language(
         options.method, training.labelled, training.input, translation, len(classes), options.max_rounds
     )
     model = Classifier(training.text, translation.vocabulary, options.method, classes, Decider(first, final))
-    return model, {"convergence": convergence}
+    return Fitted(model, {"convergence": convergence})
+
+
+def _require_two(classes: tuple[str, ...], options: ClassifyOptions) -> None:
+    if len(classes) >= 2:
+        return
+    if options.classes:
+        raise UserError(f"--classes {options.classes} leaves nothing to choose between: give at least two classes")
+    raise UserError(f"every labelled document has the label {classes[0]!r}: give examples of at least two classes")
 
 
 def _fit_default(
-    training: Training, translation: Translation, options: ClassifyOptions
-) -> tuple[Classifier, dict[str, Any]]:
-    classes, other = training.classes, options.other_label
-    decider, facts = default.cross_language(
-        training.labelled, training.input, translation, len(classes), options.max_rounds
+    training: Training, translation: Translation, options: ClassifyOptions, files: Sequence[ReviewedFile]
+) -> Fitted:
+    other = options.other_label
+    reviewed = reviewed_rows(training, files, other)
+    classes = reviewed.classes
+    _require_two(classes, options)
+    if training.needs_lexicon and any(training.labelled.documents.values()):
+        translation.require_matches()
+    keywords, keyword_facts = keyword_rows(training, translation, reviewed.rows.label.tolist())
+    decider, facts, to_review = interim.fit(
+        training.labelled,
+        training.input,
+        translation,
+        len(classes),
+        options.max_rounds,
+        keywords,
+        reviewed.rows,
+        open_set=other is not None,
     )
     facts["priors"] = {lang: dict(zip(classes, priors, strict=True)) for lang, priors in facts["priors"].items()}
+    notes = [note for found in (keyword_facts, reviewed.facts, facts) for note in found.get("notes", ())]
     if other is not None:
         other = {label_key(name): name for name in classes}.get(label_key(other), other)
     elif facts["stray_share"] >= _NOTABLE_STRAYS:
-        facts["notes"] = [f"about {facts['stray_share']:.0%} of the input fits no class well; see --other-label"]
-    return Classifier(training.text, translation.vocabulary, "default", classes, decider, other), facts
+        notes.append(f"about {facts['stray_share']:.0%} of the input fits no class well; see --other-label")
+    model = Classifier(training.text, translation.vocabulary, "default", classes, decider, other, reviewed.corrections)
+    return Fitted(model, facts | keyword_facts | reviewed.facts | {"notes": notes}, to_review)
 
 
 def _fit_monolingual(training: Training) -> Classifier:

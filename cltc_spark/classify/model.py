@@ -2,7 +2,7 @@
 
 import functools
 from collections import Counter
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any, ClassVar, Self
 
 import numpy as np
@@ -11,13 +11,17 @@ import pyarrow.compute as pc
 from numpy.typing import NDArray
 from scipy import sparse
 
+from cltc_spark.classify.corrections import Corrections
 from cltc_spark.classify.decision import Decider
-from cltc_spark.corpus.models import StoredModel
+from cltc_spark.classify.diagnostics import diagnose, tally_probabilities
+from cltc_spark.classify.naive_bayes import one_hot
+from cltc_spark.corpus.digest import Digest
+from cltc_spark.corpus.models import FORMAT_VERSION, StoredModel
 from cltc_spark.maths.arrays import Floats, for_each_entry, with_values
 from cltc_spark.maths.ranking import largest_in_rows
 from cltc_spark.maths.rows import Rows
 from cltc_spark.text.settings import TextSettings
-from cltc_spark.text.vocabulary import Vocabulary
+from cltc_spark.text.vocabulary import Vocabulary, places_in
 
 EVIDENCE_WORDS = 5
 STRONGEST_WORDS = 12
@@ -37,13 +41,24 @@ class Classifier:
     classes: tuple[str, ...]
     decider: Decider
     other_label: str | None = None
+    corrections: Corrections = field(default_factory=Corrections)
+    format_version: int = FORMAT_VERSION  # in which it was first stored
 
     @property
     def labels(self) -> tuple[str, ...]:
         """The possible answers."""
         return self.classes if self.other_label in (None, *self.classes) else (*self.classes, str(self.other_label))
 
-    def answer(self, rows: Rows) -> pa.Table:
+    @property
+    def width(self) -> int:
+        return len(self.labels)
+
+    @property
+    def is_calibrated(self) -> bool:
+        """Whether a confidence can be read as the chance that the label is right."""
+        return self.method == "default" and self.format_version >= 2
+
+    def answer(self, rows: Rows, ids: pa.ChunkedArray | None = None) -> pa.Table:
         decision = self.decider.decide(rows)
         if self.other_label is None:
             probabilities = decision.probabilities
@@ -52,24 +67,47 @@ class Classifier:
             probabilities = np.pad(decision.fitting, ((0, 0), (0, len(self.labels) - len(self.classes))))
             probabilities[:, self.labels.index(self.other_label)] += decision.stray
             confidence = probabilities.max(axis=1)
+        corrected = self.corrections.labels(rows.fingerprint, ids)
+        reviewed = corrected >= 0
+        probabilities[reviewed], confidence[reviewed] = one_hot(corrected[reviewed], self.width), 1
         chosen = probabilities.argmax(axis=1)
+        is_other = chosen == (-1 if self.other_label is None else self.labels.index(self.other_label))
+        stray = np.where(reviewed, is_other, decision.stray)
         return pa.table(
             {
-                "label": self._names(chosen, decision.known),
+                "label": self._names(chosen, decision.known | reviewed),
                 "confidence": confidence,
                 "probabilities": self._by_label(probabilities),
                 "evidence": self._evidence(decision.features, chosen),
                 "first_label": self._names(np.maximum(decision.first, 0), decision.first >= 0),
-                "stray": pa.array(decision.stray, mask=np.full(len(rows), self.decider.fallback is None)),
+                "stray": pa.array(stray, mask=np.full(len(rows), self.decider.fallback is None)),
+                "reviewed": reviewed,
             }
         )
 
     def tally(self, answers: pa.Table) -> Counter[Any]:
-        """Keys: "relabelled" by refinement, and ("confidence", bin)."""
-        bins = np.minimum(np.asarray(answers["confidence"]) * CONFIDENCE_BINS, CONFIDENCE_BINS - 1).astype(int)
+        """Keys: "relabelled" by refinement, ("confidence", bin), ("reviewed", label), and those of the diagnostics."""
+        confidence, reviewed = np.asarray(answers["confidence"]), np.asarray(answers["reviewed"])
+        bins = np.minimum(confidence * CONFIDENCE_BINS, CONFIDENCE_BINS - 1).astype(int)
         tally: Counter[Any] = Counter({("confidence", place): n for place, n in enumerate(np.bincount(bins).tolist())})
-        tally["relabelled"] = pc.sum(pc.not_equal(answers["label"], answers["first_label"])).as_py() or 0
+        changed = pc.not_equal(answers["label"], answers["first_label"])
+        tally["relabelled"] = pc.sum(changed.filter(~reviewed)).as_py() or 0
+        if self.is_calibrated:
+            probabilities, chosen = self._unpacked(answers)
+            tally.update(("reviewed", label) for label in chosen[reviewed].tolist())
+            tally.update(tally_probabilities(probabilities, chosen, confidence))
         return tally
+
+    def diagnostics(self, digest: Digest) -> dict[str, Any]:
+        """For `run.json`: the expected accuracy, the classes that seem absent and the pairs that are hard to tell."""
+        return diagnose(digest.tally, digest.by_answer(), self.classes) if self.is_calibrated else {}
+
+    def abridged(self, answers: pa.Table) -> pa.Table:
+        """With `runner_up` in place of `probabilities`."""
+        probabilities, chosen = self._unpacked(answers)
+        others = np.where(np.arange(self.width) == chosen[:, None], 0, probabilities)
+        runner_up = self._names(others.argmax(axis=1), others.max(axis=1) > 0)
+        return answers.drop_columns("probabilities").append_column("runner_up", runner_up)
 
     def strongest_words(self) -> dict[str, dict[str, list[dict[str, Any]]]]:
         """By class and language: the words, with translations, that are both telling and widespread."""
@@ -86,14 +124,18 @@ class Classifier:
     def stored(self) -> StoredModel:
         arrays, parameters = self.decider.stored()
         parameters = {"method": self.method, "classes": self.classes, "other_label": self.other_label} | parameters
-        return StoredModel("classify", self.text, self.vocabulary, arrays, parameters)
+        if self.corrections.by_text:
+            parameters["corrections"] = self.corrections.stored()
+        return StoredModel("classify", self.text, self.vocabulary, arrays, parameters, self.format_version)
 
     @classmethod
     def from_stored(cls, stored: StoredModel) -> Self:
         parameters = stored.parameters
         decider = Decider.from_stored(stored.arrays, parameters)
         method, classes, other_label = parameters["method"], tuple(parameters["classes"]), parameters["other_label"]
-        return cls(stored.text, stored.vocabulary, method, classes, decider, other_label)
+        corrections = Corrections.from_stored(parameters.get("corrections", {}))
+        version = stored.format_version
+        return cls(stored.text, stored.vocabulary, method, classes, decider, other_label, corrections, version)
 
     @functools.cached_property
     def _advantages(self) -> Floats:
@@ -109,6 +151,12 @@ class Classifier:
         documents, labels = probabilities.shape
         names = pa.array(self.labels, pa.string()).take(np.tile(np.arange(labels), documents))
         return pa.MapArray.from_arrays(np.arange(documents + 1, dtype=np.int32) * labels, names, probabilities.ravel())
+
+    def _unpacked(self, answers: pa.Table) -> tuple[Floats, NDArray[np.intp]]:
+        """The probabilities as documents × labels, and each document's place among the labels."""
+        maps = answers["probabilities"].combine_chunks()
+        values = np.asarray(maps.items)[maps.offsets[0].as_py() : maps.offsets[-1].as_py()]
+        return values.reshape(-1, self.width), places_in(self.labels, answers["label"]).astype(np.intp)
 
     def _evidence(self, features: sparse.csr_array, chosen: NDArray[np.intp]) -> pa.Array:
         support = features.data * self._advantages[features.indices, for_each_entry(features, chosen)]

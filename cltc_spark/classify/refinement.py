@@ -39,7 +39,7 @@ def refine(
             history.append({"round": number, "moved": moved, "relabelled": found.relabelled})
             if converged := moved < TOLERANCE:
                 break
-    return model, {"converged": converged, "rounds": len(history) + 1, "history": history}
+    return model, {"converged": converged, "rounds": min(max_rounds, len(history) + 1), "history": history}
 
 
 def _expect(rows: Rows, step: _Step) -> _Statistics:

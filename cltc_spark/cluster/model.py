@@ -38,7 +38,11 @@ class Clusterer:
     keywords: list[dict[str, list[Keyword]]]  # by language, in the order of `identities.ids`
     angles: Floats  # of the clusters on the map
 
-    def answer(self, rows: Rows) -> pa.Table:
+    @property
+    def width(self) -> int:
+        return len(self.identities.ids)
+
+    def answer(self, rows: Rows, ids: pa.ChunkedArray | None = None) -> pa.Table:
         weighted = self.weighting.rows(rows)
         cluster, cosines = self.clusters.place(weighted), self.clusters.cosines(weighted.counts)
         x, y = positions(cosines, cluster, self.angles)
@@ -53,6 +57,9 @@ class Clusterer:
 
     def tally(self, answers: pa.Table) -> Counter[Any]:
         return Counter()
+
+    def abridged(self, answers: pa.Table) -> pa.Table:
+        return answers
 
     def names(self) -> dict[str, str]:
         """By id, each cluster's first keywords in each language."""

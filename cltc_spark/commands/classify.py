@@ -1,21 +1,53 @@
 """`cltc classify`."""
 
+import itertools
+import os
+import shlex
 from typing import Any
 
-from cltc_spark.classify.fit import fit, text_defaults, vocabulary_rule
-from cltc_spark.commands.runner import running
-from cltc_spark.lexicon.sources import load_resources
+from cltc_spark.classify.fit import fit, resources_for, vocabulary_rule
+from cltc_spark.classify.reviewed_file import ReviewedFile, read_reviewed
+from cltc_spark.commands.runner import Run, running
+from cltc_spark.corpus.packs import LABELLED
+from cltc_spark.corpus.small_tables import SmallTable
+from cltc_spark.errors import UserError
+from cltc_spark.output.pointer import REVIEW
+from cltc_spark.report.review import review_csv, review_rows
 from cltc_spark.settings import ClassifyJob
+from cltc_spark.storage import is_local
 
 
 def run(options: ClassifyJob) -> dict[str, Any]:
     with running("classify", options) as job:
-        resources = load_resources(job.storage, options, text_defaults(options), needs_lexicon=options.method != "mono")
+        reviewed = [_read_reviewed(job, given) for given in options.reviewed]
+        resources, phrases = resources_for(job.storage, options)
         corpus = job.read(resources.text, resources.paths)
-        training, translation = job.prepare(corpus, resources, vocabulary_rule(options))
+        training, translation = job.prepare(corpus, resources, vocabulary_rule(options), phrases)
+        if options.labelled:
+            training.require_documents(LABELLED)
         with job.progress.stage("Training"):
-            model, facts = fit(training, translation, options)
+            model, facts, to_review = fit(training, translation, options, reviewed)
             model.stored().save(job.storage, f"{job.output.run}/model")
-        digest = job.write(corpus, model)
-        job.facts |= facts | {"relabelled": digest.tally["relabelled"]}
+        digest = job.write(corpus, model, to_review)
+        job.facts |= facts | {"relabelled": digest.tally["relabelled"]} | model.diagnostics(digest)
+        if to_review is not None:
+            rows = review_rows(digest.picked, to_review)
+            job.storage.write_bytes(f"{job.output.run}/{REVIEW}", review_csv(rows, model.vocabulary))
+            job.facts["to_review"] = len(rows)
         return job.publish(digest, model)
+
+
+def _read_reviewed(job: Run, given: str) -> ReviewedFile:
+    table = SmallTable.named(job.storage, "--reviewed", given)
+    if job.output.holds(table.file.path):
+        raise UserError(f"--reviewed {given} lies in --output, which each run replaces: {_how_to_move(table, given)}")
+    return read_reviewed(table, job.options.columns)
+
+
+def _how_to_move(table: SmallTable, given: str) -> str:
+    if not is_local(table.file.path):
+        return "move it to another folder, and give that path to --reviewed"
+    names = (f"reviewed-{number}{os.path.splitext(given)[1]}" for number in itertools.count(1))
+    free = next(name for name in names if not os.path.lexists(name))  # an earlier round's file must not be lost
+    command = "cp" if os.path.islink(table.file.path) else "mv"  # a link that is moved leads nowhere
+    return f"run `{command} {shlex.quote(given)} {free}`, and then give --reviewed {free}"

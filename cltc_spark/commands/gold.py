@@ -12,10 +12,10 @@ from cltc_spark.corpus.listing import Listing
 from cltc_spark.errors import UserError
 from cltc_spark.readers import formats
 from cltc_spark.readers.records import Record, Reject, Schema
-from cltc_spark.report.metrics import classification_metrics, clustering_metrics
+from cltc_spark.report.metrics import classification_metrics, clustering_metrics, threshold_metrics
 from cltc_spark.storage import Storage
 
-_ANSWER_COLUMNS = {"predictions": "label", "assignments": "cluster"}
+_ANSWER_COLUMNS = {"predictions": ("label", "confidence"), "assignments": ("cluster", "similarity")}
 
 
 @dataclass(frozen=True)
@@ -47,15 +47,20 @@ class Gold:
             raise UserError("the output holds only documents: evaluate a run of classify, cluster or predict")
         wanted, example = pa.array(list(self.labels), pa.string()), None
         answers: dict[str, Any] = {}
+        scores: dict[str, float] = {}
         for file in storage.of(run).children(f"{run}/{table}"):
             if file.name.endswith(".parquet"):
-                results = storage.read_parquet(file.path, ["id", _ANSWER_COLUMNS[table]])
+                results = storage.read_parquet(file.path, ["id", *_ANSWER_COLUMNS[table]])
                 example = results["id"][0].as_py() if results.num_rows else example
-                answers.update(zip(*results.filter(pc.is_in(results["id"], wanted)).to_pydict().values(), strict=True))
+                for row in results.filter(pc.is_in(results["id"], wanted)).to_pylist():
+                    answers[row["id"]], scores[row["id"]] = (row[name] for name in _ANSWER_COLUMNS[table])
         if not answers:
             raise UserError(
                 f"no id in --gold is in the results: gold has ids such as {next(iter(self.labels))!r}, "
                 f"and the results such as {example!r}"
             )
         pairs = Counter((label, answers.get(key)) for key, label in self.labels.items())
-        return classification_metrics(pairs) if table == "predictions" else clustering_metrics(pairs)
+        if table == "assignments":
+            return clustering_metrics(pairs)
+        found = [(self.labels[key], answer, scores[key]) for key, answer in answers.items()]
+        return classification_metrics(pairs) | {"thresholds": threshold_metrics(found, len(self.labels))}

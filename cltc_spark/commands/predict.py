@@ -18,4 +18,7 @@ def run(options: PredictJob) -> dict[str, Any]:
         if isinstance(model, Clusterer):
             job.facts["topic_names"] = model.names()
         corpus = job.read(model.text, [folder])
-        return job.publish(job.write(corpus, model), model)
+        digest = job.write(corpus, model)
+        if isinstance(model, Classifier):
+            job.facts |= model.diagnostics(digest)
+        return job.publish(digest, model)

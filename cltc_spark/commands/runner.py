@@ -12,12 +12,16 @@ from functools import partial
 from importlib import metadata
 from typing import Any
 
+import numpy as np
+from numpy.typing import NDArray
+
 from cltc_spark import __version__
 from cltc_spark.commands.gold import Gold
 from cltc_spark.commands.guards import check_damage, check_shrinkage
 from cltc_spark.corpus.corpus import Corpus, Training
 from cltc_spark.corpus.digest import Digest
 from cltc_spark.corpus.headers import check_tables, fit_columns
+from cltc_spark.corpus.keywords import Phrase
 from cltc_spark.corpus.listing import list_files
 from cltc_spark.corpus.models import Model
 from cltc_spark.corpus.packs import INPUT, LABELLED, Reading
@@ -101,17 +105,17 @@ class Run:
         return sorted({file.folder_label for file in self._listings[INPUT].files if file.folder_label})
 
     def prepare(
-        self, corpus: Corpus, resources: Resources, rule: VocabularyRule
+        self, corpus: Corpus, resources: Resources, rule: VocabularyRule, phrases: Sequence[Phrase] = ()
     ) -> tuple[Training, Translation | None]:
         with self.progress.stage("Counting words"):
-            training, translation = corpus.prepare(rule, resources.lexicon)
+            training, translation = corpus.prepare(rule, resources.lexicon, phrases)
             training.require_documents(INPUT)
         self.facts |= lexicon_facts(translation)
         return training, translation
 
-    def write(self, corpus: Corpus, model: Model | None) -> Digest:
+    def write(self, corpus: Corpus, model: Model | None, picks: NDArray[np.uint64] | None = None) -> Digest:
         with self.progress.stage("Writing results"):
-            digest = write_results(corpus.parts, model, self.storage, self.output.run)
+            digest = write_results(corpus.parts, model, self.storage, self.output.run, picks)
         if not digest.documents:
             reasons = digest.rejects + self._store.counts.skipped
             why = ", ".join(f"{reason} ({count})" for reason, count in reasons.most_common(3)) or "its files are empty"

@@ -1,5 +1,6 @@
 """Where each record of a block ends: with an answer, rejected with a reason, or skipped."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Any
 
@@ -18,6 +19,7 @@ REPEATED_ID = "repeated id"
 NO_WORDS = "no usable words"
 NO_KNOWN_WORDS = "no words that the model knows"
 OTHER_LANGUAGE = "language not covered: "
+MOST_SCORES = 1_000_000  # documents × possible answers, at one time
 _NONE = pa.scalar(None, pa.string())
 
 
@@ -33,7 +35,13 @@ def answer_schema(model: Model) -> pa.Schema:
     return model.answer(Encoder(model.vocabulary.index).no_rows()).schema
 
 
-def decide(opened: OpenPart, model: Model | None) -> Outcome:
+def outcomes(whole: OpenPart, model: Model | None) -> Iterator[tuple[OpenPart, Outcome]]:
+    """A block's records in order, in slices whose scores take bounded memory."""
+    for opened in whole.slices(max(1, MOST_SCORES // model.width)) if model else [whole]:
+        yield opened, _decide(opened, model)
+
+
+def _decide(opened: OpenPart, model: Model | None) -> Outcome:
     """Labelled records get no answer, but are rejected by the same rules. Without a model, any text is kept."""
     present = opened.verdicts() != Verdict.SUPERSEDED
     reasons = reasons_to_reject(opened, model.vocabulary.languages if model else None)
@@ -41,7 +49,7 @@ def decide(opened: OpenPart, model: Model | None) -> Outcome:
     if model is not None:
         rows, places = Encoder(model.vocabulary.index).rows(opened, present & np.asarray(reasons.is_null()))
         if opened.part.role != LABELLED:
-            answers = model.answer(rows)
+            answers = model.answer(rows, opened.ids().take(places) if opened.part.origins else None)
             if answers[model.answer_column].null_count:
                 known = np.asarray(answers[model.answer_column].is_valid())
                 answers, places = answers.filter(known), places[known]

@@ -2,7 +2,7 @@
 
 import math
 from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -27,6 +27,7 @@ from cltc_spark.text.words import Analyzer
 MAX_CLASSES = 1000
 _MERGE_ROWS = 1_000_000
 _ALL_TO_ALL = 64  # partitions
+NO_KEYS = np.empty(0, np.uint64)
 _NO_WORDS = pa.schema([*WORDS_SCHEMA, ("documents", pa.int64()), ("occurrences", pa.int64())]).empty_table()
 
 Tally = Counter[tuple[str, str, str | None]]  # role, language, label as it is spelled
@@ -45,27 +46,32 @@ class Census:
                 counts[language] += count
         return counts
 
-    def classes(self) -> tuple[str, ...]:
-        """The labels in the vocabulary's languages, each in its most frequent spelling."""
+    def classes(self, named: Sequence[str] = ()) -> tuple[str, ...]:
+        """The named classes, and the labels in the vocabulary's languages, each in its most frequent spelling."""
         spellings: Counter[str] = Counter()
         for (_, language, label), count in self.tally.items():
             if label is not None and language in self.vocabulary.languages:
                 spellings[label] += count
-        chosen: dict[str, str] = {}
+        chosen = {label_key(name): name for name in named}
         for label in sorted(spellings, key=lambda label: (-spellings[label], label)):
             chosen.setdefault(label_key(label), label)
         if len(chosen) > MAX_CLASSES:
-            raise UserError(f"--labelled has over {MAX_CLASSES} different labels: check --label-column")
+            given = "--labelled and --classes have" if named else "--labelled has"
+            raise UserError(f"{given} over {MAX_CLASSES} different labels: check --label-column")
         return tuple(chosen[key] for key in sorted(chosen))
 
 
 def take_census(
-    parts: RDD[Part], text: TextSettings, languages: tuple[str, ...] | None, rule: VocabularyRule
+    parts: RDD[Part],
+    text: TextSettings,
+    languages: tuple[str, ...] | None,
+    rule: VocabularyRule,
+    spared: NDArray[np.uint64] = NO_KEYS,
 ) -> Census:
-    """`languages` are those to keep, or None for all."""
+    """`languages` are those to keep, or None for all. The terms with the `spared` keys are kept beyond the cap."""
     partitions = parts.getNumPartitions()
     buckets = min(partitions, math.isqrt(_ALL_TO_ALL * partitions))  # each partition sends a message to every bucket
-    stop_keys = np.concatenate([Analyzer(text).keys_of(text.stop_words, language) for language in text.languages])
+    ignored = stop_keys(text)
 
     def by_term(items: Iterable[Part]) -> Iterator[tuple[int, tuple[pa.Table, Tally]]]:
         words, tally = _totals(_count(part.open()) for part in items)
@@ -76,17 +82,22 @@ def take_census(
     def best_terms(items: Iterable[tuple[pa.Table, Tally]]) -> Iterator[tuple[pa.Table, Tally]]:
         words, tally = _totals(items)
         terms = _terms(words)
-        wanted = ~np.isin(np.asarray(terms["key"]), stop_keys)
+        wanted = ~np.isin(np.asarray(terms["key"]), ignored)
         if languages is not None:
             wanted &= places_in(languages, terms["lang"]) >= 0
-        yield chosen_terms(terms.filter(wanted), rule), tally
+        yield chosen_terms(terms.filter(wanted), rule, spared), tally
 
     def combine(first: tuple[pa.Table, Tally], second: tuple[pa.Table, Tally]) -> tuple[pa.Table, Tally]:
-        return _capped(pa.concat_tables([first[0], second[0]]), rule.size), _bounded(first[1] + second[1])
+        return _capped(pa.concat_tables([first[0], second[0]]), rule.size, spared), _bounded(first[1] + second[1])
 
     terms, tally = tree_reduce(exchange(parts.mapPartitions(by_term), buckets).mapPartitions(best_terms), combine)
     found = languages or tuple({language for _, language, _ in tally})
     return Census(Vocabulary(tuple(sorted(found)), terms.combine_chunks()), tally)
+
+
+def stop_keys(text: TextSettings) -> NDArray[np.uint64]:
+    """Of the user's stop words, in every covered language."""
+    return np.concatenate([Analyzer(text).keys_of(text.stop_words, language) for language in text.languages])
 
 
 def training_rows(opened: OpenPart) -> NDArray[np.bool_]:
@@ -145,9 +156,9 @@ def _terms(words: pa.Table) -> pa.Table:
     return _summed(words.take(commonest_first), "key").drop_columns("form")
 
 
-def chosen_terms(terms: pa.Table, rule: VocabularyRule) -> pa.Table:
+def chosen_terms(terms: pa.Table, rule: VocabularyRule, spared: NDArray[np.uint64] = NO_KEYS) -> pa.Table:
     """The rows that a rule keeps, in a vocabulary's order."""
-    return _capped(terms.filter(_passes(terms, rule)), rule.size)
+    return _capped(terms.filter(_passes(terms, rule)), rule.size, spared)
 
 
 def _passes(terms: pa.Table, rule: VocabularyRule) -> NDArray[Any]:
@@ -158,7 +169,9 @@ def _passes(terms: pa.Table, rule: VocabularyRule) -> NDArray[Any]:
     return passes
 
 
-def _capped(terms: pa.Table, size: int) -> pa.Table:
+def _capped(terms: pa.Table, size: int, spared: NDArray[np.uint64]) -> pa.Table:
     language = places_in(tuple(sorted(terms["lang"].unique().to_pylist())), terms["lang"])
     order = np.lexsort((np.asarray(terms["key"]), -np.asarray(terms["documents"]), language))
-    return terms.take(first_of_groups(order, size, language))
+    kept = np.isin(np.asarray(terms["key"]), spared)
+    kept[first_of_groups(order, size, language)] = True
+    return terms.take(order[kept[order]])

@@ -1,14 +1,17 @@
 """A segmented corpus on Spark: what the methods train on, whether it came from files or from a DataFrame."""
 
+from collections.abc import Sequence
 from concurrent.futures import Future
 from contextlib import ExitStack
 from dataclasses import dataclass, replace
 
 from pyspark import StorageLevel
 
-from cltc_spark.corpus.census import Census, take_census
+from cltc_spark.corpus.census import NO_KEYS, Census, take_census
 from cltc_spark.corpus.dataset import CorpusRows, Encoder
 from cltc_spark.corpus.duplicates import with_verdicts
+from cltc_spark.corpus.keywords import Analyses, Phrase
+from cltc_spark.corpus.lookup import Found, find_documents
 from cltc_spark.corpus.packs import INPUT, LABELLED
 from cltc_spark.corpus.parts import Placed
 from cltc_spark.engine.jobs import broadcast
@@ -32,14 +35,18 @@ class Training:
     labelled: CorpusRows
     input: CorpusRows
     census: Census
+    keywords: Analyses | None = None  # of the classes that were given by name
 
     @property
     def needs_lexicon(self) -> bool:
         """Whether more than stray input is outside the main language: that of the labels, if there are any."""
-        main = self.labelled.documents if self.classes else self.input.documents
+        main = self.labelled.documents if any(self.labelled.documents.values()) else self.input.documents
         total = sum(self.input.documents.values())
         outside = total - self.input.documents[max(main, key=main.__getitem__)]
         return outside > total / 2 or outside >= max(_STRAY_DOCUMENTS, _STRAY_SHARE * total)
+
+    def find(self, ids: Sequence[str]) -> Found:
+        return find_documents(self.input.parts, self.input.encoder, ids)
 
     def require_documents(self, role: str) -> None:
         if any((self.labelled if role == LABELLED else self.input).documents.values()):
@@ -61,17 +68,24 @@ class Corpus:
         cleanup.callback(self.parts.unpersist)
         self._cleanup = cleanup
 
-    def prepare(self, rule: VocabularyRule, lexicon: Future[Lexicon] | None) -> tuple[Training, Translation | None]:
-        """With a lexicon, only its two languages are kept."""
-        census = take_census(self.parts, self.text, self.text.languages if lexicon else None, rule)
+    def prepare(
+        self, rule: VocabularyRule, lexicon: Future[Lexicon] | None, phrases: Sequence[Phrase] = ()
+    ) -> tuple[Training, Translation | None]:
+        """With a lexicon, only its two languages are kept. `phrases` need one, and add classes and terms."""
+        keywords = Analyses.of(phrases, self.text) if phrases else None
+        spared = keywords.keys if keywords else NO_KEYS
+        census = take_census(self.parts, self.text, self.text.languages if lexicon else None, rule, spared)
         if lexicon and rule.fill_from_lexicon:
             documents = census.documents()
             rarer = min(self.text.languages, key=documents.__getitem__)
             if documents[rarer] < _STRAY_DOCUMENTS:
                 filled = with_translations(census.vocabulary, lexicon.result(), rarer, rule.size)
                 census = replace(census, vocabulary=filled)
-        classes = census.classes()
+        if lexicon and keywords:
+            keywords = keywords.best(census.vocabulary, lexicon.result())
+            census = replace(census, vocabulary=keywords.added_to(census.vocabulary))
+        classes = census.classes([phrase.label for phrase in phrases])
         encoder = self._cleanup.enter_context(broadcast(self.parts.context, Encoder(census.vocabulary.index, classes)))
         labelled, unlabelled = (CorpusRows(self.parts, census, encoder, role) for role in (LABELLED, INPUT))
         translation = Translation.between(lexicon.result(), census.vocabulary) if lexicon else None
-        return Training(self.text, census.vocabulary, classes, labelled, unlabelled, census), translation
+        return Training(self.text, census.vocabulary, classes, labelled, unlabelled, census, keywords), translation

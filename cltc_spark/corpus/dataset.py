@@ -81,7 +81,7 @@ class CorpusRows(RowsRDD):
     """The training documents of one role, or of both: no copies and no rejects."""
 
     def __init__(self, parts: RDD[Part], census: Census, encoder: Broadcast[Encoder], role: str | None) -> None:
-        self._parts, self._encoder, self._role = parts, encoder, role
+        self.parts, self.encoder, self._role = parts, encoder, role
         counted = census.documents(role)
         self.documents: Mapping[str, int] = {language: counted[language] for language in census.vocabulary.languages}
         super().__init__(self._rows(None))
@@ -97,8 +97,11 @@ class CorpusRows(RowsRDD):
             return RowsRDD(self._rows(np.where([*is_short, False], np.inf, limits))).sample(per_language)
         return sample
 
+    def no_rows(self) -> Rows:
+        return self.encoder.value.no_rows()
+
     def _rows(self, limits: NDArray[np.float64] | None) -> RDD[Rows]:
-        sent, role, is_empty = self._encoder, self._role, not any(self.documents.values())
+        sent, role, is_empty = self.encoder, self._role, not any(self.documents.values())
 
         def encode(partition: int, parts: Iterable[Part]) -> Iterator[Rows]:
             encoder = sent.value
@@ -111,4 +114,4 @@ class CorpusRows(RowsRDD):
                     chosen &= np.asarray(records["fingerprint"]) <= limits[language]
                 yield encoder.rows(opened, chosen)[0]
 
-        return self._parts.mapPartitionsWithIndex(encode)
+        return self.parts.mapPartitionsWithIndex(encode)

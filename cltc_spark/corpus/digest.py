@@ -16,7 +16,7 @@ SAMPLE_SIZE = 3000
 
 @dataclass(frozen=True)
 class Digest:
-    """Sampled rows have the result table's columns, `excerpt` and `fingerprint`, and are never copies."""
+    """Sampled rows have the model's abridged results, `excerpt` and `fingerprint`, and are never copies."""
 
     answer_column: str | None = None
     score_column: str | None = None
@@ -29,6 +29,7 @@ class Digest:
     highest: pa.Table | None = None  # by score, a few for each answer and language
     lowest: pa.Table | None = None
     sample: pa.Table | None = None
+    picked: pa.Table | None = None  # those that were asked for by fingerprint
 
     @property
     def documents(self) -> int:
@@ -72,6 +73,7 @@ class Digest:
             highest,
             lowest,
             sample,
+            _joined(self.picked, other.picked),
         )
 
 

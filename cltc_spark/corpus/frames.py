@@ -11,8 +11,9 @@ from pyspark.sql import DataFrame
 from pyspark.sql.pandas.types import from_arrow_schema
 from pyspark.sql.types import StructType
 
-from cltc_spark.corpus.answers import answer_schema, decide
+from cltc_spark.corpus.answers import answer_schema, outcomes
 from cltc_spark.corpus.batches import by_role, segmented
+from cltc_spark.corpus.blocks import Block
 from cltc_spark.corpus.models import Model
 from cltc_spark.corpus.packs import INPUT
 from cltc_spark.corpus.parts import OpenPart, Origin, Part, Placed, partitions_for
@@ -65,19 +66,25 @@ def with_answers(frame: DataFrame, schema: Schema, model: Model, names: Mapping[
         for batch in batches:
             named = batch.select(list(positions.values())).rename_columns(list(positions))
             for start, block in segmented(named, sent.value.text, keep=False):
-                outcome = decide(OpenPart(Part(INPUT, b"", []), block), sent.value)
-                assert outcome.answers is not None
-                rows = np.full(len(block), -1)
-                rows[outcome.places] = np.arange(len(outcome.places))
-                table = outcome.answers.take(pa.array(rows, mask=rows < 0))
-                table = table.append_column("lang", block.records["lang"]).append_column("reason", outcome.reasons)
-                own = batch.slice(start, len(block))
-                columns = [*own.columns, *(table[name].combine_chunks() for name in names)]
-                yield pa.record_batch(columns, names=[*own.schema.names, *names])
+                for table in _answers_by_row(block, sent.value):
+                    own = batch.slice(start, len(table))
+                    columns = [*own.columns, *(table[name].combine_chunks() for name in names)]
+                    yield pa.record_batch(columns, names=[*own.schema.names, *names])
+                    start += len(table)
 
     numbered = _numbered(frame)
     answered = numbered.mapInArrow(answer, StructType([*numbered.schema.fields, *added.fields]))
     return answered.toDF(*frame.columns, *names.values())
+
+
+def _answers_by_row(block: Block, model: Model) -> Iterator[pa.Table]:
+    """Tables that together have a row for each record, with nulls for a reject."""
+    for opened, outcome in outcomes(OpenPart(Part(INPUT, b"", []), block), model):
+        assert outcome.answers is not None
+        rows = np.full(len(opened.block), -1)
+        rows[outcome.places] = np.arange(len(outcome.places))
+        table = outcome.answers.take(pa.array(rows, mask=rows < 0))
+        yield table.append_column("lang", opened.block.records["lang"]).append_column("reason", outcome.reasons)
 
 
 def _locate(frame: DataFrame, schema: Schema) -> dict[str, int]:

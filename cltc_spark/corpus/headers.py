@@ -23,7 +23,7 @@ def fit_columns(
     tables = {name: _tables(listing)[:1] for name, listing in listings.items()}
     fitted: dict[str, dict[str, str]] = {name: {} for name in listings}
     for name, column in columns.items():
-        having = [role for role, files in tables.items() if files and _has(storage, files[0], name, column)]
+        having = [role for role, files in tables.items() if files and has_column(storage, files[0], name, column)]
         for role in having or listings:
             fitted[role][name] = column
     return fitted
@@ -35,7 +35,7 @@ def check_tables(storage: Storage, listing: Listing, schema_of: Callable[[InputF
         formats.check(file.source(storage), schema_of(file))
 
 
-def _has(storage: Storage, file: InputFile, name: str, column: str) -> bool:
+def has_column(storage: Storage, file: InputFile, name: str, column: str) -> bool:
     try:
         formats.check(file.source(storage), Schema({name: column}, needs=()))
     except UserError:

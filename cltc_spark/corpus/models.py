@@ -16,7 +16,7 @@ from cltc_spark.storage import Storage
 from cltc_spark.text.settings import TextSettings
 from cltc_spark.text.vocabulary import Vocabulary
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
 
 
 @dataclass(frozen=True)
@@ -28,6 +28,7 @@ class StoredModel:
     vocabulary: Vocabulary
     arrays: dict[str, NDArray[Any]]  # each is vocabulary × something
     parameters: dict[str, Any]  # the rest, as JSON
+    format_version: int = FORMAT_VERSION
 
     def save(self, storage: Storage, folder: str) -> None:
         table = self.vocabulary.table
@@ -36,7 +37,7 @@ class StoredModel:
             table = table.append_column(name, pa.ListArray.from_arrays(starts, np.ravel(array)))
         storage.write_parquet(f"{folder}/words.parquet", table)
         description = {
-            "format_version": FORMAT_VERSION,
+            "format_version": self.format_version,
             "kind": self.kind,
             "written_by": f"cltc-spark {__version__}",
             "languages": self.vocabulary.languages,
@@ -60,7 +61,8 @@ class StoredModel:
             }
             vocabulary = Vocabulary(tuple(description["languages"]), table.drop_columns(list(widths)).combine_chunks())
             text = TextSettings.from_json(description["text"])
-            return cls(description["kind"], text, vocabulary, arrays, description["parameters"])
+            kind, parameters = description["kind"], description["parameters"]
+            return cls(kind, text, vocabulary, arrays, parameters, description["format_version"])
         except (json.JSONDecodeError, KeyError, FileNotFoundError, pa.ArrowInvalid) as error:
             raise UserError(f"the model {folder} is damaged ({error}): copy it again, whole") from error
 
@@ -78,10 +80,17 @@ class Model(Protocol):
     @property
     def vocabulary(self) -> Vocabulary: ...
 
-    def answer(self, rows: Rows) -> pa.Table:
+    @property
+    def width(self) -> int:
+        """The number of possible answers, each of which gets a score for every document."""
+
+    def answer(self, rows: Rows, ids: pa.ChunkedArray | None = None) -> pa.Table:
         """One row for each document, with a null answer for one that it knows nothing about. `rows` may be empty."""
 
     def tally(self, answers: pa.Table) -> Counter[Any]:
         """Bounded counts over a block's answers, which are summed for the summary and the report."""
+
+    def abridged(self, answers: pa.Table) -> pa.Table:
+        """The answers as the driver gets them in samples: without any column that grows with the width."""
 
     def stored(self) -> StoredModel: ...

@@ -1,5 +1,6 @@
 """A block in one run: where its records came from, and what the other blocks make of them."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 from enum import IntEnum
 from typing import NamedTuple, Self
@@ -77,6 +78,18 @@ class OpenPart:
         if self.part.verdicts is not None:
             verdicts[self.part.verdicts[0]] = self.part.verdicts[1]
         return verdicts
+
+    def slices(self, size: int) -> Iterator["OpenPart"]:
+        """The records in runs of at most `size`."""
+        if len(self.block) <= size:
+            yield self
+            return
+        block, verdicts = self.block, self.verdicts()
+        for start in range(0, len(block), size):
+            run = slice(start, start + size)
+            judged = np.flatnonzero(verdicts[run]).astype(np.int32)
+            part = replace(self.part, verdicts=(judged, verdicts[run][judged]))
+            yield OpenPart(part, Block(block.records[run], block.words, block.counts[run]))
 
     def sources(self) -> pa.Array:
         return self._of_origin("source", pa.string())

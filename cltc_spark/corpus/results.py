@@ -7,9 +7,10 @@ from typing import BinaryIO
 import numpy as np
 import pyarrow as pa
 import pyarrow.parquet as pq
+from numpy.typing import NDArray
 from pyspark import RDD
 
-from cltc_spark.corpus.answers import Outcome, answer_schema, decide
+from cltc_spark.corpus.answers import Outcome, answer_schema, outcomes
 from cltc_spark.corpus.digest import Digest
 from cltc_spark.corpus.models import Model
 from cltc_spark.corpus.packs import LABELLED
@@ -35,12 +36,17 @@ REJECTS_SCHEMA = pa.schema(
 )
 
 
-def write_results(parts: RDD[Part], model: Model | None, storage: Storage, run: str) -> Digest:
-    """Writes the model's table, or `documents` if there is no model, and `rejects`."""
+def write_results(
+    parts: RDD[Part], model: Model | None, storage: Storage, run: str, picks: NDArray[np.uint64] | None = None
+) -> Digest:
+    """Writes the model's table, or `documents` if there is no model, and `rejects`.
+
+    The digest's `picked` has the results whose fingerprints are among `picks`.
+    """
     with broadcast(parts.context, model) as sent:
 
         def write(partition: int, items: Iterable[Part]) -> Iterator[Digest]:
-            writer, name = _Writer(items, sent.value), f"part-{partition:05}.parquet"
+            writer, name = _Writer(items, sent.value, picks), f"part-{partition:05}.parquet"
             table = sent.value.table if sent.value else "documents"
             storage.of(run).write(f"{run}/{table}/{name}", writer.write_results)
             storage.write_parquet(f"{run}/rejects/{name}", pa.concat_tables(writer.rejects))
@@ -56,18 +62,17 @@ def rejects_table(opened: OpenPart, reasons: pa.ChunkedArray) -> pa.Table:
 
 
 class _Writer:
-    def __init__(self, parts: Iterable[Part], model: Model | None) -> None:
+    def __init__(self, parts: Iterable[Part], model: Model | None, picks: NDArray[np.uint64] | None) -> None:
         self.digest = Digest(model.answer_column, model.score_column) if model else Digest()
         self.rejects = [REJECTS_SCHEMA.empty_table()]
-        self._parts, self._model = parts, model
+        self._parts, self._model, self._picks = parts, model, picks
         self._schema = _DOCUMENTS
         if model:
             self._schema = pa.schema([*_COMMON, *answer_schema(model)])
 
     def write_results(self, file: BinaryIO) -> None:
         with pq.ParquetWriter(file, self._schema) as parquet:
-            for opened in (part.open() for part in self._parts):
-                outcome = decide(opened, self._model)
+            for opened, outcome in (one for part in self._parts for one in outcomes(part.open(), self._model)):
                 self._note_rejects(opened, outcome)
                 if opened.part.role == LABELLED:
                     self._note(Digest(labelled=len(outcome.places)))
@@ -98,11 +103,13 @@ class _Writer:
             self._note(Digest(results=Counter((None, language) for language in languages)))
             return
         records, places = opened.block.records, outcome.places
-        shown = results.append_column("excerpt", records["text"].take(places))
+        shown = model.abridged(results).append_column("excerpt", records["text"].take(places))
         shown = shown.append_column("fingerprint", records["fingerprint"].take(places))
         shown = shown.filter(np.asarray(opened.verdicts()[places] == Verdict.ORIGINAL))
         counts = Counter(zip(results[model.answer_column].to_pylist(), languages, strict=True))
         self._note(Digest(results=counts, tally=model.tally(results), highest=shown, lowest=shown, sample=shown))
+        if self._picks is not None and (picked := np.isin(np.asarray(shown["fingerprint"]), self._picks)).any():
+            self._note(Digest(picked=shown.filter(picked)))
 
     def _note(self, digest: Digest) -> None:
         self.digest = self.digest.merged(digest)

@@ -10,6 +10,7 @@ import stopwordsiso
 
 from cltc_spark.errors import UserError
 from cltc_spark.readers.csv_rows import Dialect, rows
+from cltc_spark.readers.spreadsheets import unescape_formula
 
 HAN = re.compile("[\u3400-\u9fff\uf900-\ufaff\U00020000-\U0003ffff]")
 
@@ -17,7 +18,6 @@ _COMMENT = re.compile(r"^[ \t]*#.*", re.MULTILINE)
 _NUMBER = re.compile(r"[-+]?(\d+[.,]?\d*|[.,]\d+)([eE][-+]?\d+)?%?")
 _UNKNOWN_HEADING = re.compile(r"(?!nan$|na$|null$|none$|inf)[^\W\d][^\d/]*", re.IGNORECASE)
 _LANGUAGE_CODE = re.compile("[a-z]{2,3}")
-_FORMULA_GUARD = re.compile(r"^'(?=[=+\-@])")
 _SAMPLED_ROWS = 1000
 _HEADINGS = {
     "word": "word words term source src headword 词 词语 单词 术语 原文",
@@ -158,7 +158,7 @@ def _guessed_layout(name: str, table: list[list[str]]) -> _Layout:
 
 def _cell(row: list[str], position: int | None) -> str:
     cell = row[position].strip() if position is not None and position < len(row) else ""
-    return _FORMULA_GUARD.sub("", cell) if cell.startswith("'") else cell
+    return unescape_formula(cell)
 
 
 def _language_code(cell: str) -> str | None:

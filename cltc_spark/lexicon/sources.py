@@ -36,12 +36,8 @@ def load_resources(
     paths: list[str] = []
 
     def read(option: str, given: str) -> bytes:
-        path = storage.locate_small_file(given)
-        entry = storage.of(path).stat(path)
-        if entry is None or entry.is_folder:
-            raise UserError(f"{option} {given} {'is a folder' if entry else 'does not exist'}: give a file")
-        paths.append(path)
-        return storage.read_bytes(path)
+        paths.append(storage.small_file(option, given).path)
+        return storage.read_bytes(paths[-1])
 
     own = parse(options.lexicon, read("--lexicon", options.lexicon), options.language_pair) if options.lexicon else None
     if own is not None and not own.words:

@@ -17,7 +17,7 @@ from typing import Any
 
 from cltc_spark.errors import OutputBusy, UserError
 from cltc_spark.output.lease import Lease
-from cltc_spark.output.pointer import FORMAT_VERSION, GLOSSARY, MARKER, PUBLISHED, current_run, read_record
+from cltc_spark.output.pointer import FORMAT_VERSION, FORMS, MARKER, PUBLISHED, current_run, read_record
 from cltc_spark.storage import Storage, is_local, is_within
 from cltc_spark.storage.base import UNFINISHED, Entry
 
@@ -39,10 +39,13 @@ class OutputFolder:
         self.lease = Lease(storage, f"{path}/leases", self.run_id)
         self._storage, self._files = storage, storage.of(path)
 
+    def holds(self, path: str) -> bool:
+        return is_within(self._real(path), self._real(self.path))
+
     def check_apart_from(self, inputs: Sequence[str]) -> None:
-        output = self._files.real_path(self.path)
+        output = self._real(self.path)
         for path in inputs:
-            real = self._storage.of(path).real_path(path)
+            real = self._real(path)
             if is_within(real, output) or is_within(output, real):
                 raise UserError(f"--output {self.path} overlaps {path}, which the job reads: keep the two apart")
 
@@ -94,9 +97,12 @@ class OutputFolder:
         else:
             self._storage.write_bytes(pointer, target.encode())
             self._refresh_copies(names, copy_files)
-        for name in {*PUBLISHED, GLOSSARY}.difference(names):  # an earlier run's, with other options
+        for name in {*PUBLISHED, *FORMS}.difference(names):  # an earlier run's, with other options
             self._files.delete(f"{self.path}/{name}")
         self._drop_runs(keep=[self.run_id, *earlier])
+
+    def _real(self, path: str) -> str:
+        return self._storage.of(path).real_path(path)
 
     def _names_if_ours(self) -> set[str]:
         entry = self._files.stat(self.path)
@@ -108,10 +114,10 @@ class OutputFolder:
         elif current_run(self._storage, self.path) == f"{self.path}/current":
             raise UserError(f"--output {self.path} was copied without its links: copy it with cp -a, or name a new one")
         elif self._files.link_target(f"{self.path}/current"):
-            ours = names & {*PUBLISHED, GLOSSARY, "current"}
+            ours = names & {*PUBLISHED, *FORMS, "current"}
             foreign = [name for name in ours if not self._files.link_target(f"{self.path}/{name}")]
         else:
-            foreign = [GLOSSARY] if GLOSSARY in names and self._glossary_copy_was_edited() else []
+            foreign = [name for name in FORMS if name in names and self._copy_was_edited(name)]
         if foreign:
             raise UserError(
                 f"--output {self.path} holds {min(foreign)}, which cltc did not put there: "
@@ -119,9 +125,9 @@ class OutputFolder:
             )
         return names
 
-    def _glossary_copy_was_edited(self) -> bool:
+    def _copy_was_edited(self, name: str) -> bool:
         def contents(folder: str) -> bytes | None:
-            path = f"{folder}/{GLOSSARY}"
+            path = f"{folder}/{name}"
             return self._storage.read_bytes(path) if self._files.stat(path) else None
 
         return contents(self.path) not in [None, *(contents(run.path) for run in self._runs())]
@@ -188,6 +194,6 @@ class OutputFolder:
         return [entry for entry in self._files.children(f"{self.path}/runs") if _RUN_ID.fullmatch(entry.name)]
 
     def _was_edited(self, run: str) -> bool:
-        """A glossary that was filled in where it lies is the user's work."""
-        glossary, record = self._files.stat(f"{run}/{GLOSSARY}"), self._files.stat(f"{run}/run.json")
-        return bool(glossary and record and glossary.modified > record.modified)
+        """A form that was filled in where it lies is the user's work."""
+        record, *forms = (self._files.stat(f"{run}/{name}") for name in ("run.json", *FORMS))
+        return any(form and record and form.modified > record.modified for form in forms)

@@ -7,7 +7,8 @@ from cltc_spark.storage import Storage
 
 FORMAT_VERSION = 1
 MARKER = ".cltc-output"
-GLOSSARY = "glossary.csv"
+GLOSSARY, REVIEW = "glossary.csv", "review.csv"
+FORMS = (GLOSSARY, REVIEW)  # for a person to fill in
 _TABLES = ("documents", "predictions", "assignments", "clusters", "classification", "trials", "clustering", "rejects")
 PUBLISHED = (*_TABLES, "model", "plots", "report.html", "run.json")
 

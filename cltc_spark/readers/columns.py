@@ -57,12 +57,13 @@ def locate_columns(file: str, names: Sequence[str], schema: Schema) -> dict[str,
         else:
             options = " or ".join(map(_option, CONTENT if field == "text" else [field]))
             problem, mend = f"has no {field!r} column", f"name the right one with {options}"
-        raise UserError(f"{file} {problem} (columns found: {_listed(names)}): {mend}")
+        raise UserError(f"{file} {problem} (columns found: {_listed(names)}): {schema.advice or mend}")
     for field, positions in matches.items():
         if len(positions) > 1:
+            mend = schema.advice or f"rename one, or give the exact name to {_option(field)}"
             raise UserError(
                 f"{file} has {len(positions)} columns that could be the {field} (columns found: {_listed(names)}): "
-                f"rename one, or give the exact name to {_option(field)}"
+                f"{mend}"
             )
     return {field: positions[0] for field, positions in matches.items()}
 

@@ -24,6 +24,7 @@ class Schema:
 
     columns: Mapping[str, str] = field(default_factory=dict)  # field -> the user's column name
     needs: tuple[Literal["content", "id", "label"], ...] = ("content",)  # content is `text` or `html`
+    advice: str | None = None  # the mend for a wrong header, where the column options are none
 
 
 class Record(NamedTuple):

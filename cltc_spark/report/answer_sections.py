@@ -47,14 +47,14 @@ def _confidence(digest: Digest) -> charts.Columns | None:
 
 
 def _gold(scores: Mapping[str, Any], groups: Sequence[Group]) -> dict[str, Any]:
-    """The confusion matrix is cut to the largest gold classes, and to the answers that those got."""
+    """A matrix that is too wide gives way to the largest confusions, and the scores of the largest gold classes."""
     labels, answers = scores["confusion"]["gold"], scores["confusion"]["answers"]
     classes, counts = scores["classes"], scores["confusion"]["counts"]
     rows = _largest([classes[label]["support"] for label in labels])
-    columns = rows
+    columns = list(range(len(answers))) if len(answers) <= _MOST_CONFUSED else []
     if labels != answers:  # topics, which are ordered so that the matches run down the diagonal
         kept = np.array([counts[row] for row in rows])
-        columns = sorted(_largest(kept.sum(axis=0).tolist()), key=lambda column: kept[:, column].argmax())
+        columns.sort(key=lambda column: kept[:, column].argmax())
     names = {group.answer: group.name for group in groups}
 
     def cells(row: int) -> list[tuple[int, str]]:
@@ -66,7 +66,10 @@ def _gold(scores: Mapping[str, Any], groups: Sequence[Group]) -> dict[str, Any]:
         "measures": {name: f"{scores[key]:.3f}" for key, name in MEASURES.items() if key in scores},
         "columns": [names.get(answers[column], str(answers[column])) for column in columns],
         "rows": [{"label": labels[row], "cells": cells(row), **classes[labels[row]]} for row in rows],
-        "is_cut": len(rows) < len(labels) or len(columns) < len(answers),
+        "is_cut": len(rows) < len(labels),
+        "confusions": [
+            row | {"answer": names.get(row["answer"], str(row["answer"]))} for row in scores["largest_confusions"]
+        ],
     }
 
 

@@ -10,7 +10,7 @@ from cltc_spark.report.summary import CONTROL
 
 LONGEST_LABEL = 60
 _LONGEST_TEXT = 500
-_LONGEST_LINK = 2000  # bytes in the page
+LONGEST_LINK = 2000  # bytes in the page
 _CREDENTIALS = re.compile(r"(?<=://)[^/?#\s]*@")
 _LANGUAGES = {
     "ar": "Arabic",
@@ -38,7 +38,7 @@ def printable(value: Any) -> Any:
 
 def clip(text: str, length: int = LONGEST_LABEL) -> str:
     """One line of at most `length` characters, without a URL's user and password."""
-    text = text[:_LONGEST_LINK]
+    text = text[:LONGEST_LINK]
     if "@" in text:
         text = _CREDENTIALS.sub("", text)
     if not text.isprintable():
@@ -48,24 +48,19 @@ def clip(text: str, length: int = LONGEST_LABEL) -> str:
 
 def clip_start(path: str, length: int = LONGEST_LABEL) -> str:
     """For paths and the ids that are made of them, whose end says more than their start."""
-    return clip(clip(path, _LONGEST_LINK)[::-1], length)[::-1]
+    return clip(clip(path, LONGEST_LINK)[::-1], length)[::-1]
 
 
 def link(url: str | None) -> Markup | None:
     """The address for an `href`, if it is a web page's. A long one gets no link, as a clipped one would mislead."""
-    if (
-        not url
-        or len(url) > _LONGEST_LINK
-        or CONTROL.search(url)
-        or not url.lower().startswith(("http://", "https://"))
-    ):
+    if not url or len(url) > LONGEST_LINK or CONTROL.search(url) or not url.lower().startswith(("http://", "https://")):
         return None
     try:
         host = urlsplit(url).hostname
     except ValueError:
         return None
     address = escape(_CREDENTIALS.sub("", url, count=1))
-    return address if host and len(address.encode()) <= _LONGEST_LINK else None
+    return address if host and len(address.encode()) <= LONGEST_LINK else None
 
 
 def percent(share: float) -> str:

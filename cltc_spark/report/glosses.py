@@ -15,7 +15,9 @@ _LONGEST_GLOSS, _MOST_WORDS = 24, 10
 _WORD = re.compile(r"\w+")
 
 
-def glosses(headlines: Sequence[str], language: str, vocabulary: Vocabulary) -> list[list[str]]:
+def glosses(
+    headlines: Sequence[str], language: str, vocabulary: Vocabulary, most: int = _MOST_WORDS
+) -> list[list[str]]:
     """Chinese is cut at the longest known words, as loading a segmenter would take longer than the whole report."""
     texts = [(simplified(headline) if language == "zh" else headline).lower() for headline in headlines]
     candidates = {word for text in texts for word in _candidates(text, language)}
@@ -23,7 +25,7 @@ def glosses(headlines: Sequence[str], language: str, vocabulary: Vocabulary) -> 
     found = table.filter(pc.is_in(table["word"], pa.array(candidates, pa.string()))).drop_null()
     known = dict(zip(found["word"].to_pylist(), map(_brief, found["translation"].to_pylist()), strict=True))
     cut = (longest_matches(text, known) if language == "zh" else _WORD.findall(text) for text in texts)
-    return [list(dict.fromkeys(known[word] for word in words if word in known))[:_MOST_WORDS] for words in cut]
+    return [list(dict.fromkeys(known[word] for word in words if word in known))[:most] for words in cut]
 
 
 def _brief(translation: str) -> str:

@@ -1,7 +1,7 @@
 """The papers' measures, from counts of (right label, answer). The answer None stands for a missing document."""
 
 from collections import Counter
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 import numpy as np
@@ -11,6 +11,8 @@ from cltc_spark.maths.agreement import adjusted_rand_index
 from cltc_spark.text.normalise import label_key
 
 Pairs = Mapping[tuple[str, Any], int]
+THRESHOLDS = (0.5, 0.7, 0.8, 0.9, 0.95)
+_MOST_CONFUSIONS = 15
 
 
 def classification_metrics(pairs: Pairs) -> dict[str, Any]:
@@ -27,7 +29,27 @@ def classification_metrics(pairs: Pairs) -> dict[str, Any]:
         "macro_f1": float(f1[support > 0].mean()),
         "classes": _by_class(labels, precision=precision, recall=recall, f1=f1, support=support),
         "confusion": {"gold": labels, "answers": labels, "counts": table.tolist()},
+        "largest_confusions": _largest_confusions(table, labels, labels, np.arange(len(labels))),
     }
+
+
+def threshold_metrics(results: Sequence[tuple[str, str, float]], gold: int) -> list[dict[str, Any]]:
+    """From (right label, answer, confidence): what is left if only the results from some confidence up are kept.
+
+    Precision is the share of them that are right, and coverage their share of all `gold` documents.
+    """
+    is_right = np.array([label_key(label) == label_key(answer) for label, answer, _ in results], bool)
+    confidence = np.array([value for _, _, value in results])
+    kept = {threshold: is_right[confidence >= threshold] for threshold in THRESHOLDS}
+    return [
+        {
+            "confidence": threshold,
+            "documents": len(right),
+            "coverage": len(right) / gold,
+            "precision": float(right.mean()) if len(right) else None,
+        }
+        for threshold, right in kept.items()
+    ]
 
 
 def clustering_metrics(pairs: Pairs) -> dict[str, Any]:
@@ -50,7 +72,20 @@ def clustering_metrics(pairs: Pairs) -> dict[str, Any]:
         "ari": adjusted_rand_index(table),
         "classes": _by_class(labels, precision=precision, recall=recall, f1=f1, support=support, cluster=matched),
         "confusion": {"gold": labels, "answers": clusters, "counts": table.tolist()},
+        "largest_confusions": _largest_confusions(table, labels, clusters, best),
     }
+
+
+def _largest_confusions(
+    table: NDArray[np.int64], labels: list[str], answers: list[Any], right: NDArray[Any]
+) -> list[dict[str, Any]]:
+    """The fullest cells outside each label's `right` column."""
+    rows, columns = np.nonzero(table * (np.arange(len(answers)) != right[:, None]))
+    largest = np.argsort(-table[rows, columns], kind="stable")[:_MOST_CONFUSIONS]
+    return [
+        {"gold": labels[row], "answer": answers[column], "documents": int(table[row, column])}
+        for row, column in zip(rows[largest], columns[largest], strict=True)
+    ]
 
 
 def _one_spelling(pairs: Pairs, *, of_answers: bool) -> Pairs:

@@ -11,7 +11,7 @@ import jinja2
 
 from cltc_spark.corpus.digest import Digest
 from cltc_spark.corpus.models import Model
-from cltc_spark.output.pointer import GLOSSARY
+from cltc_spark.output.pointer import GLOSSARY, REVIEW
 from cltc_spark.report import display
 from cltc_spark.report.answer_sections import answer_sections
 from cltc_spark.report.exhibits import Exhibit
@@ -44,6 +44,7 @@ def render(record: dict[str, Any], digest: Digest, model: Model | None, exhibits
             style=style,
             style_hash=base64.b64encode(hashlib.sha256(style.encode()).digest()).decode(),
             glossary=GLOSSARY,
+            review=REVIEW,
             exhibits=exhibits,
             **run_sections(record, digest),
             **(answer_sections(record, digest, model) if model else {}),

@@ -5,10 +5,12 @@ import unicodedata
 from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
+from cltc_spark.output.pointer import REVIEW
 from cltc_spark.phrases import listed, plural
 from cltc_spark.report.exhibits import Exhibit
 
-_SHOWN = 20
+_SHOWN, _SHOWN_PAIRS = 20, 5
+_WIDEST_MATRIX = 120  # columns of a terminal
 _NOTABLE_CHANGE = 0.005
 CONTROL = re.compile("[\x00-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
 MEASURES = {
@@ -25,6 +27,9 @@ MEASURES = {
 def summary(record: Mapping[str, Any], output: str, exhibits: Sequence[Exhibit] = ()) -> str:
     lines = [[name, text] for name, text in _facts(record) if text]
     lines += [["Results", f"{output.rstrip('/')}/{record['table']}"], ["Report", f"{output.rstrip('/')}/report.html"]]
+    if count := record.get("to_review"):
+        advice = f"label some of its {plural(count, 'document')} in a copy, and give that to --reviewed"
+        lines.append(["Review", f"{output.rstrip('/')}/{REVIEW}: {advice}"])
     tables = [f"{exhibit.title}\n{_table(exhibit.table)}" for exhibit in exhibits]
     tables += [_table(_answers(record), left=(0, 3)), _table(lines, left=(0, 1))]
     return "\n" + "\n\n".join(filter(None, tables))
@@ -33,15 +38,38 @@ def summary(record: Mapping[str, Any], output: str, exhibits: Sequence[Exhibit] 
 def evaluation_text(scores: Mapping[str, Any]) -> str:
     measures = list(next(iter(scores["classes"].values())))
     classes = [[label, *map(_number, row.values())] for label, row in scores["classes"].items()]
+    tables = [_table([["class", *measures], *classes]), _matrix(scores) or _confusions(scores)]
+    if thresholds := scores.get("thresholds"):
+        rows = [
+            [f">= {row['confidence']:.2f}", f"{row['documents']:,}", *map(_number, (row["coverage"], row["precision"]))]
+            for row in thresholds
+        ]
+        tables.append(_table([["confidence", "documents", "coverage", "precision"], *rows]))
+    return "\n\n".join([*tables, _scores(scores)])
+
+
+def _matrix(scores: Mapping[str, Any]) -> str | None:
+    """None if it is too wide to read."""
     confusion = scores["confusion"]
+    if len(confusion["answers"]) > _WIDEST_MATRIX:
+        return None
     counts = [[label, *map(str, row)] for label, row in zip(confusion["gold"], confusion["counts"], strict=True)]
     matrix = _table([["gold \\ answer", *map(str, confusion["answers"])], *counts])
-    return "\n\n".join([_table([["class", *measures], *classes]), matrix, _scores(scores)])
+    return matrix if _width(matrix.partition("\n")[0]) <= _WIDEST_MATRIX else None
+
+
+def _confusions(scores: Mapping[str, Any]) -> str:
+    rows = [[row["gold"], str(row["answer"]), f"{row['documents']:,}"] for row in scores["largest_confusions"]]
+    if not rows:
+        return "No class is confused with another."
+    table = _table([["gold", "answer", "documents"], *rows], left=(0, 1))
+    return f"The largest confusions (--json has the whole matrix)\n{table}"
 
 
 def _facts(record: Mapping[str, Any]) -> Iterator[tuple[str, str]]:
     yield "Documents", f"{record['documents']:,} ({_counted(record['languages'])})"
     yield "Labelled", f"{record['labelled']:,}" if record["labelled"] else ""
+    yield "Reviewed", f"{record['reviewed']['documents']:,}" if "reviewed" in record else ""
     yield "Rejected", _total(record["rejected_by_reason"])
     yield "Skipped", _total(record["skipped_by_reason"]) if record["skipped"] else ""
     damaged = f", {record['files_damaged']:,} damaged" if record["files_damaged"] else ""
@@ -50,15 +78,29 @@ def _facts(record: Mapping[str, Any]) -> Iterator[tuple[str, str]]:
         shares = (f"{share:.0%} of {language} words" for language, share in lexicon["coverage"].items())
         yield "Lexicon coverage", ", ".join(shares)
     if convergence := record.get("convergence"):
-        rounds = plural(convergence["rounds"], "round")
-        ending = "converged in" if convergence["converged"] else "not converged: stopped at its cap, after"
-        yield "EM" if record["job"] == "classify" else "Clustering", f"{ending} {rounds}"
+        yield "EM" if record["job"] == "classify" else "Clustering", _ending(convergence)
+    if "expected_accuracy" in record:
+        yield "Expected right", f"about {record['expected_accuracy']:.0%} of the labels, by their confidence"
+        yield "Seem absent", listed(record["absent_classes"])
+        pairs = [" and ".join(pair["labels"]) for pair in record["hard_pairs"]]
+        yield "Hard to tell apart", listed(pairs, _SHOWN_PAIRS, "; ")
     for note in record.get("notes", ()):
         yield "Note", note
     if scores := record.get("evaluation"):
         yield "Against gold", _scores(scores)
+        for row in scores.get("thresholds", ()):
+            if row["documents"]:
+                kept = f"precision {row['precision']:.3f}, coverage {row['coverage']:.3f}"
+                yield f"  confidence >= {row['confidence']:.2f}", kept
     if changes := record["changes"]:
         yield from _changes(changes, "topics" if record["table"] == "assignments" else "labels")
+
+
+def _ending(convergence: Mapping[str, Any]) -> str:
+    if not convergence["rounds"]:
+        return "not run: the labels are those of the first stage"
+    ending = "converged in" if convergence["converged"] else "not converged: stopped at its cap, after"
+    return f"{ending} {plural(convergence['rounds'], 'round')}"
 
 
 def _changes(changes: Mapping[str, Any], kind: str) -> Iterator[tuple[str, str]]:
@@ -99,7 +141,9 @@ def _counted(counts: Mapping[str, int]) -> str:
     return listed([f"{count:,} {name}" for name, count in counts.items()], 4, "; ")
 
 
-def _number(value: float) -> str:
+def _number(value: float | None) -> str:
+    if value is None:
+        return "-"
     return f"{value:.3f}" if isinstance(value, float) else str(value)
 
 

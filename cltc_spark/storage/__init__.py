@@ -12,7 +12,7 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 
 from cltc_spark.errors import UserError
-from cltc_spark.storage.base import FileSystem
+from cltc_spark.storage.base import Entry, FileSystem
 from cltc_spark.storage.local import LocalFileSystem
 
 if TYPE_CHECKING:
@@ -62,6 +62,14 @@ class Storage:
     def locate_small_file(self, given: str) -> str:
         """For a file that only the driver reads: its own disk comes first, as that is where --files puts one."""
         return os.path.abspath(given) if os.path.isfile(given) else self.locate(given)
+
+    def small_file(self, option: str, given: str) -> Entry:
+        """The file that an option names, found as by `locate_small_file`."""
+        path = self.locate_small_file(given)
+        entry = self.of(path).stat(path)
+        if entry is None or entry.is_folder:
+            raise UserError(f"{option} {given} {'is a folder' if entry else 'does not exist'}: give a file")
+        return entry
 
     def as_hadoop_reads(self, given: str) -> str:
         return self._hadoop_system().real_path(given)

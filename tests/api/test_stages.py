@@ -2,7 +2,7 @@ import subprocess
 import sys
 
 import pytest
-from corpora import column, documents, write_lines
+from corpora import TOPICS, column, documents, write_lines, write_table
 from pyspark.ml import Pipeline, PipelineModel
 from pyspark.ml.feature import SQLTransformer
 from pyspark.ml.linalg import Vectors
@@ -120,3 +120,12 @@ def test_rows_that_changed_since_fit_get_their_own_answers(spark, tmp_path):
     swapped = [record | {"text": other["text"]} for record, other in zip(records, records[::-1], strict=True)]
     expected = dict(zip(TRUTH, reversed(TRUTH.values()), strict=True))
     assert answers(fitted.transform(save(swapped).repartition(2, "id")), "prediction") == expected
+
+
+def test_classes_stand_in_for_the_label_column(frame, tmp_path):
+    lines = [["label", "keywords"], *([label, words.replace(" ", ";")] for label, words in TOPICS["en"].items())]
+    stage = CrossLanguageClassifier(classes=write_table(tmp_path / "classes.csv", lines))
+    chinese = frame.where("label is null").drop("label")
+    fitted = stage.fit(chinese)
+    assert answers(fitted.transform(chinese), "prediction") == {key: TRUTH[key] for key in TRUTH if "zh" in key}
+    assert "unmatched_keywords" in fitted.summary

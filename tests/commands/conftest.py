@@ -1,6 +1,8 @@
 import pytest
 from corpora import TOPICS, documents, write_lines
 
+from cltc_spark.classify import fit
+
 
 @pytest.fixture
 def english(tmp_path):
@@ -39,3 +41,20 @@ def classify(cltc, english, chinese, out, lexicon):
         return cltc("classify", *words, status=status)
 
     return run
+
+
+@pytest.fixture
+def returned(monkeypatch):
+    """Given the name of a function that `classify.fit` calls, a list that collects its arguments and results."""
+
+    def watch(name):
+        function, calls = getattr(fit, name), []
+
+        def watched(*arguments):
+            calls.append((arguments, function(*arguments)))
+            return calls[-1][1]
+
+        monkeypatch.setattr(fit, name, watched)
+        return calls
+
+    return watch

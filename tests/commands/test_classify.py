@@ -30,6 +30,23 @@ def test_chinese_labels_classify_both_languages_with_the_bundled_lexicon(classif
     assert column(out / "predictions", "label") == truth("en") | truth("zh", seed=1)
 
 
+@pytest.mark.parametrize("method", ["default", "r-d1"])
+def test_no_rounds_give_the_first_stage_alone(classify, out, method):
+    assert "not run: the labels are those of the first stage" in classify(method=method, max_rounds=0).out
+    assert column(out / "predictions", "label") == column(out / "predictions", "first_label") == truth("zh")
+    assert record_of(out)["convergence"]["rounds"] == 0
+    assert "There was no refinement" in (out / "report.html").read_text(encoding="utf-8")
+    if method == "r-d1":
+        unrefined = rows(out / "predictions")
+        classify(method="clmt-d1")
+        assert rows(out / "predictions") == unrefined
+
+
+@pytest.mark.parametrize("job", [["cluster", "--input"], ["experiment", "--labelled"]])
+def test_other_jobs_need_a_round(cltc, english, out, job):
+    assert "must be at least 1" in cltc(*job, english, "--output", out, "--max-rounds", 0, status=2).err
+
+
 def test_mono_needs_labels_in_the_inputs_language(classify, tmp_path, out):
     assert "needs labels in the input's language (zh)" in classify(method="mono", status=2).err
     classify(method="mono", labelled=write_lines(tmp_path / "labelled.jsonl", documents("zh", seed=1)))

@@ -3,10 +3,11 @@ import json
 import os
 import subprocess
 import sys
+from pathlib import Path
 
 import pytest
 
-from cltc_spark.errors import OutputBusy
+from cltc_spark.errors import OutputBusy, UserError
 from cltc_spark.output.folder import OutputFolder
 from cltc_spark.output.lease import EXPIRY_SECONDS
 from cltc_spark.output.pointer import current_run
@@ -108,3 +109,24 @@ def test_dying_at_any_step_leaves_one_whole_result(tmp_path, monkeypatch, has_li
         publish(output, "next")
         assert contents(output) == ["next"] * 3 and len(list((output / "runs").iterdir())) == 1
     assert seen == {"old", "new"} and left[0] > 0
+
+
+@pytest.mark.parametrize("name", ["glossary.csv", "review.csv"])
+@pytest.mark.parametrize("has_links", [True, False])
+def test_a_form_that_was_filled_in_where_it_lies_is_not_lost(tmp_path, monkeypatch, name, has_links):
+    if not has_links:
+        monkeypatch.setattr(LocalFileSystem, "link", lambda *_: False)
+    for _ in range(2):  # one that is untouched is replaced
+        folder = OutputFolder(STORAGE, str(tmp_path))
+        with folder.claimed("classify"):
+            STORAGE.write_bytes(f"{folder.run}/{name}", b"empty")
+            finish(folder, "first")
+    assert len(list((tmp_path / "runs").iterdir())) == 1
+    age(tmp_path / "run.json")
+    (tmp_path / name).write_text("filled in")
+    if has_links:
+        publish(tmp_path, "second")
+    else:
+        with pytest.raises(UserError, match=f"holds {name}"):
+            publish(tmp_path, "second")
+    assert (Path(folder.run if has_links else tmp_path) / name).read_text() == "filled in"

@@ -5,7 +5,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 from sklearn import metrics
 
-from cltc_spark.report.metrics import classification_metrics, clustering_metrics
+from cltc_spark.report.metrics import classification_metrics, clustering_metrics, threshold_metrics
+from cltc_spark.report.summary import evaluation_text
 
 LABELS = st.sampled_from("abc")
 
@@ -45,3 +46,33 @@ def test_the_papers_f_measure_by_hand():
 def test_a_missing_document_is_wrong_and_a_spelling_is_not():
     scores = classification_metrics({("Sports", "sports"): 3, ("SPORTS", None): 1})
     assert (scores["missing"], scores["classes"]["sports"]["recall"]) == (1, 0.75)
+
+
+def test_precision_and_coverage_at_thresholds():
+    results = [("a", "A", 0.9), ("a", "b", 0.8), ("b", "b", 0.6), ("b", "a", 0.3)]
+    scores = threshold_metrics(results, gold=5)
+    assert [tuple(row.values()) for row in scores] == [
+        (0.5, 3, 0.6, 2 / 3),
+        (0.7, 2, 0.4, 0.5),
+        (0.8, 2, 0.4, 0.5),
+        (0.9, 1, 0.2, 1.0),
+        (0.95, 0, 0.0, None),
+    ]
+    text = evaluation_text(classification_metrics({("a", "a"): 1}) | {"thresholds": scores})
+    lines = [" ".join(line.split()) for line in text.splitlines()]
+    assert {"gold \\ answer a", ">= 0.80 2 0.400 0.500", ">= 0.95 0 0.000 -"} <= set(lines)
+
+
+def test_a_wide_matrix_gives_way_to_the_largest_confusions():
+    pairs = {(f"class {n}", f"class {n}"): 9 for n in range(20)} | {
+        ("class 1", "class 2"): 3,
+        ("class 7", "class 0"): 5,
+    }
+    text = evaluation_text(classification_metrics(pairs))
+    assert "gold \\ answer" not in text
+    assert [line.split() for line in text.split("\n\n")[1].splitlines()[2:]] == [
+        ["class", "7", "class", "0", "5"],
+        ["class", "1", "class", "2", "3"],
+    ]
+    confusions = clustering_metrics({("a", 0): 3, ("a", 1): 1, ("b", 1): 2})["largest_confusions"]
+    assert confusions == [{"gold": "a", "answer": 1, "documents": 1}]

@@ -14,7 +14,7 @@ from cltc_spark.report import charts
 from cltc_spark.report.changes import changes_since
 from cltc_spark.report.display import clip, clip_start, link
 from cltc_spark.report.glosses import glosses
-from cltc_spark.report.metrics import classification_metrics, clustering_metrics
+from cltc_spark.report.metrics import classification_metrics, clustering_metrics, threshold_metrics
 from cltc_spark.report.page import render
 from cltc_spark.text.vocabulary import Vocabulary
 
@@ -149,6 +149,23 @@ def test_the_confusion_matrix_has_gold_labels_in_its_rows():
     assert texts(html, ".match") == ["3", "4"]
 
 
+def test_many_classes_show_their_largest_confusions_and_thresholds():
+    scores = classification_metrics({(f"c{n}", f"c{n}"): 9 for n in range(30)} | {("c1", "c2"): 3})
+    scores["thresholds"] = threshold_metrics([("a", "a", 0.9), ("a", "b", 0.6)], gold=4)
+    html = page([document("x", "c1", 0.9)], evaluation=scores)
+    assert texts(html, "#confusions tr")[1:] == ["c1 c2 3"]
+    assert texts(html, ".match, .stray") == [] and "c1 1.00 0.75 0.86" in texts(html, ".confusion tr")
+    assert texts(html, "#thresholds tr")[1:3] == ["50% or more 2 50.0% 50.0%", "70% or more 1 25.0% 100.0%"]
+
+
+def test_how_far_to_trust_the_labels():
+    facts = {"expected_accuracy": 0.834, "absent_classes": ["law"], "to_review": 7}
+    html = page([document("x", "a", 0.9)], hard_pairs=[{"labels": ["a", "b"], "overlap": 0.25}], **facts)
+    assert texts(html, "#diagnostics > p > b")[0] == "83%"
+    assert (texts(html, "#absent li"), texts(html, "#hard-pairs tr")) == (["law"], ["a b 25.0%"])
+    assert 'href="review.csv"' in html
+
+
 def test_topics_are_ordered_to_match_the_gold_classes():
     scores = clustering_metrics({("a", 1): 3, ("a", 0): 1, ("b", 0): 4})
     html = page([document("x", 0, 0.9), document("y", 1, 0.9)], evaluation=scores)
@@ -232,6 +249,9 @@ def test_the_page_stays_under_five_megabytes(kind):
         words={"en": words * 12, "zh": words * 12},
         rejects=[{"reason": name, "source": long, "id": long, "record": n} for name in names for n in range(5)],
         notes=[huge] * 1000,
+        expected_accuracy=0.5,
+        absent_classes=names,
+        hard_pairs=[{"labels": [huge, huge], "overlap": 0.5}] * 10,
         skipped_by_reason=dict.fromkeys(names, 1),
         lexicon={"coverage": {"zh": 0.5}, "missing_words": [{"word": huge, "lang": "zh", "documents": 1}] * 1000},
         convergence={"converged": True, "rounds": 1, "history": [{"round": 1, "moved": 0.5}] * 100_000},

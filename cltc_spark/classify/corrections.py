@@ -1,0 +1,55 @@
+"""The labels that a person gave to single documents, which a model repeats."""
+
+import functools
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from typing import Self
+
+import numpy as np
+import pyarrow as pa
+from numpy.typing import NDArray
+
+from cltc_spark.maths.rows import Rows
+from cltc_spark.text.tokens import hash_of
+
+
+@dataclass(frozen=True)
+class Corrections:
+    """Places among the model's labels. The keys are hashes, so a model gives away neither ids nor texts."""
+
+    by_text: dict[int, int] = field(default_factory=dict)  # by fingerprint, for copies too
+    by_document: dict[int, int] = field(default_factory=dict)  # by id and fingerprint, where copies disagree
+
+    @classmethod
+    def of(cls, ids: Sequence[str], rows: Rows) -> Self:
+        """Of several corrections of one text, the last goes for the copies that have none."""
+        given = list(zip(ids, rows.fingerprint.tolist(), rows.label.tolist(), strict=True))
+        by_text = {text: label for _, text, label in given}
+        return cls(by_text, {_document_key(key, text): label for key, text, label in given if label != by_text[text]})
+
+    def labels(self, fingerprints: NDArray[np.uint64], ids: pa.ChunkedArray | None) -> NDArray[np.intp]:
+        """Each document's corrected label, or -1."""
+        labels = np.full(len(fingerprints), -1, np.intp)
+        for place in np.flatnonzero(np.isin(fingerprints, self._fingerprints)).tolist():
+            text = int(fingerprints[place])
+            labels[place] = self.by_text[text]
+            if ids is not None:
+                labels[place] = self.by_document.get(_document_key(ids[place].as_py(), text), labels[place])
+        return labels
+
+    def stored(self) -> dict[str, dict[str, int]]:
+        """In hexadecimal, as many JSON readers round 64-bit numbers."""
+        tables = {"by_text": self.by_text, "by_document": self.by_document}
+        return {name: {f"{key:016x}": table[key] for key in sorted(table)} for name, table in tables.items()}
+
+    @classmethod
+    def from_stored(cls, stored: dict[str, dict[str, int]]) -> Self:
+        return cls(**{name: {int(key, 16): label for key, label in table.items()} for name, table in stored.items()})
+
+    @functools.cached_property
+    def _fingerprints(self) -> NDArray[np.uint64]:
+        return np.fromiter(self.by_text, np.uint64)
+
+
+def _document_key(key: str, fingerprint: int) -> int:
+    return hash_of(str(fingerprint), key)

@@ -1,0 +1,53 @@
+"""`review.csv`: the documents whose labels would teach the classifier most, with what a person needs to judge them."""
+
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+import numpy as np
+import pyarrow as pa
+from numpy.typing import NDArray
+
+from cltc_spark.report.display import LONGEST_LINK, clip
+from cltc_spark.report.glosses import glosses
+from cltc_spark.report.spreadsheet import spreadsheet_csv
+from cltc_spark.text.vocabulary import Vocabulary
+
+_HEADER = "id correct_label label runner_up confidence excerpt gloss deciding_words language url"
+_LONGEST_EXCERPT, _GLOSSED_WORDS = 200, 25
+
+
+def review_rows(picked: pa.Table | None, order: NDArray[np.uint64]) -> list[dict[str, Any]]:
+    """The results that have these fingerprints, in their order. A document that was rejected has none."""
+    found = {row["fingerprint"]: row for row in picked.to_pylist()} if picked else {}
+    return [found[fingerprint] for fingerprint in order.tolist() if fingerprint in found]
+
+
+def review_csv(rows: Sequence[Mapping[str, Any]], vocabulary: Vocabulary) -> bytes:
+    excerpts = {row["id"]: _excerpt(row) for row in rows}
+    glossed: dict[str, list[str]] = {}
+    for language in {row["lang"] for row in rows}:
+        ids = [row["id"] for row in rows if row["lang"] == language]
+        found = glosses([excerpts[key] for key in ids], language, vocabulary, _GLOSSED_WORDS)
+        glossed.update(zip(ids, found, strict=True))
+    cells = (
+        [
+            *(row["id"], "", row["label"], row["runner_up"], round(row["confidence"], 2), excerpts[row["id"]]),
+            " · ".join(glossed[row["id"]]),
+            " · ".join(map(_translated, row["evidence"])),
+            row["lang"],
+            clip(row["url"] or "", LONGEST_LINK),
+        ]
+        for row in rows
+    )
+    return spreadsheet_csv(_HEADER.split(), cells)
+
+
+def _excerpt(row: Mapping[str, Any]) -> str:
+    """The title and the start of the text, as a title alone is often only the site's name."""
+    title, start = row["title"] or "", " ".join(row["excerpt"].split())
+    both = start if start.startswith(title) else " — ".join(filter(None, [title, start]))
+    return clip(both, _LONGEST_EXCERPT)
+
+
+def _translated(word: Mapping[str, Any]) -> str:
+    return f"{word['word']} ({word['translation']})" if word["translation"] else str(word["word"])
