@@ -10,7 +10,7 @@ from dataclasses import fields
 from pathlib import Path
 
 import pytest
-from corpora import SAMPLE, capture, column, documents, record_of, write_lines
+from corpora import SAMPLE, capture, column, documents, record_of, write_lines, write_table
 
 from cltc_spark.cli import parse
 from cltc_spark.settings import JOBS, flag
@@ -36,6 +36,13 @@ def fill_in_glossary():
         header, *lines = csv.reader(path.read_text(encoding="utf-8-sig").splitlines())
         next(line for line in lines if line[2] == "zh" and not line[0].isascii())[1] = "match"
         path.write_text("\n".join(map(",".join, [header, *lines])), encoding="utf-8-sig")
+
+
+def fill_in_review(gold):
+    path = Path("reviewed.csv")
+    if path.exists():
+        header, *lines = csv.reader(path.read_text(encoding="utf-8-sig").splitlines())
+        write_table(path, [header, *([key, gold[key], *rest] for key, _, *rest in lines[:8]), *lines[8:]])
 
 
 @pytest.fixture
@@ -69,6 +76,8 @@ def test_the_examples_run(page, users_files, cltc, spark):
     for not_run, language, code in examples(page):
         if language == "toml":
             Path("nightly.toml").write_text(code)
+        elif language == "csv":
+            Path("classes.csv").write_text(code, encoding="utf-8")
         elif language == "python" and not not_run:
             exec(code, names)
         elif language == "sh":
@@ -78,12 +87,14 @@ def test_the_examples_run(page, users_files, cltc, spark):
                 elif words[0] == "cp":
                     subprocess.run(words, check=True)
                     fill_in_glossary()
+                    fill_in_review(users_files)
     found = column("labels/predictions", "label")
     assert sum(found[key] == label for key, label in users_files.items()) >= 34
     if page == "your-data.md":
         record = record_of(Path("labels"))
         before = record_of(Path("labels/runs", record["earlier_runs"][0]))
         assert record["lexicon"]["coverage"]["zh"] > before["lexicon"]["coverage"]["zh"]
+        assert record["reviewed"]["documents"] == 8
 
 
 @pytest.mark.parametrize("page", sorted(PAGES.keys() - WALKED))
