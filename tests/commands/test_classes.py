@@ -43,6 +43,13 @@ def test_classes_add_to_labelled_documents(classify, classes, tmp_path, out):
     }
 
 
+def test_names_need_no_words_where_there_are_labelled_documents(classify, classes, tmp_path, out):
+    codes = {"business": "1", "health": "2", "sports": "3"}
+    coded = write_lines(tmp_path / "coded.jsonl", [row | {"label": codes[row["label"]]} for row in documents("en")])
+    classify(labelled=coded, classes=classes([1], [2]))
+    assert column(out / "predictions", "label") == {key: codes[name] for key, name in TRUTH.items()}
+
+
 def test_each_phrase_is_a_row_whose_terms_are_in_the_vocabulary(classify, classes, returned, tmp_path, out):
     records = [*documents("zh"), {"id": "x", "text": "医生在社区医院工作"}]
     crawl, calls = write_lines(tmp_path / "crawl.jsonl", records, without=["label"]), returned("keyword_rows")
