@@ -5,75 +5,80 @@ from typing import Any, NamedTuple, Self
 
 import numpy as np
 from numpy.typing import NDArray
-from scipy import sparse
+from scipy import sparse, special
 
 from cltc_spark.classify.linear import Linear
 from cltc_spark.classify.naive_bayes import posteriors
 from cltc_spark.maths.arrays import Floats, log_tf_idf
 from cltc_spark.maths.rows import Rows
 
+# Without --other-label, confidence is multiplied by 1 - TRULY_STRAY × stray. Most documents that look stray in an
+# input without strays are only unusual for their class. Stored models rely on this value.
+TRULY_STRAY = 0.4
 
-class Fallback(NamedTuple):
-    """For the documents that the final model sets aside."""
 
-    model: Linear  # guesses their class
-    credence: Floats  # for each language: the share of them that is taken to be truly stray
+def heavy_tailed(scores: Floats, tail: float) -> Floats:
+    """Probabilities ∝ (1 + gap / tail)^-tail, where the gap is to the document's best score.
+
+    They order the classes as a softmax does, and tend to it as `tail` grows. They come near 1 far more slowly, which
+    allows for the mistakes that a whole group of similar documents makes together.
+    """
+    odds = (1 + (scores.max(axis=1, keepdims=True) - scores) / tail) ** -tail
+    return np.asarray(odds / odds.sum(axis=1, keepdims=True))
 
 
 class Decision(NamedTuple):
     features: sparse.csr_array  # what the weights were multiplied by
-    fitting: Floats  # documents × classes: the probability of being a good fit for each
-    otherwise: Floats  # documents × classes: the probability of fitting none, shared out as a best guess
+    probabilities: Floats  # documents × labels
+    confidence: Floats
+    stray: Floats | None  # the probability of fitting none of the classes
     known: NDArray[np.bool_]  # whether any word says anything
     first: NDArray[np.intp]  # the first stage's class, or -1
-
-    @property
-    def probabilities(self) -> Floats:
-        """When every document must have one of the classes."""
-        return self.fitting + self.otherwise
-
-    @property
-    def stray(self) -> Floats:
-        return np.asarray(self.otherwise.sum(axis=1))
 
 
 @dataclass(frozen=True)
 class Decider:
-    """The paper's methods have neither `rarity` nor `fallback`: they weigh raw counts, and every document fits."""
+    """The paper's methods have only `first` and `final`: they weigh raw counts, and every document fits."""
 
     first: Linear  # before refinement
-    final: Linear  # with a fallback, it has one more class, the last, for the documents set aside
-    rarity: Floats | None = None
-    fallback: Fallback | None = None
+    final: Linear  # for --other-label it has one more column than `first`, the last, for the strays
+    idf: Floats | None = None
+    stray: Linear | None = None  # one column: the log odds of being a stray, if `final` has no column for them
+    tail: float | None = None  # of `heavy_tailed`; without it, scores are log probabilities
 
-    def decide(self, rows: Rows) -> Decision:
-        if self.rarity is not None:
-            rows = replace(rows, counts=log_tf_idf(rows.counts, self.rarity))
-        fitting = posteriors(self.final.scores(rows))
-        if self.fallback is None:
-            otherwise = np.zeros(fitting.shape)
-        else:
-            guessed = fitting[:, -1:] * posteriors(self.fallback.model.scores(rows))
-            otherwise = guessed * self.fallback.credence[rows.language, None]
-            fitting = fitting[:, :-1] + (guessed - otherwise)
+    def decide(self, rows: Rows, other: int | None = None) -> Decision:
+        """`other` is the place of --other-label's label: that of a class, or the one after the last."""
+        if self.idf is not None:
+            rows = replace(rows, counts=log_tf_idf(rows.counts, self.idf))
+        probabilities, stray = self._probabilities(rows, other)
+        if other is not None and other < probabilities.shape[1] - 1:
+            probabilities[:, other] += probabilities[:, -1]
+            probabilities = probabilities[:, :-1]
+        confidence = probabilities.max(axis=1)
+        if other is None and stray is not None:
+            confidence *= 1 - TRULY_STRAY * stray
         first = np.where(self.first.knows(rows), self.first.scores(rows).argmax(axis=1), -1)
-        return Decision(rows.counts, fitting, otherwise, self.final.knows(rows), first)
+        return Decision(rows.counts, probabilities, confidence, stray, self.final.knows(rows), first)
 
-    def stored(self) -> tuple[dict[str, Floats], dict[str, Any]]:
+    def _probabilities(self, rows: Rows, other: int | None) -> tuple[Floats, Floats | None]:
+        """Of the classes, followed by the strays if there is an `other`; and of being a stray."""
+        scores = self.final.scores(rows)
+        probabilities = posteriors(scores) if self.tail is None else heavy_tailed(scores, self.tail)
+        if other is not None:
+            return probabilities, probabilities[:, -1].copy()
+        return probabilities, special.expit(self.stray.scores(rows)[:, 0]) if self.stray else None
+
+    def stored(self) -> tuple[dict[str, NDArray[Any]], dict[str, Any]]:
         """The arrays that have a row for each word, and the rest as JSON."""
-        arrays = {} if self.rarity is None else {"rarity": self.rarity[:, None]}
-        models, small = {"first_": self.first, "": self.final}, {}
-        if self.fallback is not None:
-            models["fallback_"], small["credence"] = self.fallback.model, self.fallback.credence.tolist()
-        for prefix, linear in models.items():
-            arrays[f"{prefix}weights"], small[f"{prefix}bias"] = linear.weights, linear.bias.tolist()
-        return arrays, small
+        arrays: dict[str, NDArray[Any]] = {} if self.idf is None else {"rarity": self.idf[:, None]}
+        parameters: dict[str, Any] = {} if self.tail is None else {"tail": self.tail}
+        for prefix, linear in {"first_": self.first, "": self.final, "stray_": self.stray}.items():
+            own_arrays, own_parameters = linear.stored(prefix) if linear else ({}, {})
+            arrays, parameters = arrays | own_arrays, parameters | own_parameters
+        return arrays, parameters
 
     @classmethod
-    def from_stored(cls, arrays: dict[str, Floats], parameters: dict[str, Any]) -> Self:
-        def linear(prefix: str) -> Linear:
-            return Linear(arrays[f"{prefix}weights"], np.array(parameters[f"{prefix}bias"]))
-
-        rarity = arrays["rarity"][:, 0] if "rarity" in arrays else None
-        fallback = Fallback(linear("fallback_"), np.array(parameters["credence"])) if "credence" in parameters else None
-        return cls(linear("first_"), linear(""), rarity, fallback)
+    def from_stored(cls, arrays: dict[str, NDArray[Any]], parameters: dict[str, Any]) -> Self:
+        first, final = (Linear.from_stored(prefix, arrays, parameters) for prefix in ("first_", ""))
+        stray = Linear.from_stored("stray_", arrays, parameters) if "stray_weights" in arrays else None
+        return cls(first, final, arrays["rarity"][:, 0] if "rarity" in arrays else None, stray, parameters.get("tail"))

@@ -8,9 +8,10 @@ import numpy as np
 import pyarrow as pa
 from numpy.typing import NDArray
 
-from cltc_spark.classify import interim, paper
+from cltc_spark.classify import paper
 from cltc_spark.classify.classes_file import read_classes
 from cltc_spark.classify.decision import Decider
+from cltc_spark.classify.default import fit as default
 from cltc_spark.classify.keyword_rows import keyword_rows
 from cltc_spark.classify.model import Classifier
 from cltc_spark.classify.reviewed_file import ReviewedFile
@@ -20,6 +21,7 @@ from cltc_spark.corpus.keywords import Phrase, keeping_whole
 from cltc_spark.corpus.packs import LABELLED
 from cltc_spark.corpus.small_tables import SmallTable
 from cltc_spark.errors import UserError
+from cltc_spark.lexicon.features import word_features
 from cltc_spark.lexicon.sources import Resources, load_resources
 from cltc_spark.lexicon.translation import Translation
 from cltc_spark.settings import ClassifyOptions
@@ -29,6 +31,8 @@ from cltc_spark.text.settings import TextSettings
 from cltc_spark.text.vocabulary import Vocabulary, VocabularyRule
 
 _VOCABULARY_SIZE = 200_000
+# "Turn it off" is all stop words. In longer texts they mark the style, which misleads more than it helps.
+_SHORT_TEXT_TOKENS = 24
 _NOTABLE_STRAYS = 0.25  # clean input has unusual documents too
 
 
@@ -40,7 +44,7 @@ class Fitted(NamedTuple):
 
 def text_defaults(options: ClassifyOptions) -> TextSettings:
     if options.method == "default":
-        return TextSettings()
+        return TextSettings(short_text_tokens=_SHORT_TEXT_TOKENS)
     return TextSettings(extraction="all", stemmer="porter", chinese_stop_words=False)
 
 
@@ -100,18 +104,14 @@ def _fit_default(
     if training.needs_lexicon and any(training.labelled.documents.values()):
         translation.require_matches()
     keywords, keyword_facts = keyword_rows(training, translation, reviewed.rows.label.tolist())
-    decider, facts, to_review = interim.fit(
-        training.labelled,
-        training.input,
-        translation,
-        len(classes),
-        options.max_rounds,
-        keywords,
-        reviewed.rows,
-        open_set=other is not None,
+    assert training.lexicon is not None
+    features = word_features(training.lexicon, translation, training.text)
+    supervision = default.Supervision(len(classes), training.labelled, keywords, reviewed.rows, other is not None)
+    decider, facts, to_review = default.fit(
+        supervision, training.input, training.vocabulary, features, options.max_rounds
     )
     facts["priors"] = {lang: dict(zip(classes, priors, strict=True)) for lang, priors in facts["priors"].items()}
-    notes = [note for found in (keyword_facts, reviewed.facts, facts) for note in found.get("notes", ())]
+    notes = [note for found in (keyword_facts, reviewed.facts) for note in found.get("notes", ())]
     if other is not None:
         other = {label_key(name): name for name in classes}.get(label_key(other), other)
     elif facts["stray_share"] >= _NOTABLE_STRAYS:

@@ -1,21 +1,79 @@
 """Class scores that are linear in a document's words."""
 
-from typing import NamedTuple
+import functools
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from typing import Any, Self
 
 import numpy as np
 from numpy.typing import NDArray
+from scipy import sparse
 
-from cltc_spark.maths.arrays import Floats
+from cltc_spark.maths.arrays import Floats, Matrix, dense, row_lengths
 from cltc_spark.maths.rows import Rows
 
+# With more classes than DENSE_CLASSES, a word keeps only its KEPT_WEIGHTS largest weights, in a sparse matrix.
+# Dense weights for 1,000 classes would take 1.6 GB at the full vocabulary.
+DENSE_CLASSES = 64
+KEPT_WEIGHTS = 24
 
-class Linear(NamedTuple):
-    weights: Floats  # vocabulary × classes; all zero for a word that says nothing
+
+@dataclass(frozen=True)
+class Linear:
+    weights: Matrix  # vocabulary × classes; all zero for a word that says nothing
     bias: Floats  # languages × classes
 
     def scores(self, rows: Rows) -> Floats:
-        return np.asarray(rows.counts @ self.weights + self.bias[rows.language])
+        return np.asarray(dense(rows.counts @ self.weights) + self.bias[rows.language])
 
     def knows(self, rows: Rows) -> NDArray[np.bool_]:
         """Whether each document has a word that says anything."""
-        return np.asarray(rows.counts @ self.weights.any(axis=1).astype(np.float32) > 0)
+        return np.asarray(rows.counts @ self._says_anything > 0)
+
+    def stored(self, prefix: str) -> tuple[dict[str, NDArray[Any]], dict[str, Any]]:
+        """The arrays that have a row for each word, and the rest as JSON. Sparse rows are padded with zeros."""
+        weights, small = self.weights, {f"{prefix}bias": self.bias.tolist()}
+        if not isinstance(weights, sparse.csr_array):
+            return {f"{prefix}weights": weights}, small
+        lengths = np.diff(weights.indptr)
+        is_used = np.arange(max(1, lengths.max(initial=0))) < lengths[:, None]
+        values, classes = np.zeros(is_used.shape, np.float32), np.zeros(is_used.shape, np.int16)
+        values[is_used], classes[is_used] = weights.data, weights.indices
+        return {f"{prefix}weights": values, f"{prefix}classes": classes}, small
+
+    @classmethod
+    def from_stored(cls, prefix: str, arrays: dict[str, NDArray[Any]], parameters: dict[str, Any]) -> Self:
+        weights, bias = arrays[f"{prefix}weights"], np.array(parameters[f"{prefix}bias"])
+        if f"{prefix}classes" in arrays:
+            return cls(_unpadded(weights, arrays[f"{prefix}classes"], bias.shape[1]), bias)
+        return cls(weights, bias)
+
+    @functools.cached_property
+    def _says_anything(self) -> Floats:
+        return np.asarray(row_lengths(self.weights) > 0, np.float32)
+
+
+def class_chunks(classes: int) -> Iterator[slice]:
+    return (slice(start, min(classes, start + DENSE_CLASSES)) for start in range(0, classes, DENSE_CLASSES))
+
+
+def weights_by_chunks(compute: Callable[[slice], Floats], classes: int) -> Matrix:
+    """Words × classes, from a function that gives the dense weights of a few classes at a time."""
+    chunks = class_chunks(classes)
+    values = compute(next(chunks))
+    if classes <= DENSE_CLASSES:
+        return values
+    labels = np.broadcast_to(np.arange(DENSE_CLASSES, dtype=np.int16), values.shape)
+    for chunk in chunks:
+        more = compute(chunk)
+        values = np.hstack([values, more])
+        labels = np.hstack([labels, np.broadcast_to(np.arange(chunk.start, chunk.stop, dtype=np.int16), more.shape)])
+        largest = np.argpartition(-np.abs(values), KEPT_WEIGHTS, axis=1)[:, :KEPT_WEIGHTS]
+        values, labels = np.take_along_axis(values, largest, 1), np.take_along_axis(labels, largest, 1)
+    return _unpadded(values, labels, classes)
+
+
+def _unpadded(values: Floats, labels: NDArray[Any], classes: int) -> sparse.csr_array:
+    is_used = values != 0
+    starts = np.concatenate([[0], np.cumsum(is_used.sum(axis=1))]).astype(np.int32)
+    return sparse.csr_array((values[is_used], labels[is_used].astype(np.int32), starts), (len(values), classes))

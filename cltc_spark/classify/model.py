@@ -15,9 +15,10 @@ from cltc_spark.classify.corrections import Corrections
 from cltc_spark.classify.decision import Decider
 from cltc_spark.classify.diagnostics import diagnose, tally_probabilities
 from cltc_spark.classify.naive_bayes import one_hot
+from cltc_spark.classify.version_1 import Version1Decider
 from cltc_spark.corpus.digest import Digest
 from cltc_spark.corpus.models import FORMAT_VERSION, StoredModel
-from cltc_spark.maths.arrays import Floats, for_each_entry, with_values
+from cltc_spark.maths.arrays import Floats, Matrix, for_each_entry, scaled_rows, with_values
 from cltc_spark.maths.ranking import largest_in_rows
 from cltc_spark.maths.rows import Rows
 from cltc_spark.text.settings import TextSettings
@@ -26,7 +27,6 @@ from cltc_spark.text.vocabulary import Vocabulary, places_in
 EVIDENCE_WORDS = 5
 STRONGEST_WORDS = 12
 CONFIDENCE_BINS = 10
-_TRULY_STRAY = 0.4  # without --other-label, many documents that look stray are just unusual for their class
 
 
 @dataclass(frozen=True)
@@ -59,20 +59,14 @@ class Classifier:
         return self.method == "default" and self.format_version >= 2
 
     def answer(self, rows: Rows, ids: pa.ChunkedArray | None = None) -> pa.Table:
-        decision = self.decider.decide(rows)
-        if self.other_label is None:
-            probabilities = decision.probabilities
-            confidence = probabilities.max(axis=1) * (1 - _TRULY_STRAY * decision.stray)
-        else:
-            probabilities = np.pad(decision.fitting, ((0, 0), (0, len(self.labels) - len(self.classes))))
-            probabilities[:, self.labels.index(self.other_label)] += decision.stray
-            confidence = probabilities.max(axis=1)
+        other = None if self.other_label is None else self.labels.index(self.other_label)
+        decision = self.decider.decide(rows, other)
+        probabilities, confidence = decision.probabilities, decision.confidence
         corrected = self.corrections.labels(rows.fingerprint, ids)
         reviewed = corrected >= 0
         probabilities[reviewed], confidence[reviewed] = one_hot(corrected[reviewed], self.width), 1
         chosen = probabilities.argmax(axis=1)
-        is_other = chosen == (-1 if self.other_label is None else self.labels.index(self.other_label))
-        stray = np.where(reviewed, is_other, decision.stray)
+        stray = [None] * len(rows) if decision.stray is None else np.where(reviewed, chosen == other, decision.stray)
         return pa.table(
             {
                 "label": self._names(chosen, decision.known | reviewed),
@@ -80,7 +74,7 @@ class Classifier:
                 "probabilities": self._by_label(probabilities),
                 "evidence": self._evidence(decision.features, chosen),
                 "first_label": self._names(np.maximum(decision.first, 0), decision.first >= 0),
-                "stray": pa.array(stray, mask=np.full(len(rows), self.decider.fallback is None)),
+                "stray": pa.array(stray, pa.float64()),
                 "reviewed": reviewed,
             }
         )
@@ -111,7 +105,7 @@ class Classifier:
 
     def strongest_words(self) -> dict[str, dict[str, list[dict[str, Any]]]]:
         """By class and language: the words, with translations, that are both telling and widespread."""
-        strength = self._advantages * np.log1p(self.vocabulary.documents)[:, None] ** 2
+        strength = scaled_rows(self._advantages, np.log1p(self.vocabulary.documents, dtype=np.float32) ** 2)
         shown = self.vocabulary.table.select(["word", "translation"])
         strongest: dict[str, dict[str, list[dict[str, Any]]]] = {name: {} for name in self.labels}
         for place, language in enumerate(self.vocabulary.languages):
@@ -131,16 +125,18 @@ class Classifier:
     @classmethod
     def from_stored(cls, stored: StoredModel) -> Self:
         parameters = stored.parameters
-        decider = Decider.from_stored(stored.arrays, parameters)
+        decider = (Version1Decider if "credence" in parameters else Decider).from_stored(stored.arrays, parameters)
         method, classes, other_label = parameters["method"], tuple(parameters["classes"]), parameters["other_label"]
         corrections = Corrections.from_stored(parameters.get("corrections", {}))
         version = stored.format_version
         return cls(stored.text, stored.vocabulary, method, classes, decider, other_label, corrections, version)
 
     @functools.cached_property
-    def _advantages(self) -> Floats:
-        """How much more a word says for each label than for the average class."""
+    def _advantages(self) -> Matrix:
+        """How much more a word says for each label than for the average class, which with sparse weights is nil."""
         weights = self.decider.final.weights
+        if isinstance(weights, sparse.csr_array):
+            return weights[:, : len(self.labels)].sorted_indices()
         average = weights[:, : len(self.classes)].mean(axis=1, keepdims=True)
         return np.asarray(weights[:, : len(self.labels)] - average, np.float32)
 
@@ -159,7 +155,8 @@ class Classifier:
         return values.reshape(-1, self.width), places_in(self.labels, answers["label"]).astype(np.intp)
 
     def _evidence(self, features: sparse.csr_array, chosen: NDArray[np.intp]) -> pa.Array:
-        support = features.data * self._advantages[features.indices, for_each_entry(features, chosen)]
+        entries = (features.indices, for_each_entry(features, chosen))
+        support = features.data * (self._advantages[entries] if features.nnz else 0)
         best = largest_in_rows(with_values(features, support), EVIDENCE_WORDS)
         words = self.vocabulary.table.select(["word", "translation"]).take(best.indices)
         fields = [*(column.combine_chunks() for column in words.columns), pa.array(best.data, pa.float32())]

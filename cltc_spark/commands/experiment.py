@@ -17,6 +17,7 @@ from cltc_spark.experiment.rejects import write_rejects
 from cltc_spark.experiment.sample import Sample, draw_sample
 from cltc_spark.experiment.tables import SCHEMAS, averaged
 from cltc_spark.experiment.tasks import Results, run_trials
+from cltc_spark.lexicon.features import word_features
 from cltc_spark.lexicon.sources import Resources, load_resources
 from cltc_spark.lexicon.translation import lexicon_facts
 from cltc_spark.report.exhibits import Exhibit
@@ -36,7 +37,9 @@ def run(options: ExperimentJob) -> dict[str, Any]:
         if options.part != "cluster":
             sample.translation.require_matches()
             with job.progress.stage("Classifying"):
-                scores = run_trials(spark, Classification.of(sample, options).run, trials(options))
+                assert resources.lexicon is not None
+                features = word_features(resources.lexicon.result(), sample.translation, resources.text)
+                scores = run_trials(spark, Classification.of(sample, features, options).run, trials(options))
         if options.part != "classify":
             with job.progress.stage("Clustering"):
                 cells = run_trials(spark, Grid.of(sample, options).run, sorted(set(options.top_words)))

@@ -97,7 +97,8 @@ def take_census(
 
 def stop_keys(text: TextSettings) -> NDArray[np.uint64]:
     """Of the user's stop words, in every covered language."""
-    return np.concatenate([Analyzer(text).keys_of(text.stop_words, language) for language in text.languages])
+    bags = (Analyzer(text).count_words(text.stop_words, language) for language in text.languages)
+    return np.concatenate([np.asarray(bag.words["key"]) for bag in bags])
 
 
 def training_rows(opened: OpenPart) -> NDArray[np.bool_]:

@@ -35,6 +35,7 @@ class Training:
     labelled: CorpusRows
     input: CorpusRows
     census: Census
+    lexicon: Lexicon | None
     keywords: Analyses | None = None  # of the classes that were given by name
 
     @property
@@ -87,5 +88,6 @@ class Corpus:
         classes = census.classes([phrase.label for phrase in phrases])
         encoder = self._cleanup.enter_context(broadcast(self.parts.context, Encoder(census.vocabulary.index, classes)))
         labelled, unlabelled = (CorpusRows(self.parts, census, encoder, role) for role in (LABELLED, INPUT))
-        translation = Translation.between(lexicon.result(), census.vocabulary) if lexicon else None
-        return Training(self.text, census.vocabulary, classes, labelled, unlabelled, census, keywords), translation
+        built = lexicon.result() if lexicon else None
+        training = Training(self.text, census.vocabulary, classes, labelled, unlabelled, census, built, keywords)
+        return training, Translation.between(built, census.vocabulary) if built else None

@@ -49,7 +49,7 @@ class Reading:
         """A hash of just those settings that the piece's blocks depend on."""
         text = self.text
         depends_on = [
-            [__version__, FORMAT_VERSION, self.keep_text, text.languages, text.stemmer],
+            [__version__, FORMAT_VERSION, self.keep_text, text.languages, text.stemmer, text.short_text_tokens],
             formats.is_table(piece.path) and sorted(self.columns.items()),
             piece.has_pages and text.extraction,
             piece.has_chinese and [text.segmenter, text.chinese_stop_words, _hash_of_terms(text)],

@@ -40,7 +40,7 @@ class Narrowed:
         table = with_columns(table, documents=documents, occurrences=occurrences)
         table = table.append_column("column", pa.array(np.arange(table.num_rows)))
         table = chosen_terms(table.filter(terms.allowed & (documents > 0)), terms.rule)
-        self._columns = kept = np.asarray(table["column"])
+        self.columns = kept = np.asarray(table["column"])
         self.vocabulary = Vocabulary(wide.vocabulary.languages, table.drop_columns("column"))
         self.translation = replace(
             wide,
@@ -48,9 +48,10 @@ class Narrowed:
             weights=wide.weights[kept][:, kept],
             pairs=wide.pairs[kept][:, kept],
             listed=wide.listed[kept],
+            parts=wide.parts[kept],
         )
 
     def rows(self, wide: Rows) -> Rows:
         """Without the documents that have no word left."""
-        counts = wide.counts[:, self._columns]
+        counts = wide.counts[:, self.columns]
         return Rows(counts, wide.language, wide.label, wide.fingerprint, wide.pair)[np.diff(counts.indptr) > 0]

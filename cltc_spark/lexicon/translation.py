@@ -23,12 +23,13 @@ MISSING_WORDS = 200
 
 @dataclass(frozen=True)
 class Translation:
-    """Both matrices are vocabulary × vocabulary, with rows in the headwords' language and columns in the other."""
+    """`weights` and `pairs` are vocabulary × vocabulary, from the headwords' language to the other."""
 
     vocabulary: Vocabulary  # with a `translation` column, for people to read
     weights: sparse.csr_array  # entries, parts of Chinese words that have none, and terms that both languages have
     pairs: sparse.csr_array  # 1 where an entry joins two terms: the lexicon as the paper uses it
     listed: NDArray[np.bool_]  # whether the lexicon has the term
+    parts: sparse.csr_array  # vocabulary × the lexicon's headwords: those within each Chinese word that it lacks
 
     @classmethod
     def between(cls, lexicon: Lexicon, vocabulary: Vocabulary) -> Self:
@@ -43,7 +44,7 @@ class Translation:
         weights = ((whole + parts) @ entries).tocsr().maximum(_shared_terms(lexicon, vocabulary))
         shown = _readable(lexicon, vocabulary, head_columns, gloss_columns, parts)
         table = vocabulary.table.append_column("translation", pa.array(shown, pa.string()))
-        return cls(Vocabulary(vocabulary.languages, table), weights, pairs, listed[:size])
+        return cls(Vocabulary(vocabulary.languages, table), weights, pairs, listed[:size], parts)
 
     def require_matches(self) -> None:
         if not self.pairs.nnz:

@@ -24,8 +24,18 @@ def for_each_entry(matrix: sparse.csr_array, of_rows: NDArray[Any]) -> NDArray[A
     return np.repeat(of_rows, np.diff(matrix.indptr))
 
 
-def scaled_rows(matrix: sparse.csr_array, factors: Floats) -> sparse.csr_array:
-    return with_values(matrix, matrix.data * for_each_entry(matrix, factors))
+def scaled_rows(matrix: Matrix, factors: NDArray[Any]) -> Any:
+    """Dense or sparse as it came."""
+    if isinstance(matrix, sparse.csr_array):
+        return with_values(matrix, matrix.data * for_each_entry(matrix, factors))
+    return matrix * factors[:, None]
+
+
+def scaled_columns(matrix: Matrix, factors: Floats) -> Any:
+    """Dense or sparse as it came."""
+    if isinstance(matrix, sparse.csr_array):
+        return with_values(matrix, matrix.data * factors[matrix.indices].astype(matrix.dtype))
+    return matrix * factors.astype(matrix.dtype)
 
 
 def row_lengths(matrix: Matrix) -> Floats:
@@ -38,13 +48,25 @@ def unit_rows(matrix: Matrix) -> Any:
     """Rows of length one, dense or sparse as they came. An empty row stays empty."""
     lengths = row_lengths(matrix)
     factors = (lengths > TINY) / np.maximum(lengths, TINY)
-    return scaled_rows(matrix, factors) if isinstance(matrix, sparse.csr_array) else matrix * factors[:, None]
+    return scaled_rows(matrix, factors)
+
+
+def log_tf(counts: sparse.csr_array) -> sparse.csr_array:
+    return with_values(counts, 1 + np.log(counts.data))
 
 
 def log_tf_idf(counts: sparse.csr_array, idf: Floats) -> sparse.csr_array:
     """Rows of length one."""
-    weighted: sparse.csr_array = unit_rows(with_values(counts, (1 + np.log(counts.data)) * idf[counts.indices]))
+    weighted: sparse.csr_array = unit_rows(with_values(counts, log_tf(counts).data * idf[counts.indices]))
     return weighted
+
+
+def used_columns(matrix: sparse.csr_array) -> Integers:
+    return np.flatnonzero(document_frequencies(matrix))
+
+
+def document_frequencies(documents: sparse.csr_array) -> Integers:
+    return np.bincount(documents.indices, minlength=documents.shape[1])
 
 
 def dense(matrix: Matrix) -> Floats:

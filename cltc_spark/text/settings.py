@@ -13,6 +13,7 @@ class TextSettings:
     segmenter: str = "rjieba"
     stemmer: str = "snowball"
     chinese_stop_words: bool = True
+    short_text_tokens: int = 0  # a text with at most this many tokens keeps its stop words
     terms: tuple[str, ...] = ()  # Chinese words that the segmenter must keep whole
     stop_words: tuple[str, ...] = ()  # the user's own, left out of the vocabulary
 

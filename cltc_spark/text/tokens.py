@@ -37,11 +37,12 @@ def hash_of(language: str, text: str) -> int:
 class TokenTable(dict[str, int]):
     """Numbers one language's tokens, and analyses each only when it is first seen."""
 
-    def __init__(self, language: str, settings: TextSettings) -> None:
+    def __init__(self, language: str, settings: TextSettings, *, keep_stop_words: bool = False) -> None:
         self._language = language
         spoken = "en" if language == "zh" else language
-        self._stop, self._stemmer = stop_words(spoken), (spoken, settings.stemmer)
-        self._chinese_stop = stop_words("zh") if settings.chinese_stop_words else frozenset()
+        self._stemmer = (spoken, settings.stemmer)
+        self._stop = frozenset() if keep_stop_words else stop_words(spoken)
+        self._chinese_stop = stop_words("zh") if settings.chinese_stop_words and not keep_stop_words else frozenset()
         self._word_numbers: dict[str, int] = {}
         self._starts, self._columns = array("i", [0]), array("i")  # tokens × words, as CSR
         self._words = WORDS_SCHEMA.empty_table()

@@ -12,7 +12,6 @@ from typing import NamedTuple
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
-from numpy.typing import NDArray
 from scipy import sparse
 
 from cltc_spark.text.normalise import simplified
@@ -29,21 +28,27 @@ class Bags(NamedTuple):
     terms: pa.Array | None = None  # a list for each text, in the text's order
 
 
+class _Kind(NamedTuple):
+    """Texts of one kind turn a token into the same words."""
+
+    language: str
+    keep_stop_words: bool
+
+
 class Analyzer:
     """Finds the words of texts that have been through `normalise.clean`."""
 
     def __init__(self, settings: TextSettings) -> None:
         self._settings = settings
-        self._tables: dict[str, TokenTable] = {}
+        self._tables: dict[_Kind, TokenTable] = {}
 
     def count(self, texts: Sequence[str], languages: Sequence[str], *, list_terms: bool = False) -> Bags:
-        rows: dict[str, list[int]] = {} if texts else {"und": []}
+        spaced, short = list(map(self._spaced, texts, languages)), self._settings.short_text_tokens
+        rows: dict[_Kind, list[int]] = {} if texts else {_Kind("und", False): []}
         for row, language in enumerate(languages):
-            rows.setdefault(language, []).append(row)
-        parts = [
-            self._count([self._spaced(texts[row], language) for row in rows[language]], language, list_terms)
-            for language in rows
-        ]
+            is_short = short > 0 and len(spaced[row].split(maxsplit=short)) <= short
+            rows.setdefault(_Kind(language, is_short), []).append(row)
+        parts = [self._count([spaced[row] for row in rows[kind]], kind, list_terms) for kind in rows]
         if len(parts) == 1:
             return parts[0]
         order = np.argsort(np.concatenate(list(rows.values())))
@@ -53,15 +58,15 @@ class Analyzer:
             pa.concat_arrays([part.terms for part in parts]).take(order) if list_terms else None,
         )
 
-    def keys_of(self, words: Sequence[str], language: str) -> NDArray[np.uint64]:
-        """Of words that need no segmenting, such as a user's stop words."""
+    def count_words(self, words: Sequence[str], language: str) -> Bags:
+        """As `count`, for words that need no segmenting, such as a user's stop words."""
         spelled = [simplified(word) for word in words] if language == "zh" else words
-        return np.asarray(self._count(spelled, language, False).words["key"])
+        return self._count(spelled, _Kind(language, self._settings.short_text_tokens > 0), False)
 
-    def _count(self, spaced: Sequence[str], language: str, list_terms: bool) -> Bags:
+    def _count(self, spaced: Sequence[str], kind: _Kind, list_terms: bool) -> Bags:
         cut = pc.ascii_split_whitespace(pa.array(spaced, pa.string()))
         tokens = cut.flatten().dictionary_encode()
-        token_words, words = self._table(language).look_up(tokens.dictionary.to_pylist())
+        token_words, words = self._table(kind).look_up(tokens.dictionary.to_pylist())
         sequence, starts = tokens.indices.to_numpy(), cut.offsets.to_numpy()
         arrays = (np.ones(len(sequence), np.int32), sequence, starts)
         counts = sparse.csr_array(arrays, shape=(len(spaced), token_words.shape[0])) @ token_words
@@ -71,12 +76,12 @@ class Analyzer:
         terms = words["term"].combine_chunks().take(in_order.indices)
         return Bags(words, counts, pa.ListArray.from_arrays(in_order.indptr[starts].astype(np.int32), terms))
 
-    def _table(self, language: str) -> TokenTable:
+    def _table(self, kind: _Kind) -> TokenTable:
         if sum(map(len, self._tables.values())) > _REMEMBERED_TOKENS:
             self._tables.clear()
-        if language not in self._tables:
-            self._tables[language] = TokenTable(language, self._settings)
-        return self._tables[language]
+        if kind not in self._tables:
+            self._tables[kind] = TokenTable(kind.language, self._settings, keep_stop_words=kind.keep_stop_words)
+        return self._tables[kind]
 
     def _spaced(self, text: str, language: str) -> str:
         return " ".join(self._segment(simplified(text))) if language == "zh" else text

@@ -1,0 +1,172 @@
+"""The default method from start to end: the transfer, EM on a sample, passes over all the input, and the review."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from itertools import zip_longest
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+from scipy import sparse
+
+from cltc_spark.classify.decision import Decider, heavy_tailed
+from cltc_spark.classify.default import review, word_shares
+from cltc_spark.classify.default.language_fit import LanguageFit, Scorer
+from cltc_spark.classify.default.parameters import Parameters
+from cltc_spark.classify.default.sample import LanguageSample
+from cltc_spark.classify.default.transfer import FeatureSpace, Transfer
+from cltc_spark.classify.linear import Linear
+from cltc_spark.classify.naive_bayes import class_probabilities
+from cltc_spark.lexicon.features import WordFeatures
+from cltc_spark.maths.arrays import Floats, Integers, Matrix, cross_counts, document_frequencies, log_tf_idf
+from cltc_spark.maths.ranking import first_of_groups
+from cltc_spark.maths.rows import Dataset, InMemory, Rows, sample_of
+from cltc_spark.text.vocabulary import Vocabulary
+
+TO_REVIEW = 300
+_CERTAINTY_POWER = 3  # in a pass a document teaches by this power of its probabilities, so a doubtful one hardly does
+_MOST_SCORES = 2_000_000  # documents × classes in one step of a pass
+
+
+class Supervision(NamedTuple):
+    """All that the user says about the classes. A reviewed row's label is `classes` if it fits none of them."""
+
+    classes: int
+    labelled: Dataset
+    keywords: Rows  # one for each class name and each keyword
+    reviewed: Rows  # documents of the input
+    open_set: bool = False  # whether a document may be left without a class
+
+
+class Trained(NamedTuple):
+    decider: Decider
+    facts: dict[str, Any]  # for `run.json`
+    to_review: NDArray[np.uint64]  # fingerprints, most useful first
+
+
+class _Counts(NamedTuple):
+    mass: Matrix  # vocabulary × labels
+    frequencies: Integers
+    documents: Integers  # languages × labels
+
+
+def fit(
+    supervision: Supervision,
+    unlabelled: Dataset,
+    vocabulary: Vocabulary,
+    features: WordFeatures,
+    max_rounds: int,
+    parameters: Parameters | None = None,
+) -> Trained:
+    """Each language learns from the examples of both, and from its own input."""
+    tuned, open_set = parameters or Parameters(), supervision.open_set
+    transfer = _transfer(supervision, features, tuned)
+    rows, is_whole = sample_of(unlabelled, tuned.sample_size)
+    is_cut = (np.bincount(rows.language, minlength=len(vocabulary.languages)) == tuned.sample_size) & (not is_whole)
+    rows = _with_reviewed(rows, supervision.reviewed)
+    fits = []
+    for language, cut in enumerate(is_cut):
+        sample = LanguageSample(rows[rows.language == language], vocabulary.span(language), features, transfer, tuned)
+        if max_rounds and len(sample.rows):
+            fits.append(LanguageFit.refined(sample, max_rounds, open_set=open_set, is_whole=not cut))
+        else:
+            fits.append(LanguageFit.unrefined(sample, open_set=open_set))
+
+    passes, counts = tuned.full_passes if max_rounds and not is_whole else 0, None
+    for _ in range(passes):
+        counts = unlabelled.sum(_count, _pass_model(fits))
+        fits = [
+            one.recounted(counts.mass[one.sample.span], counts.frequencies[one.sample.span]) if cut else one
+            for one, cut in zip(fits, is_cut, strict=True)
+        ]
+    idf, final, tail = _pass_model(fits)
+    first = _joined([Scorer(one.sample.first_weights, np.zeros(supervision.classes)) for one in fits])
+    stray = _joined([one.stray for one in fits]) if max_rounds and not open_set else None
+    decider = Decider(first, final, idf, stray, tail)
+
+    documents = (counts or InMemory(rows).sum(_count, (idf, final, tail))).documents
+    decisions = [decider.decide(one.sample.rows, supervision.classes if open_set else None) for one in fits]
+    strays = [float(np.mean(found.stray)) if found.stray is not None and found.stray.size else 0 for found in decisions]
+    facts = {
+        "convergence": _convergence(fits, passes),
+        "stray_share": round(float(documents.sum(axis=1) @ strays / max(1, documents.sum())), 4),
+        "priors": {
+            language: class_probabilities(sizes[: supervision.classes]).round(4).tolist()
+            for language, sizes in zip(vocabulary.languages, documents, strict=True)
+            if sizes.any()
+        },
+    }
+    return Trained(decider, facts, _to_review(fits, [found.probabilities for found in decisions]))
+
+
+def _transfer(supervision: Supervision, features: WordFeatures, tuned: Parameters) -> Transfer:
+    each = min(tuned.most_class_examples, tuned.most_examples // supervision.classes)
+    labelled = supervision.labelled.sum(_first_of_classes, each, lambda *two: _first_of_classes(Rows.stack(two), each))
+    labelled.counts.sort_indices()
+    space, examples = FeatureSpace.of(features, labelled, tuned), Rows.stack([supervision.keywords, labelled])
+    return Transfer.train(space, examples, supervision.reviewed, supervision.classes, tuned)
+
+
+def _first_of_classes(rows: Rows, count: int) -> Rows:
+    """A sample of each class in each language, so that a rare class keeps all its examples."""
+    order = np.lexsort((rows.fingerprint, rows.language, rows.label))
+    return rows[first_of_groups(order, count, rows.label, rows.language)]
+
+
+def _with_reviewed(sample: Rows, reviewed: Rows) -> Rows:
+    """The sample and the reviewed documents, in the order of their fingerprints. Only the latter have labels."""
+    others = sample[~np.isin(sample.fingerprint, reviewed.fingerprint)]
+    rows = Rows.stack([replace(others, label=np.full(len(others), -1, np.int32)), reviewed])
+    rows = rows[np.lexsort((rows.label, rows.fingerprint))]
+    rows.counts.sort_indices()  # the order of a sum must not depend on the blocks that the words came from
+    return rows
+
+
+def _pass_model(fits: Sequence[LanguageFit]) -> tuple[Floats, Linear, float]:
+    idf = np.concatenate([one.sample.idf for one in fits])
+    return idf, _joined([one.scorer() for one in fits]), fits[0].sample.parameters.tail
+
+
+def _count(rows: Rows, model: tuple[Floats, Linear, float]) -> _Counts:
+    """The E-step for one block, and its part of the sums for the M-step."""
+    idf, linear, tail = model
+    rows, step = replace(rows, counts=log_tf_idf(rows.counts, idf)), max(1, _MOST_SCORES // linear.bias.shape[1])
+    labels, teaching = [], []
+    for start in range(0, max(1, len(rows)), step):
+        probabilities = heavy_tailed(linear.scores(rows[start : start + step] if len(rows) > step else rows), tail)
+        labels.append(probabilities.argmax(axis=1))
+        teaching.append(word_shares.teaching_weights(probabilities**_CERTAINTY_POWER))
+    documents = cross_counts(rows.language, np.concatenate(labels), linear.bias.shape)
+    return _Counts(word_shares.word_mass(rows.counts, _stacked(teaching)), document_frequencies(rows.counts), documents)
+
+
+def _joined(by_language: Sequence[Scorer]) -> Linear:
+    return Linear(_stacked([part.weights for part in by_language]), np.stack([part.bias for part in by_language]))
+
+
+def _stacked(parts: Sequence[Matrix]) -> Matrix:
+    if any(map(sparse.issparse, parts)):
+        return sparse.vstack(list(map(sparse.csr_array, parts)), format="csr", dtype=np.float32)
+    return np.vstack(parts, dtype=np.float32)
+
+
+def _convergence(fits: Sequence[LanguageFit], passes: int) -> dict[str, Any]:
+    """A round's change is the largest among the languages."""
+    moved = list(map(max, zip_longest(*(one.moved for one in fits), fillvalue=0)))
+    tolerance = fits[0].sample.parameters.tolerance
+    return {
+        "converged": bool(moved) and moved[-1] < tolerance,
+        "rounds": len(moved),
+        "history": [{"round": number, "moved": share} for number, share in enumerate(moved, 1)],
+        "full_passes": passes,
+    }
+
+
+def _to_review(fits: Sequence[LanguageFit], probabilities: Sequence[Floats]) -> NDArray[np.uint64]:
+    fingerprints, gains = [np.empty(0, np.uint64)], [np.empty(0)]
+    for sample, own in zip((one.sample for one in fits), probabilities, strict=True):
+        if len(sample.rows):
+            places, gain = review.most_instructive(sample.vectors, own, sample.rows.label, TO_REVIEW, sample.parameters)
+            fingerprints.append(sample.rows.fingerprint[places])
+            gains.append(gain)
+    return np.concatenate(fingerprints)[np.argsort(-np.concatenate(gains), kind="stable")[:TO_REVIEW]]

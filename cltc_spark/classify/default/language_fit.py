@@ -1,0 +1,132 @@
+"""One language's part of the model: EM on its sample, and then the linear model that gives the same scores."""
+
+from dataclasses import dataclass, replace
+from typing import NamedTuple, Self
+
+import numpy as np
+from scipy import sparse, special
+from scipy.sparse.linalg import aslinearoperator
+
+from cltc_spark.classify.decision import heavy_tailed
+from cltc_spark.classify.default import review, word_shares
+from cltc_spark.classify.default.em import Settled, centred
+from cltc_spark.classify.default.sample import LanguageSample
+from cltc_spark.classify.linear import weights_by_chunks
+from cltc_spark.maths.arrays import Floats, Integers, Matrix, dense, row_lengths, scaled_columns, scaled_rows
+from cltc_spark.maths.least_squares import ridge
+
+_SUREST = 1e-3  # the nearest that the probability of a stray comes to 0 or 1
+_UNSEEN_STRAY_LOGIT = -4.0  # for a language without input, whose strays nothing can be said about
+
+
+class Scorer(NamedTuple):
+    """One language's part of a linear model."""
+
+    weights: Matrix  # words × columns
+    bias: Floats
+
+
+@dataclass(frozen=True)
+class LanguageFit:
+    sample: LanguageSample
+    fixed: Scorer  # all but the vote of the input's words
+    temperature: float
+    stray: Scorer  # the log odds of fitting no class, for a model without a column for that
+    word_factors: Floats | None = None  # None if EM did not run
+    word_weights: Matrix | None = None
+    moved: tuple[float, ...] = ()  # in each round of the run that gives the labels
+
+    @classmethod
+    def unrefined(cls, sample: LanguageSample, *, open_set: bool) -> Self:
+        """The first stage alone."""
+        weights, bias = _first_stage(sample, open_set), np.zeros(sample.classes + open_set)
+        bias[sample.classes :] = sample.transfer_weight * sample.stray_threshold
+        stray = Scorer(np.zeros((len(sample.idf), 1), np.float32), np.array([_UNSEEN_STRAY_LOGIT]))
+        tuned = sample.parameters
+        return cls(sample, Scorer(weights, bias), sample.transfer_weight * tuned.first_temperature, stray)
+
+    @classmethod
+    def refined(cls, sample: LanguageSample, max_rounds: int, *, open_set: bool, is_whole: bool) -> Self:
+        """`is_whole` says that the sample has all the language's input, so that no pass will count its words again."""
+        settled = _settled(sample, max_rounds, with_strays=open_set)
+        last, first = settled.last, _first_stage(sample, open_set)
+        mass = _over_all_words(last.mass, sample)
+        words = _word_weights(mass, sample.frequencies, last.word_factors, sample)
+        # In the stored weights a document votes for itself. Unless a pass dilutes that, the regression takes it out.
+        word_scores = dense(sample.documents @ words) if is_whole else last.word_scores
+        rest = _regressed(sample, last.scores - word_scores - dense(sample.documents @ first))
+        fit = cls.unrefined(sample, open_set=open_set)
+        if not open_set:
+            stray = _probabilities(sample, _settled(sample, max_rounds, with_strays=True).last.scores)[:, -1:]
+            fit = replace(fit, stray=_regressed(sample, special.logit(stray.clip(_SUREST, 1 - _SUREST))))
+        fixed, temperature = Scorer(first + rest.weights, rest.bias), _temperature(sample, last.scores)
+        return cls(sample, fixed, temperature, fit.stray, last.word_factors, words, tuple(settled.moved))
+
+    def recounted(self, mass: Matrix, frequencies: Integers) -> Self:
+        """The M-step of a pass over all the input."""
+        assert self.word_factors is not None
+        return replace(self, word_weights=_word_weights(mass, frequencies, self.word_factors, self.sample))
+
+    def scorer(self) -> Scorer:
+        """The final scores, divided by the temperature."""
+        weights = self.fixed.weights if self.word_weights is None else self.fixed.weights + self.word_weights
+        return Scorer(weights / np.float32(self.temperature), self.fixed.bias / self.temperature)
+
+
+def _settled(sample: LanguageSample, max_rounds: int, *, with_strays: bool) -> Settled:
+    """With reviewed documents EM runs twice: first without their labels, to find its errors on them."""
+    tuned, em = sample.parameters, sample.em(with_strays=with_strays)
+    settled, reviewed = em.settle(max_rounds), sample.rows.label
+    if (reviewed < 0).all():
+        return settled
+    errors = review.spread_errors(sample.vectors, _probabilities(sample, settled.last.scores), reviewed, tuned)
+    weight = tuned.correction_weight + tuned.correction_transfer_weight * sample.transfer_weight
+    return replace(em, reviewed=reviewed, corrections=weight * errors).settle(max_rounds)
+
+
+def _temperature(sample: LanguageSample, scores: Floats) -> float:
+    """τ. It rises with the share of labels that EM changed, since a weak first stage leaves whole clusters wrong."""
+    tuned, labels = sample.parameters, scores.argmax(axis=1)
+    changed = np.mean((labels != sample.first_scores.argmax(axis=1)) & (labels < sample.classes))
+    base = tuned.temperature + tuned.temperature_transfer * sample.transfer_weight
+    return float(base * np.exp(tuned.temperature_agreement * changed))
+
+
+def _probabilities(sample: LanguageSample, scores: Floats) -> Floats:
+    return heavy_tailed(scores / _temperature(sample, scores), sample.parameters.tail)
+
+
+def _first_stage(sample: LanguageSample, open_set: bool) -> Matrix:
+    """α times its weights, with a column of zeros for the strays if there are any."""
+    weights = sample.first_weights * np.float32(sample.transfer_weight)
+    if isinstance(weights, sparse.csr_array):
+        weights.resize(weights.shape[0], sample.classes + open_set)
+        return weights
+    return np.pad(weights, ((0, 0), (0, int(open_set))))
+
+
+def _word_weights(mass: Matrix, frequencies: Integers, factors: Floats, sample: LanguageSample) -> Matrix:
+    """A stored model cannot leave a document out. It leaves out one average document's part of each word instead."""
+    kept = (1 - 1 / np.maximum(1, frequencies)).astype(np.float32)
+    shares = scaled_rows(word_shares.shares(mass, sample.parameters.smoothing), kept)
+    # With many classes the mean share is negligible, and taking it off would fill the sparse matrix.
+    weights: Matrix = scaled_columns(shares if sparse.issparse(shares) else centred(shares), factors)
+    return weights
+
+
+def _regressed(sample: LanguageSample, targets: Floats) -> Scorer:
+    """Ridge regression of documents × columns on x. A word of one document, unknown to the first stage, stays so."""
+    words = np.flatnonzero(sample.frequencies + (row_lengths(sample.first_weights) > 0) > 1)
+    words = np.intersect1d(words, sample.used)
+    design, bias = aslinearoperator(sample.documents[:, words]), targets.mean(axis=0)
+    residuals, penalty = (targets - bias).astype(np.float32), sample.parameters.distillation_penalty
+    weights = weights_by_chunks(lambda chunk: ridge(design, residuals[:, chunk], penalty), targets.shape[1])
+    return Scorer(_over_all_words(weights, sample, words), bias)
+
+
+def _over_all_words(matrix: Matrix, sample: LanguageSample, words: Integers | None = None) -> Matrix:
+    """From a row for each of `words`, by default the sample's, to a row for each word of the language."""
+    words = sample.used if words is None else words
+    ones = np.ones(len(words), np.float32)
+    placed: Matrix = sparse.csr_array((ones, (words, np.arange(len(words)))), (len(sample.idf), len(words))) @ matrix
+    return placed

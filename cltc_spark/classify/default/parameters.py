@@ -1,0 +1,86 @@
+"""The default classifier's tuned numbers.
+
+Unless a comment says otherwise, a number was chosen by a search for the best macro F1 over the tasks in
+scripts/benchmark/tasks.toml and tuning_tasks.toml, and then rounded. The letters are those of docs/classification.md.
+"""
+
+from dataclasses import dataclass
+
+
+@dataclass(frozen=True)
+class Parameters:
+    # Bounds on the driver's work. They were set by time and memory.
+    sample_size: int = 5000  # input documents of each language
+    most_examples: int = 40_000  # labelled documents in all
+    most_class_examples: int = 3000  # of one class in one language
+    full_passes: int = 2
+
+    # The first stage.
+    svm_penalty: float = 1.5
+    feature_idf_power: float = 0.75
+    class_balance: float = 0.5  # an example weighs (mean class size / its class's size) to this power
+    remove_background: bool = True
+
+    # α, the weight of the first stage in EM. It is this at a closeness of 0.1, with 1,000 documents and 10 classes.
+    transfer_weight: float = 2.7
+    closeness_power: float = 2.6
+    size_power: float = -0.33
+    class_power: float = -0.5
+    few_documents_weight: float = 150  # divided by the documents and added, so that a handful cannot outvote it
+
+    # The neighbours' vote.
+    dimensions: int = 100  # of the LSA space; 50 and 200 classify alike
+    neighbours: int = 70
+    neighbour_weight: float = 19  # β
+    neighbour_prior_power: float = 0.3  # at 0 a large class swallows small ones, and at 1 absent classes fill
+
+    # The vote of the input's words.
+    word_weight: float = 5  # γ
+    smoothing: float = 0.1  # the mass of an imagined use of each word that belongs to no class
+
+    # The starting probabilities, which also limit what a document may teach.
+    start_sharpness: float = 0.35
+    start_neighbours: float = 2.6
+    start_scaling: float = 0.7  # a class's scores are divided by this power of their root mean square
+
+    # A class's presence = expit(bias + margin × its margin + size × log(its size / a typical class's)).
+    presence_bias: float = 3.8
+    presence_margin: float = 1.6
+    presence_size: float = 3.4
+    absence_weight: float = 5  # δ: what a class that is not present loses for each unit of margin that it lacks
+    least_margin: float = 0.4
+
+    # The score of fitting no class.
+    stray_bias: float = -3.9
+    stray_threshold: float = 0.7  # × the mean of the documents' best first-stage scores
+    stray_cosine_weight: float = 5
+    clear_stray_cosine: float = 0.06  # neighbourhoods of a right class mostly have 0.1 to 0.3
+    clear_stray_weight: float = 16.5
+    stray_prior_weight: float = 4
+    typical_pooling: float = 0.5  # 0 compares a cosine with its own class's, and 1 with that of all classes
+
+    # Reviewed documents, and the choice of those to review next. Chosen by the gain from 100 right labels.
+    reviewed_teaching: float = 1.5  # in documents that were not reviewed
+    reviewed_vote: float = 4  # likewise
+    correction_weight: float = 8
+    correction_transfer_weight: float = 1.6  # × α is added, so that a correction can outweigh the first stage
+    correction_penalty: float = 0.35
+    correction_start: float = 0.3  # its part in the starting probabilities
+    correction_power: float = 1.5  # the kernel is this power of the cosine
+    correction_share: float = 1
+    review_power: float = 4  # a document stands for another by this power of their cosine
+    review_floor: float = 0.2  # added to the doubt, as a whole cluster can be wrong with confidence
+    review_balance: float = 0.5  # the doubt is divided by this power of the class's size
+
+    # EM's steps.
+    step_size: float = 0.9
+    step_decay: float = 0.7  # when a step turns back, as similar documents can swap classes for ever
+    tolerance: float = 2e-3  # of the share of all probability that a whole step would move
+
+    # The linear model, and its probabilities. The last four were fitted to log loss and calibration error.
+    distillation_penalty: float = 0.1
+    tail: float = 2.3  # ν
+    temperature: float = 1.9
+    temperature_transfer: float = 0.15  # × α is added
+    first_temperature: float = 0.45  # × α, for the first stage alone
+    temperature_agreement: float = 0  # it is multiplied by exp(this × the share of labels that EM changed)

@@ -1,0 +1,131 @@
+"""One language's sample, with all that EM needs to know of it."""
+
+import functools
+from dataclasses import dataclass
+
+import numpy as np
+from scipy import sparse
+
+from cltc_spark.classify.default import strays
+from cltc_spark.classify.default.em import EM, rms
+from cltc_spark.classify.default.neighbours import latent_vectors, neighbour_graph
+from cltc_spark.classify.default.parameters import Parameters
+from cltc_spark.classify.default.transfer import Design, Transfer
+from cltc_spark.lexicon.features import WordFeatures
+from cltc_spark.maths.arrays import (
+    TINY,
+    Floats,
+    Integers,
+    Matrix,
+    dense,
+    document_frequencies,
+    log_tf_idf,
+    row_lengths,
+    scaled_columns,
+    scaled_rows,
+    unit_rows,
+    used_columns,
+)
+from cltc_spark.maths.rows import Rows
+
+# A small sample's statistics are drawn towards those of imagined documents of general text.
+_IDF_PRIOR_DOCUMENTS = 20
+_SCALE_PRIOR_DOCUMENTS = 2
+_USUAL_LIFT = 2.5  # how much wider the scores of real documents spread than those of random words
+_LEAST_PRESENCE = 1e-4
+_RARITY_POWER = 0.7  # neighbours are found better when a word's rarity in general text counts too
+
+
+@dataclass(frozen=True)
+class LanguageSample:
+    """Arrays over words cover the language's own words, which are the columns in `span`."""
+
+    rows: Rows  # a label of 0 or more is a reviewed one
+    span: slice
+    features: WordFeatures
+    transfer: Transfer
+    parameters: Parameters
+
+    @property
+    def classes(self) -> int:
+        return len(self.transfer.lengths)
+
+    @functools.cached_property
+    def frequencies(self) -> Integers:
+        return document_frequencies(self.rows.counts)[self.span]
+
+    @functools.cached_property
+    def idf(self) -> Floats:
+        imagined = _IDF_PRIOR_DOCUMENTS * self.features.presence[self.span]
+        documents = len(self.rows) + _IDF_PRIOR_DOCUMENTS + 1
+        return np.asarray(np.log(documents / (self.frequencies + imagined + 0.5)), np.float32)
+
+    @functools.cached_property
+    def documents(self) -> sparse.csr_array:
+        """x: documents × words, log TF-IDF in rows of length one."""
+        return log_tf_idf(self.rows.counts[:, self.span], self.idf)
+
+    @functools.cached_property
+    def used(self) -> Integers:
+        """The words that the sample has. EM works on these alone."""
+        return used_columns(self.documents)
+
+    @functools.cached_property
+    def first_weights(self) -> Matrix:
+        """Words × classes: the first stage as weights for x, so that s = x · weights has an `rms` of about one."""
+        weights: Matrix = scaled_rows(self._unscaled_weights, np.full(len(self.idf), 1 / self._scale, np.float32))
+        return weights
+
+    @functools.cached_property
+    def first_scores(self) -> Floats:
+        return dense(self.documents @ self.first_weights)
+
+    @functools.cached_property
+    def transfer_weight(self) -> float:
+        """α. Examples that are like the input deserve trust, and so do any examples if the input is small."""
+        tuned, count = self.parameters, max(1, len(self.rows))
+        closeness = (self.transfer.closeness(self.rows) / 0.1) ** tuned.closeness_power
+        size = (count / 1000) ** tuned.size_power * (self.classes / 10) ** tuned.class_power
+        return float(tuned.transfer_weight * closeness * size + tuned.few_documents_weight / count)
+
+    @functools.cached_property
+    def stray_threshold(self) -> float:
+        """The first-stage score at which a document is as likely to be a stray as not, with all else equal."""
+        best = np.maximum(self.first_scores.max(axis=1), 0)
+        return float(self.parameters.stray_threshold * (best.mean() if len(best) else 1))
+
+    @functools.cached_property
+    def vectors(self) -> Floats:
+        words = self.span.start + self.used
+        weighted = unit_rows(scaled_columns(self.documents[:, self.used], self.features.rarity[words] ** _RARITY_POWER))
+        return latent_vectors(weighted, self.features.matrix[words], self.parameters.dimensions)
+
+    @functools.cached_property
+    def neighbours(self) -> sparse.csr_array:
+        return neighbour_graph(self.vectors, min(self.parameters.neighbours, len(self.rows) // 5))
+
+    def em(self, *, with_strays: bool) -> EM:
+        """Without the reviewed labels."""
+        unreviewed, stray_scores = np.full(len(self.rows), -1), self._stray_scores() if with_strays else None
+        documents, alpha = self.documents[:, self.used], self.transfer_weight
+        return EM(documents, self.first_scores, alpha, self.neighbours, unreviewed, self.parameters, stray_scores)
+
+    @functools.cached_property
+    def _unscaled_weights(self) -> Matrix:
+        weights: Matrix = scaled_rows(self.transfer.weights[self.span], 1 / self.idf)
+        return weights
+
+    @functools.cached_property
+    def _scale(self) -> float:
+        presence = self.features.presence[self.span] + _LEAST_PRESENCE
+        by_chance = presence @ row_lengths(self.transfer.weights[self.span]) ** 2 / (presence @ self.idf**2 + TINY)
+        imagined = _SCALE_PRIOR_DOCUMENTS * _USUAL_LIFT**2 * by_chance / self.classes
+        observed = len(self.rows) * rms(dense(self.documents @ self._unscaled_weights)) ** 2
+        return float(np.sqrt((observed + imagined) / (len(self.rows) + _SCALE_PRIOR_DOCUMENTS))) + TINY
+
+    def _stray_scores(self) -> Floats:
+        space = self.transfer.space
+        design = Design(type(space)(space.words[self.span], space.background), scaled_columns(self.documents, 1 / self.idf))
+        unit_scores = self.first_scores * (self._scale / (self.transfer.lengths + TINY))
+        cosines = strays.neighbourhood_cosines(design, unit_scores, self.neighbours)
+        return strays.stray_scores(cosines, self.parameters) + self.transfer_weight * self.stray_threshold

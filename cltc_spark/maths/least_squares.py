@@ -1,0 +1,52 @@
+"""Ridge regression and the linear SVM for many targets at once, on a design matrix that is never formed."""
+
+import numpy as np
+from scipy.sparse.linalg import LinearOperator, cg
+
+from cltc_spark.maths.arrays import Floats
+
+_TOLERANCE = 3e-3  # of the first residual; a tighter one changes no label
+_STEPS = 30
+_NEWTON_ROUNDS, _NEWTON_STEPS = 4, 7
+
+
+def ridge(design: LinearOperator, targets: Floats, penalty: float) -> Floats:
+    """The W that minimises ‖design · W - targets‖² + penalty ‖W‖².
+
+    `design` is examples × features, `targets` is examples × outputs, and W is features × outputs.
+    """
+    return _conjugate_gradients(design, np.float32(1), design.rmatmat(targets), penalty, _STEPS)
+
+
+def squared_hinge(design: LinearOperator, is_positive: Floats, weights: Floats, penalty: float) -> Floats:
+    """A one-against-the-rest SVM without a bias, whose margins lie at 0 and 1. Shapes are as in `ridge`.
+
+    `is_positive` and `weights` are examples × outputs.
+
+    With s = design · W, it minimises Σ weight × (max(0, 1 - s)² for a positive, max(0, s)² for a negative)
+    + penalty ‖W‖². Each Newton round is a ridge regression on the examples that are on the wrong side of their
+    margin (Keerthi and DeCoste, 2005).
+    """
+    solution = np.zeros((design.shape[1], is_positive.shape[1]), np.float32)
+    errors = is_positive.astype(np.float32)
+    for number in range(_NEWTON_ROUNDS):
+        if number:
+            errors = is_positive - design.matmat(solution)
+        active = np.where(is_positive, errors >= 0, errors <= 0) * weights.astype(np.float32)
+        descent = design.rmatmat(active * errors) - penalty * solution
+        solution += _conjugate_gradients(design, active, descent, penalty, _NEWTON_STEPS)
+    return solution
+
+
+def _conjugate_gradients(
+    design: LinearOperator, weights: Floats | np.float32, right_side: Floats, penalty: float, steps: int
+) -> Floats:
+    """Solves (designᵀ · diag(weights) · design + penalty) W = right_side, as one system over all the outputs."""
+
+    def times(flat: Floats) -> Floats:
+        columns = flat.reshape(right_side.shape)
+        return np.ravel(design.rmatmat(weights * design.matmat(columns)) + penalty * columns)
+
+    system = LinearOperator((right_side.size, right_side.size), times, dtype=np.float32)
+    solution, _ = cg(system, right_side.ravel(), rtol=_TOLERANCE, maxiter=steps)
+    return np.asarray(solution.reshape(right_side.shape), np.float32)

@@ -1,0 +1,34 @@
+"""How common each term is in a language at large, whatever the corpus."""
+
+import functools
+
+import numpy as np
+import pyarrow as pa
+
+from cltc_spark.text.settings import TextSettings
+from cltc_spark.text.stems import stop_words
+from cltc_spark.text.vocabulary import merge_columns
+from cltc_spark.text.words import Analyzer
+
+COMMON_WORDS = 15_000  # they make up about 95% of running text
+
+
+@functools.lru_cache(4)
+def general_frequencies(language: str, text: TextSettings) -> pa.Table:
+    """The commonest terms, or none for a language that wordfreq lacks.
+
+    The columns are `key`, `term`, `frequency` (a share of running text) and `content_frequency` (the part of it that
+    is not from stop words).
+    """
+    import wordfreq  # only the default classifier needs it
+
+    is_listed = language in wordfreq.available_languages("small")
+    by_word = wordfreq.get_frequency_dict(language, "small") if is_listed else {}
+    commonest = sorted(by_word, key=by_word.__getitem__, reverse=True)[:COMMON_WORDS]
+    words, counts, _ = Analyzer(text).count_words(commonest, language)
+    _, first, term = np.unique(np.asarray(words["key"]), return_index=True, return_inverse=True)
+    frequency = np.array([by_word[word] for word in commonest])
+    is_content = np.array([word not in stop_words(language) for word in commonest], bool)
+    by_term = merge_columns(counts, term, len(first))
+    table = words.select(["key", "term"]).take(first).append_column("frequency", [frequency @ by_term])
+    return table.append_column("content_frequency", [(frequency * is_content) @ by_term])
