@@ -7,6 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy import sparse, special
 
+from cltc_spark.classify.calibration import Calibration
 from cltc_spark.classify.linear import Linear
 from cltc_spark.classify.naive_bayes import posteriors
 from cltc_spark.maths.arrays import Floats, log_tf_idf
@@ -15,16 +16,6 @@ from cltc_spark.maths.rows import Rows
 # Without --other-label, confidence is multiplied by 1 - TRULY_STRAY × stray. Most documents that look stray in an
 # input without strays are only unusual for their class. Stored models rely on this value.
 TRULY_STRAY = 0.4
-
-
-def heavy_tailed(scores: Floats, tail: float) -> Floats:
-    """Probabilities ∝ (1 + gap / tail)^-tail, where the gap is to the document's best score.
-
-    They order the classes as a softmax does, and tend to it as `tail` grows. They come near 1 far more slowly, which
-    allows for the mistakes that a whole group of similar documents makes together.
-    """
-    odds = (1 + (scores.max(axis=1, keepdims=True) - scores) / tail) ** -tail
-    return np.asarray(odds / odds.sum(axis=1, keepdims=True))
 
 
 class Decision(NamedTuple):
@@ -44,7 +35,7 @@ class Decider:
     final: Linear  # for --other-label it has one more column than `first`, the last, for the strays
     idf: Floats | None = None
     stray: Linear | None = None  # one column: the log odds of being a stray, if `final` has no column for them
-    tail: float | None = None  # of `heavy_tailed`; without it, scores are log probabilities
+    calibration: Calibration | None = None  # without it, scores are log probabilities
 
     def decide(self, rows: Rows, other: int | None = None) -> Decision:
         """`other` is the place of --other-label's label: that of a class, or the one after the last."""
@@ -63,7 +54,9 @@ class Decider:
     def _probabilities(self, rows: Rows, other: int | None) -> tuple[Floats, Floats | None]:
         """Of the classes, followed by the strays if there is an `other`; and of being a stray."""
         scores = self.final.scores(rows)
-        probabilities = posteriors(scores) if self.tail is None else heavy_tailed(scores, self.tail)
+        probabilities = (
+            self.calibration.probabilities(scores, rows.language) if self.calibration else posteriors(scores)
+        )
         if other is not None:
             return probabilities, probabilities[:, -1].copy()
         return probabilities, special.expit(self.stray.scores(rows)[:, 0]) if self.stray else None
@@ -71,7 +64,9 @@ class Decider:
     def stored(self) -> tuple[dict[str, NDArray[Any]], dict[str, Any]]:
         """The arrays that have a row for each word, and the rest as JSON."""
         arrays: dict[str, NDArray[Any]] = {} if self.idf is None else {"rarity": self.idf[:, None]}
-        parameters: dict[str, Any] = {} if self.tail is None else {"tail": self.tail}
+        parameters: dict[str, Any] = {}
+        if self.calibration:
+            parameters = {"tail": self.calibration.tail, "rivalry": self.calibration.rivalry.tolist()}
         for prefix, linear in {"first_": self.first, "": self.final, "stray_": self.stray}.items():
             own_arrays, own_parameters = linear.stored(prefix) if linear else ({}, {})
             arrays, parameters = arrays | own_arrays, parameters | own_parameters
@@ -81,4 +76,5 @@ class Decider:
     def from_stored(cls, arrays: dict[str, NDArray[Any]], parameters: dict[str, Any]) -> Self:
         first, final = (Linear.from_stored(prefix, arrays, parameters) for prefix in ("first_", ""))
         stray = Linear.from_stored("stray_", arrays, parameters) if "stray_weights" in arrays else None
-        return cls(first, final, arrays["rarity"][:, 0] if "rarity" in arrays else None, stray, parameters.get("tail"))
+        calibration = Calibration(parameters["tail"], np.array(parameters["rivalry"])) if "tail" in parameters else None
+        return cls(first, final, arrays["rarity"][:, 0] if "rarity" in arrays else None, stray, calibration)

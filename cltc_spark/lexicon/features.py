@@ -118,7 +118,9 @@ def _characters(terms: list[str]) -> sparse.csr_array:
     """Terms × code points, in rows of length one. ASCII letters say nothing, and the rarest planes are left out."""
     codes = np.frombuffer("".join(terms).encode("utf-32-le"), np.uint32).astype(np.int32)
     starts = np.cumsum([0, *map(len, terms)])
-    by_place = sparse.csr_array((np.ones(len(codes), np.float32), np.arange(len(codes)), starts), (len(terms), len(codes)))
+    by_place = sparse.csr_array(
+        (np.ones(len(codes), np.float32), np.arange(len(codes)), starts), (len(terms), len(codes))
+    )
     characters: sparse.csr_array = unit_rows(
         merge_columns(by_place, np.where((codes > 0x7F) & (codes <= 0xFFFF), codes, -1), 0x10000)
     )

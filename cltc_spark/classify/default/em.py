@@ -38,6 +38,11 @@ def rms(scores: Floats) -> float:
     return float(np.sqrt(np.square(centred(scores)).sum() / max(1, scores.size)))
 
 
+def relative_sizes(sizes: Floats | Integers) -> Floats:
+    """Each class's size over a typical one's: the mean size of the class of a document that is drawn at random."""
+    return np.asarray((sizes + 1) / (sizes @ sizes / (sizes.sum() + TINY) + 1))
+
+
 def presence(membership: Floats, first: Floats, parameters: Parameters) -> tuple[Floats, Floats]:
     """For each class: how far to believe that the input has it, from 0 to 1, and its margin.
 
@@ -47,8 +52,7 @@ def presence(membership: Floats, first: Floats, parameters: Parameters) -> tuple
     sizes = membership.sum(axis=0)
     means = membership.T @ first / (sizes + 2)[:, None]  # the 2 keeps a class of one lucky document near zero
     margin = np.diag(means) - np.where(np.eye(len(sizes), dtype=bool), -np.inf, means).max(axis=1)
-    typical_size = sizes @ sizes / (sizes.sum() + TINY)  # of the class of a document that is drawn at random
-    size = np.log((sizes + 1) / (typical_size + 1))
+    size = np.log(relative_sizes(sizes))
     logit = parameters.presence_bias + parameters.presence_margin * margin + parameters.presence_size * size
     return special.expit(logit), margin
 

@@ -9,7 +9,8 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy import sparse
 
-from cltc_spark.classify.decision import Decider, heavy_tailed
+from cltc_spark.classify.calibration import Calibration
+from cltc_spark.classify.decision import Decider
 from cltc_spark.classify.default import review, word_shares
 from cltc_spark.classify.default.language_fit import LanguageFit, Scorer
 from cltc_spark.classify.default.parameters import Parameters
@@ -79,12 +80,12 @@ def fit(
             one.recounted(counts.mass[one.sample.span], counts.frequencies[one.sample.span]) if cut else one
             for one, cut in zip(fits, is_cut, strict=True)
         ]
-    idf, final, tail = _pass_model(fits)
+    idf, final, calibration = _pass_model(fits)
     first = _joined([Scorer(one.sample.first_weights, np.zeros(supervision.classes)) for one in fits])
     stray = _joined([one.stray for one in fits]) if max_rounds and not open_set else None
-    decider = Decider(first, final, idf, stray, tail)
+    decider = Decider(first, final, idf, stray, calibration)
 
-    documents = (counts or InMemory(rows).sum(_count, (idf, final, tail))).documents
+    documents = (counts or InMemory(rows).sum(_count, (idf, final, calibration))).documents
     decisions = [decider.decide(one.sample.rows, supervision.classes if open_set else None) for one in fits]
     strays = [float(np.mean(found.stray)) if found.stray is not None and found.stray.size else 0 for found in decisions]
     facts = {
@@ -122,18 +123,20 @@ def _with_reviewed(sample: Rows, reviewed: Rows) -> Rows:
     return rows
 
 
-def _pass_model(fits: Sequence[LanguageFit]) -> tuple[Floats, Linear, float]:
+def _pass_model(fits: Sequence[LanguageFit]) -> tuple[Floats, Linear, Calibration]:
     idf = np.concatenate([one.sample.idf for one in fits])
-    return idf, _joined([one.scorer() for one in fits]), fits[0].sample.parameters.tail
+    calibration = Calibration(fits[0].sample.parameters.tail, np.stack([one.rivalry for one in fits]))
+    return idf, _joined([one.scorer() for one in fits]), calibration
 
 
-def _count(rows: Rows, model: tuple[Floats, Linear, float]) -> _Counts:
+def _count(rows: Rows, model: tuple[Floats, Linear, Calibration]) -> _Counts:
     """The E-step for one block, and its part of the sums for the M-step."""
-    idf, linear, tail = model
+    idf, linear, calibration = model
     rows, step = replace(rows, counts=log_tf_idf(rows.counts, idf)), max(1, _MOST_SCORES // linear.bias.shape[1])
     labels, teaching = [], []
     for start in range(0, max(1, len(rows)), step):
-        probabilities = heavy_tailed(linear.scores(rows[start : start + step] if len(rows) > step else rows), tail)
+        part = rows[start : start + step] if len(rows) > step else rows
+        probabilities = calibration.probabilities(linear.scores(part), part.language)
         labels.append(probabilities.argmax(axis=1))
         teaching.append(word_shares.teaching_weights(probabilities**_CERTAINTY_POWER))
     documents = cross_counts(rows.language, np.concatenate(labels), linear.bias.shape)

@@ -7,16 +7,15 @@ import numpy as np
 from scipy import sparse, special
 from scipy.sparse.linalg import aslinearoperator
 
-from cltc_spark.classify.decision import heavy_tailed
+from cltc_spark.classify.calibration import Calibration
 from cltc_spark.classify.default import review, word_shares
-from cltc_spark.classify.default.em import Settled, centred
+from cltc_spark.classify.default.em import Settled, centred, relative_sizes
 from cltc_spark.classify.default.sample import LanguageSample
 from cltc_spark.classify.linear import weights_by_chunks
 from cltc_spark.maths.arrays import Floats, Integers, Matrix, dense, row_lengths, scaled_columns, scaled_rows
 from cltc_spark.maths.least_squares import ridge
 
 _SUREST = 1e-3  # the nearest that the probability of a stray comes to 0 or 1
-_UNSEEN_STRAY_LOGIT = -4.0  # for a language without input, whose strays nothing can be said about
 
 
 class Scorer(NamedTuple):
@@ -31,6 +30,7 @@ class LanguageFit:
     sample: LanguageSample
     fixed: Scorer  # all but the vote of the input's words
     temperature: float
+    rivalry: Floats  # as in `Calibration`
     stray: Scorer  # the log odds of fitting no class, for a model without a column for that
     word_factors: Floats | None = None  # None if EM did not run
     word_weights: Matrix | None = None
@@ -41,9 +41,8 @@ class LanguageFit:
         """The first stage alone."""
         weights, bias = _first_stage(sample, open_set), np.zeros(sample.classes + open_set)
         bias[sample.classes :] = sample.transfer_weight * sample.stray_threshold
-        stray = Scorer(np.zeros((len(sample.idf), 1), np.float32), np.array([_UNSEEN_STRAY_LOGIT]))
-        tuned = sample.parameters
-        return cls(sample, Scorer(weights, bias), sample.transfer_weight * tuned.first_temperature, stray)
+        temperature = sample.transfer_weight * sample.parameters.first_temperature
+        return cls(sample, Scorer(weights, bias), temperature, np.ones(len(bias)), _no_strays(sample))
 
     @classmethod
     def refined(cls, sample: LanguageSample, max_rounds: int, *, open_set: bool, is_whole: bool) -> Self:
@@ -55,12 +54,12 @@ class LanguageFit:
         # In the stored weights a document votes for itself. Unless a pass dilutes that, the regression takes it out.
         word_scores = dense(sample.documents @ words) if is_whole else last.word_scores
         rest = _regressed(sample, last.scores - word_scores - dense(sample.documents @ first))
-        fit = cls.unrefined(sample, open_set=open_set)
-        if not open_set:
-            stray = _probabilities(sample, _settled(sample, max_rounds, with_strays=True).last.scores)[:, -1:]
-            fit = replace(fit, stray=_regressed(sample, special.logit(stray.clip(_SUREST, 1 - _SUREST))))
-        fixed, temperature = Scorer(first + rest.weights, rest.bias), _temperature(sample, last.scores)
-        return cls(sample, fixed, temperature, fit.stray, last.word_factors, words, tuple(settled.moved))
+        fixed, stray = (
+            Scorer(first + rest.weights, rest.bias),
+            _no_strays(sample) if open_set else _strays(sample, max_rounds),
+        )
+        temperature, rivalry = _calibrated(sample, last.scores)
+        return cls(sample, fixed, temperature, rivalry, stray, last.word_factors, words, tuple(settled.moved))
 
     def recounted(self, mass: Matrix, frequencies: Integers) -> Self:
         """The M-step of a pass over all the input."""
@@ -84,16 +83,32 @@ def _settled(sample: LanguageSample, max_rounds: int, *, with_strays: bool) -> S
     return replace(em, reviewed=reviewed, corrections=weight * errors).settle(max_rounds)
 
 
-def _temperature(sample: LanguageSample, scores: Floats) -> float:
-    """τ. It rises with the share of labels that EM changed, since a weak first stage leaves whole clusters wrong."""
+def _strays(sample: LanguageSample, max_rounds: int) -> Scorer:
+    """The log odds of a stray, by a run of EM that has them."""
+    stray = _probabilities(sample, _settled(sample, max_rounds, with_strays=True).last.scores)[:, -1:]
+    return _regressed(sample, special.logit(stray.clip(_SUREST, 1 - _SUREST)))
+
+
+def _no_strays(sample: LanguageSample) -> Scorer:
+    return Scorer(np.zeros((len(sample.idf), 1), np.float32), np.array([special.logit(_SUREST)]))
+
+
+def _calibrated(sample: LanguageSample, scores: Floats) -> tuple[float, Floats]:
+    """The temperature, and each label's rivalry.
+
+    The temperature rises with the share of labels that EM changed, as a weak first stage leaves whole clusters wrong.
+    """
     tuned, labels = sample.parameters, scores.argmax(axis=1)
     changed = np.mean((labels != sample.first_scores.argmax(axis=1)) & (labels < sample.classes))
     base = tuned.temperature + tuned.temperature_transfer * sample.transfer_weight
-    return float(base * np.exp(tuned.temperature_agreement * changed))
+    base += tuned.temperature_few_documents / len(labels)
+    sizes = relative_sizes(np.bincount(labels, minlength=scores.shape[1]))
+    return float(base * np.exp(tuned.temperature_change * changed)), np.minimum(1, sizes) ** tuned.rivalry_power
 
 
 def _probabilities(sample: LanguageSample, scores: Floats) -> Floats:
-    return heavy_tailed(scores / _temperature(sample, scores), sample.parameters.tail)
+    temperature, rivalry = _calibrated(sample, scores)
+    return Calibration(sample.parameters.tail, rivalry[None]).probabilities(scores / temperature, np.zeros(1, int))
 
 
 def _first_stage(sample: LanguageSample, open_set: bool) -> Matrix:

@@ -52,7 +52,7 @@ class Parameters:
 
     # The score of fitting no class.
     stray_bias: float = -3.9
-    stray_threshold: float = 0.7  # × the mean of the documents' best first-stage scores
+    stray_threshold: float = 0.6  # × the mean of the documents' best first-stage scores
     stray_cosine_weight: float = 5
     clear_stray_cosine: float = 0.06  # neighbourhoods of a right class mostly have 0.1 to 0.3
     clear_stray_weight: float = 16.5
@@ -63,11 +63,10 @@ class Parameters:
     reviewed_teaching: float = 1.5  # in documents that were not reviewed
     reviewed_vote: float = 4  # likewise
     correction_weight: float = 8
-    correction_transfer_weight: float = 1.6  # × α is added, so that a correction can outweigh the first stage
-    correction_penalty: float = 0.35
+    correction_transfer_weight: float = 0.7  # × α is added, so that a correction can outweigh the first stage
+    correction_penalty: float = 0.5
     correction_start: float = 0.3  # its part in the starting probabilities
-    correction_power: float = 1.5  # the kernel is this power of the cosine
-    correction_share: float = 1
+    correction_power: float = 2  # the kernel is this power of the cosine
     review_power: float = 4  # a document stands for another by this power of their cosine
     review_floor: float = 0.2  # added to the doubt, as a whole cluster can be wrong with confidence
     review_balance: float = 0.5  # the doubt is divided by this power of the class's size
@@ -77,10 +76,13 @@ class Parameters:
     step_decay: float = 0.7  # when a step turns back, as similar documents can swap classes for ever
     tolerance: float = 2e-3  # of the share of all probability that a whole step would move
 
-    # The linear model, and its probabilities. The last four were fitted to log loss and calibration error.
-    distillation_penalty: float = 0.1
-    tail: float = 2.3  # ν
-    temperature: float = 1.9
-    temperature_transfer: float = 0.15  # × α is added
-    first_temperature: float = 0.45  # × α, for the first stage alone
-    temperature_agreement: float = 0  # it is multiplied by exp(this × the share of labels that EM changed)
+    distillation_penalty: float = 0.1  # small, so that the linear model gives the sample EM's own labels
+
+    # The probabilities. These were fitted to log loss and calibration error.
+    tail: float = 2  # ν
+    temperature: float = 1.45
+    temperature_transfer: float = 0.12  # × α is added
+    temperature_few_documents: float = 15  # divided by the documents and added
+    temperature_change: float = 0.6  # it is multiplied by exp(this × the share of labels that EM changed)
+    rivalry_power: float = 0.25  # of a class's relative size
+    first_temperature: float = 0.22  # × α, for the first stage alone

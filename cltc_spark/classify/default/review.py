@@ -18,7 +18,7 @@ def spread_errors(vectors: Floats, probabilities: Floats, reviewed: Integers, pa
     """
     rows = np.flatnonzero(reviewed >= 0)[:_MOST_CORRECTIONS]
     kernel = _kernel(vectors, vectors[rows], parameters.correction_power)
-    errors = one_hot(reviewed[rows], probabilities.shape[1]) - parameters.correction_share * probabilities[rows]
+    errors = one_hot(reviewed[rows], probabilities.shape[1]) - probabilities[rows]
     solution = linalg.solve(kernel[rows] + parameters.correction_penalty * np.eye(len(rows)), errors, assume_a="sym")
     return np.asarray(kernel @ solution.astype(np.float32))
 

@@ -29,7 +29,7 @@ from cltc_spark.maths.arrays import (
 from cltc_spark.maths.rows import Rows
 
 # A small sample's statistics are drawn towards those of imagined documents of general text.
-_IDF_PRIOR_DOCUMENTS = 20
+_PRIOR_DOCUMENTS = 20
 _SCALE_PRIOR_DOCUMENTS = 2
 _USUAL_LIFT = 2.5  # how much wider the scores of real documents spread than those of random words
 _LEAST_PRESENCE = 1e-4
@@ -56,8 +56,8 @@ class LanguageSample:
 
     @functools.cached_property
     def idf(self) -> Floats:
-        imagined = _IDF_PRIOR_DOCUMENTS * self.features.presence[self.span]
-        documents = len(self.rows) + _IDF_PRIOR_DOCUMENTS + 1
+        imagined = _PRIOR_DOCUMENTS * self.features.presence[self.span]
+        documents = len(self.rows) + _PRIOR_DOCUMENTS + 1
         return np.asarray(np.log(documents / (self.frequencies + imagined + 0.5)), np.float32)
 
     @functools.cached_property
@@ -92,7 +92,7 @@ class LanguageSample:
     def stray_threshold(self) -> float:
         """The first-stage score at which a document is as likely to be a stray as not, with all else equal."""
         best = np.maximum(self.first_scores.max(axis=1), 0)
-        return float(self.parameters.stray_threshold * (best.mean() if len(best) else 1))
+        return float(self.parameters.stray_threshold * best.sum() / (len(best) + _PRIOR_DOCUMENTS))
 
     @functools.cached_property
     def vectors(self) -> Floats:
@@ -125,7 +125,9 @@ class LanguageSample:
 
     def _stray_scores(self) -> Floats:
         space = self.transfer.space
-        design = Design(type(space)(space.words[self.span], space.background), scaled_columns(self.documents, 1 / self.idf))
+        design = Design(
+            type(space)(space.words[self.span], space.background), scaled_columns(self.documents, 1 / self.idf)
+        )
         unit_scores = self.first_scores * (self._scale / (self.transfer.lengths + TINY))
         cosines = strays.neighbourhood_cosines(design, unit_scores, self.neighbours)
         return strays.stray_scores(cosines, self.parameters) + self.transfer_weight * self.stray_threshold

@@ -4,7 +4,16 @@ import numpy as np
 from scipy import sparse
 
 from cltc_spark.classify.linear import DENSE_CLASSES, KEPT_WEIGHTS
-from cltc_spark.maths.arrays import TINY, Floats, Matrix, dense, for_each_entry, scaled_columns, scaled_rows, with_values
+from cltc_spark.maths.arrays import (
+    TINY,
+    Floats,
+    Matrix,
+    dense,
+    for_each_entry,
+    scaled_columns,
+    scaled_rows,
+    with_values,
+)
 from cltc_spark.maths.ranking import largest_in_rows
 
 _SMALLEST_CLASS = 0.02  # of the mean. An absent class, scaled up to full size, would be a copy of another
