@@ -1,7 +1,7 @@
 """Class scores that are linear in a document's words."""
 
 import functools
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any, Self
 
@@ -15,7 +15,8 @@ from cltc_spark.maths.rows import Rows
 # With more classes than DENSE_CLASSES, a word keeps only its KEPT_WEIGHTS largest weights, in a sparse matrix.
 # Dense weights for 1,000 classes would take 1.6 GB at the full vocabulary.
 DENSE_CLASSES = 64
-KEPT_WEIGHTS = 24
+KEPT_WEIGHTS = 16
+_CLASSES_AT_ONCE, _WORDS_AT_ONCE = 32, 20_000
 
 
 @dataclass(frozen=True)
@@ -53,23 +54,21 @@ class Linear:
         return np.asarray(row_lengths(self.weights) > 0, np.float32)
 
 
-def class_chunks(classes: int) -> Iterator[slice]:
-    return (slice(start, min(classes, start + DENSE_CLASSES)) for start in range(0, classes, DENSE_CLASSES))
-
-
-def weights_by_chunks(compute: Callable[[slice], Floats], classes: int) -> Matrix:
+def weights_by_chunks(compute: Callable[[slice], Floats], words: int, classes: int) -> Matrix:
     """Words × classes, from a function that gives the dense weights of a few classes at a time."""
-    chunks = class_chunks(classes)
-    values = compute(next(chunks))
     if classes <= DENSE_CLASSES:
-        return values
-    labels = np.broadcast_to(np.arange(DENSE_CLASSES, dtype=np.int16), values.shape)
-    for chunk in chunks:
-        more = compute(chunk)
-        values = np.hstack([values, more])
-        labels = np.hstack([labels, np.broadcast_to(np.arange(chunk.start, chunk.stop, dtype=np.int16), more.shape)])
-        largest = np.argpartition(-np.abs(values), KEPT_WEIGHTS, axis=1)[:, :KEPT_WEIGHTS]
-        values, labels = np.take_along_axis(values, largest, 1), np.take_along_axis(labels, largest, 1)
+        return compute(slice(0, classes))
+    values, labels = np.zeros((words, KEPT_WEIGHTS), np.float32), np.zeros((words, KEPT_WEIGHTS), np.int16)
+    for chunk in (
+        slice(first, min(classes, first + _CLASSES_AT_ONCE)) for first in range(0, classes, _CLASSES_AT_ONCE)
+    ):
+        more, own = compute(chunk), np.arange(chunk.start, chunk.stop, dtype=np.int16)
+        for start in range(0, len(more), _WORDS_AT_ONCE):
+            rows = slice(start, start + _WORDS_AT_ONCE)
+            both = np.hstack([values[rows], more[rows]])
+            names = np.hstack([labels[rows], np.broadcast_to(own, more[rows].shape)])
+            largest = np.argpartition(-np.abs(both), KEPT_WEIGHTS, axis=1)[:, :KEPT_WEIGHTS]
+            values[rows], labels[rows] = np.take_along_axis(both, largest, 1), np.take_along_axis(names, largest, 1)
     return _unpadded(values, labels, classes)
 
 

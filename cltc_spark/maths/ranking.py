@@ -22,12 +22,12 @@ def first_of_groups(order: NDArray[Any], count: int, *groups: NDArray[Any]) -> N
 def largest_in_rows(matrix: sparse.csr_array, count: int) -> sparse.csr_array:
     """Each row's `count` largest positive values, stored in falling order. Of equal values, the lower column wins."""
     if matrix.nnz > 4 * count * matrix.shape[0]:
-        matrix = _kept(matrix, matrix.data >= for_each_entry(matrix, _lower_bounds(matrix, count)))
-    matrix = _kept(matrix, matrix.data > 0)
+        matrix = kept_entries(matrix, matrix.data >= for_each_entry(matrix, _lower_bounds(matrix, count)))
+    matrix = kept_entries(matrix, matrix.data > 0)
     rows = for_each_entry(matrix, np.arange(matrix.shape[0], dtype=np.int32))
     order = np.lexsort((matrix.indices, -matrix.data, rows))
     ranked = sparse.csr_array((matrix.data[order], matrix.indices[order], matrix.indptr), shape=matrix.shape)
-    return _kept(ranked, np.arange(len(rows)) - matrix.indptr[rows] < count)
+    return kept_entries(ranked, np.arange(len(rows)) - matrix.indptr[rows] < count)
 
 
 def _lower_bounds(matrix: sparse.csr_array, count: int) -> NDArray[Any]:
@@ -38,7 +38,7 @@ def _lower_bounds(matrix: sparse.csr_array, count: int) -> NDArray[Any]:
     return np.where(lengths >= stretches, np.sort(maxima.reshape(-1, stretches))[:, -count], 0)
 
 
-def _kept(matrix: sparse.csr_array, keep: NDArray[np.bool_]) -> sparse.csr_array:
+def kept_entries(matrix: sparse.csr_array, keep: NDArray[np.bool_]) -> sparse.csr_array:
     places = np.flatnonzero(keep)
     starts = np.searchsorted(places, matrix.indptr).astype(matrix.indptr.dtype)
     return sparse.csr_array((matrix.data[places], matrix.indices[places], starts), shape=matrix.shape)

@@ -38,9 +38,13 @@ def rms(scores: Floats) -> float:
     return float(np.sqrt(np.square(centred(scores)).sum() / max(1, scores.size)))
 
 
+def typical_size(sizes: Floats | Integers) -> float:
+    """Σ size² / Σ size: the mean size of the class of a document that is drawn at random."""
+    return float(sizes @ sizes / (sizes.sum() + TINY))
+
+
 def relative_sizes(sizes: Floats | Integers) -> Floats:
-    """Each class's size over a typical one's: the mean size of the class of a document that is drawn at random."""
-    return np.asarray((sizes + 1) / (sizes @ sizes / (sizes.sum() + TINY) + 1))
+    return np.asarray((sizes + 1) / (typical_size(sizes) + 1))
 
 
 def presence(membership: Floats, first: Floats, parameters: Parameters) -> tuple[Floats, Floats]:

@@ -99,11 +99,13 @@ def _calibrated(sample: LanguageSample, scores: Floats) -> tuple[float, Floats]:
     The temperature rises with the share of labels that EM changed, as a weak first stage leaves whole clusters wrong.
     """
     tuned, labels = sample.parameters, scores.argmax(axis=1)
-    changed = np.mean((labels != sample.first_scores.argmax(axis=1)) & (labels < sample.classes))
-    base = tuned.temperature + tuned.temperature_transfer * sample.transfer_weight
-    base += tuned.temperature_few_documents / len(labels)
+    is_kept = (labels == sample.first_scores.argmax(axis=1)) | (labels == sample.classes)
+    temperature = tuned.temperature + tuned.temperature_transfer * sample.transfer_weight
+    temperature += tuned.temperature_small_class * sample.small_class_weight
+    temperature /= ((is_kept.sum() + 1) / (len(labels) + 1)) ** tuned.temperature_change
+    temperature *= sample.excess_classes**tuned.temperature_classes
     sizes = relative_sizes(np.bincount(labels, minlength=scores.shape[1]))
-    return float(base * np.exp(tuned.temperature_change * changed)), np.minimum(1, sizes) ** tuned.rivalry_power
+    return float(temperature), np.minimum(1, sizes) ** tuned.rivalry_power
 
 
 def _probabilities(sample: LanguageSample, scores: Floats) -> Floats:
@@ -135,7 +137,7 @@ def _regressed(sample: LanguageSample, targets: Floats) -> Scorer:
     words = np.intersect1d(words, sample.used)
     design, bias = aslinearoperator(sample.documents[:, words]), targets.mean(axis=0)
     residuals, penalty = (targets - bias).astype(np.float32), sample.parameters.distillation_penalty
-    weights = weights_by_chunks(lambda chunk: ridge(design, residuals[:, chunk], penalty), targets.shape[1])
+    weights = weights_by_chunks(lambda chunk: ridge(design, residuals[:, chunk], penalty), len(words), targets.shape[1])
     return Scorer(_over_all_words(weights, sample, words), bias)
 
 

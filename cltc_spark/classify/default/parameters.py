@@ -26,7 +26,8 @@ class Parameters:
     closeness_power: float = 2.6
     size_power: float = -0.33
     class_power: float = -0.5
-    few_documents_weight: float = 150  # divided by the documents and added, so that a handful cannot outvote it
+    small_class: float = 22  # (this / a typical class's documents)² is added
+    tuned_classes: int = 60  # with more, α stops falling with their number, and the temperature rises
 
     # The neighbours' vote.
     dimensions: int = 100  # of the LSA space; 50 and 200 classify alike
@@ -52,7 +53,7 @@ class Parameters:
 
     # The score of fitting no class.
     stray_bias: float = -3.9
-    stray_threshold: float = 0.6  # × the mean of the documents' best first-stage scores
+    stray_threshold: float = 0.65  # × the mean of the documents' best first-stage scores
     stray_cosine_weight: float = 5
     clear_stray_cosine: float = 0.06  # neighbourhoods of a right class mostly have 0.1 to 0.3
     clear_stray_weight: float = 16.5
@@ -82,7 +83,8 @@ class Parameters:
     tail: float = 2  # ν
     temperature: float = 1.45
     temperature_transfer: float = 0.12  # × α is added
-    temperature_few_documents: float = 15  # divided by the documents and added
-    temperature_change: float = 0.6  # it is multiplied by exp(this × the share of labels that EM changed)
-    rivalry_power: float = 0.25  # of a class's relative size
+    temperature_small_class: float = 0.08  # × the part of α that small classes add is added too
+    temperature_change: float = 0.35  # it is divided by this power of the share of labels that EM kept
+    temperature_classes: float = 0.15  # and multiplied by this power of the classes over `tuned_classes`
+    rivalry_power: float = 0.3  # of a class's relative size
     first_temperature: float = 0.22  # × α, for the first stage alone

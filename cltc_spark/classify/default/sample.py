@@ -7,7 +7,7 @@ import numpy as np
 from scipy import sparse
 
 from cltc_spark.classify.default import strays
-from cltc_spark.classify.default.em import EM, rms
+from cltc_spark.classify.default.em import EM, rms, typical_size
 from cltc_spark.classify.default.neighbours import latent_vectors, neighbour_graph
 from cltc_spark.classify.default.parameters import Parameters
 from cltc_spark.classify.default.transfer import Design, Transfer
@@ -73,7 +73,7 @@ class LanguageSample:
     @functools.cached_property
     def first_weights(self) -> Matrix:
         """Words × classes: the first stage as weights for x, so that s = x · weights has an `rms` of about one."""
-        weights: Matrix = scaled_rows(self._unscaled_weights, np.full(len(self.idf), 1 / self._scale, np.float32))
+        weights: Matrix = scaled_rows(self._unscaled_weights(), np.full(len(self.idf), 1 / self._scale, np.float32))
         return weights
 
     @functools.cached_property
@@ -81,12 +81,27 @@ class LanguageSample:
         return dense(self.documents @ self.first_weights)
 
     @functools.cached_property
+    def class_size(self) -> float:
+        """The documents in a typical class, by the first stage's labels."""
+        return max(1, typical_size(np.bincount(self.first_scores.argmax(axis=1))))
+
+    @property
+    def excess_classes(self) -> float:
+        """How many times more classes there are than in any task that the weights were tuned on; at least 1."""
+        return max(1, self.classes / self.parameters.tuned_classes)
+
+    @property
+    def small_class_weight(self) -> float:
+        """The part of α that keeps a handful of documents in each class from outvoting the first stage."""
+        return (self.parameters.small_class / self.class_size) ** 2 * self.excess_classes
+
+    @functools.cached_property
     def transfer_weight(self) -> float:
-        """α. Examples that are like the input deserve trust, and so do any examples if the input is small."""
-        tuned, count = self.parameters, max(1, len(self.rows))
+        """α. The more the examples are like the input, the more they deserve trust."""
+        tuned, classes = self.parameters, self.classes / self.excess_classes
         closeness = (self.transfer.closeness(self.rows) / 0.1) ** tuned.closeness_power
-        size = (count / 1000) ** tuned.size_power * (self.classes / 10) ** tuned.class_power
-        return float(tuned.transfer_weight * closeness * size + tuned.few_documents_weight / count)
+        size = (max(1, len(self.rows)) / 1000) ** tuned.size_power * (classes / 10) ** tuned.class_power
+        return float(tuned.transfer_weight * closeness * size + self.small_class_weight)
 
     @functools.cached_property
     def stray_threshold(self) -> float:
@@ -102,7 +117,7 @@ class LanguageSample:
 
     @functools.cached_property
     def neighbours(self) -> sparse.csr_array:
-        return neighbour_graph(self.vectors, min(self.parameters.neighbours, len(self.rows) // 5))
+        return neighbour_graph(self.vectors, min(self.parameters.neighbours, len(self.rows) // 5, int(self.class_size)))
 
     def em(self, *, with_strays: bool) -> EM:
         """Without the reviewed labels."""
@@ -110,7 +125,6 @@ class LanguageSample:
         documents, alpha = self.documents[:, self.used], self.transfer_weight
         return EM(documents, self.first_scores, alpha, self.neighbours, unreviewed, self.parameters, stray_scores)
 
-    @functools.cached_property
     def _unscaled_weights(self) -> Matrix:
         weights: Matrix = scaled_rows(self.transfer.weights[self.span], 1 / self.idf)
         return weights
@@ -120,7 +134,7 @@ class LanguageSample:
         presence = self.features.presence[self.span] + _LEAST_PRESENCE
         by_chance = presence @ row_lengths(self.transfer.weights[self.span]) ** 2 / (presence @ self.idf**2 + TINY)
         imagined = _SCALE_PRIOR_DOCUMENTS * _USUAL_LIFT**2 * by_chance / self.classes
-        observed = len(self.rows) * rms(dense(self.documents @ self._unscaled_weights)) ** 2
+        observed = len(self.rows) * rms(dense(self.documents @ self._unscaled_weights())) ** 2
         return float(np.sqrt((observed + imagined) / (len(self.rows) + _SCALE_PRIOR_DOCUMENTS))) + TINY
 
     def _stray_scores(self) -> Floats:

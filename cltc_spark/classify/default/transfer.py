@@ -96,7 +96,9 @@ class Transfer:
             lengths[chunk] = np.linalg.norm(solution, axis=0)
             return np.asarray(design.space.words @ solution)
 
-        return cls(space, weights_by_chunks(word_weights, classes), lengths, design, len(examples))
+        return cls(
+            space, weights_by_chunks(word_weights, space.words.shape[0], classes), lengths, design, len(examples)
+        )
 
     def closeness(self, sample: Rows) -> float:
         """The mean cosine between an input document and the examples nearest to it."""

@@ -3,7 +3,7 @@
 import numpy as np
 from scipy import sparse
 
-from cltc_spark.classify.linear import DENSE_CLASSES, KEPT_WEIGHTS
+from cltc_spark.classify.linear import DENSE_CLASSES
 from cltc_spark.maths.arrays import (
     TINY,
     Floats,
@@ -14,10 +14,10 @@ from cltc_spark.maths.arrays import (
     scaled_rows,
     with_values,
 )
-from cltc_spark.maths.ranking import largest_in_rows
+from cltc_spark.maths.ranking import kept_entries
 
 _SMALLEST_CLASS = 0.02  # of the mean. An absent class, scaled up to full size, would be a copy of another
-_TAUGHT_CLASSES = 3
+_TAUGHT_CLASSES, _LEAST_SHARE = 3, 0.03  # with many classes, these keep the mass and the shares sparse
 NOISE = 1e-4  # scores that spread less than this are rounding errors
 
 
@@ -61,7 +61,7 @@ def _balanced(mass: Matrix) -> tuple[Matrix, Floats, Floats]:
     """The mass with equal totals for all classes, each word's sum of it, and each class's factor."""
     sizes = np.ones(mass.shape[0], np.float32) @ mass
     factors = sizes.mean() / (sizes + _SMALLEST_CLASS * sizes.mean() + TINY)
-    balanced = scaled_columns(mass, factors)
+    balanced, totals = scaled_columns(mass, factors), mass @ factors
     if isinstance(balanced, sparse.csr_array):
-        return largest_in_rows(balanced, KEPT_WEIGHTS), mass @ factors, factors
-    return balanced, mass @ factors, factors
+        balanced = kept_entries(balanced, balanced.data >= _LEAST_SHARE * for_each_entry(balanced, totals))
+    return balanced, totals, factors
