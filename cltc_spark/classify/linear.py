@@ -9,13 +9,15 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy import sparse
 
-from cltc_spark.maths.arrays import Floats, Matrix, dense, row_lengths
+from cltc_spark.maths.arrays import Floats, Matrix, dense, for_each_entry, row_lengths
+from cltc_spark.maths.ranking import kept_entries
 from cltc_spark.maths.rows import Rows
 
 # With more classes than DENSE_CLASSES, a word keeps only its KEPT_WEIGHTS largest weights, in a sparse matrix.
 # Dense weights for 1,000 classes would take 1.6 GB at the full vocabulary.
 DENSE_CLASSES = 64
 KEPT_WEIGHTS = 16
+_LEAST_WEIGHT = 0.15  # of the length of its word's row
 _CLASSES_AT_ONCE, _WORDS_AT_ONCE = 32, 20_000
 
 
@@ -70,6 +72,13 @@ def weights_by_chunks(compute: Callable[[slice], Floats], words: int, classes: i
             largest = np.argpartition(-np.abs(both), KEPT_WEIGHTS, axis=1)[:, :KEPT_WEIGHTS]
             values[rows], labels[rows] = np.take_along_axis(both, largest, 1), np.take_along_axis(names, largest, 1)
     return _unpadded(values, labels, classes)
+
+
+def thinned(weights: Matrix) -> Matrix:
+    """Sparse weights without those that are small beside their word's others, since every executor gets a copy."""
+    if not isinstance(weights, sparse.csr_array):
+        return weights
+    return kept_entries(weights, np.abs(weights.data) > _LEAST_WEIGHT * for_each_entry(weights, row_lengths(weights)))
 
 
 def _unpadded(values: Floats, labels: NDArray[Any], classes: int) -> sparse.csr_array:

@@ -110,7 +110,7 @@ class Classifier:
         strongest: dict[str, dict[str, list[dict[str, Any]]]] = {name: {} for name in self.labels}
         for place, language in enumerate(self.vocabulary.languages):
             span = self.vocabulary.span(place)
-            best = largest_in_rows(sparse.csr_array(strength[span].T), STRONGEST_WORDS)
+            best = largest_in_rows(sparse.csr_array(strength[span, : self.width].T), STRONGEST_WORDS)
             for name, columns in zip(self.labels, np.split(best.indices, best.indptr[1:-1]), strict=True):
                 strongest[name][language] = shown.take(span.start + columns).to_pylist()
         return strongest
@@ -136,7 +136,7 @@ class Classifier:
         """How much more a word says for each label than for the average class, which with sparse weights is nil."""
         weights = self.decider.final.weights
         if isinstance(weights, sparse.csr_array):
-            return weights[:, : len(self.labels)].sorted_indices()
+            return weights
         average = weights[:, : len(self.classes)].mean(axis=1, keepdims=True)
         return np.asarray(weights[:, : len(self.labels)] - average, np.float32)
 

@@ -10,7 +10,7 @@ from scipy import sparse
 
 from cltc_spark.lexicon.lexicon import Lexicon, Side
 from cltc_spark.lexicon.translation import Translation
-from cltc_spark.maths.arrays import Floats, Integers, scaled_rows, unit_rows
+from cltc_spark.maths.arrays import Floats, Integers, one_hot_rows, scaled_rows, unit_rows
 from cltc_spark.maths.ranking import largest_in_rows
 from cltc_spark.text.frequencies import general_frequencies
 from cltc_spark.text.settings import TextSettings
@@ -76,7 +76,7 @@ def _features(
 ) -> sparse.csr_array:
     """Words × features. `parts` is words × headwords."""
     translations = unit_rows(lexicon.weights.sqrt())
-    as_headword = _one_hot(_places(words["key"], lexicon.heads), len(lexicon.heads.keys)) + parts
+    as_headword = one_hot_rows(_places(words["key"], lexicon.heads), len(lexicon.heads.keys)) + parts
 
     # The gloss terms come first, so that their numbers are the lexicon's columns.
     glosses = len(lexicon.glosses.terms)
@@ -87,9 +87,9 @@ def _features(
 
     through_lexicon = as_headword @ translations
     through_lexicon.resize(words.num_rows, width)
-    blocks = [scaled_rows(_one_hot(spelling, width), np.where(is_foreign, weights.headword, 1)) + through_lexicon]
+    blocks = [scaled_rows(one_hot_rows(spelling, width), np.where(is_foreign, weights.headword, 1)) + through_lexicon]
     if lexicon.heads.language == "zh":
-        as_gloss = _one_hot(np.where((spelling < glosses) & ~is_foreign, spelling, -1), glosses)
+        as_gloss = one_hot_rows(np.where((spelling < glosses) & ~is_foreign, spelling, -1), glosses)
         headwords = largest_in_rows(as_gloss @ lexicon.weights.T.tocsr(), weights.most_headwords)
         own = scaled_rows(_characters(words["term"].to_pylist()), is_headword_language)
         blocks.append(weights.characters * (own + unit_rows(headwords @ _characters(lexicon.heads.terms))))
@@ -107,11 +107,6 @@ def _looked_up(keys: pa.Array | pa.ChunkedArray, common: pa.Table, column: str) 
 
 def _places(keys: pa.ChunkedArray, side: Side) -> Integers:
     return np.asarray(pc.index_in(keys, pa.array(side.keys)).fill_null(-1))
-
-
-def _one_hot(columns: Integers, width: int) -> sparse.csr_array:
-    """A row for each of `columns`, which is empty for -1."""
-    return merge_columns(sparse.eye_array(len(columns), dtype=np.float32, format="csr"), columns, width)
 
 
 def _characters(terms: list[str]) -> sparse.csr_array:

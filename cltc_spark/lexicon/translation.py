@@ -11,6 +11,7 @@ from scipy import sparse
 
 from cltc_spark.errors import UserError
 from cltc_spark.lexicon.lexicon import Lexicon
+from cltc_spark.maths.arrays import one_hot_rows
 from cltc_spark.maths.ranking import largest_in_rows
 from cltc_spark.text.segmenters import longest_matches
 from cltc_spark.text.vocabulary import Vocabulary, merge_columns
@@ -37,7 +38,7 @@ class Translation:
         head_columns, gloss_columns = (vocabulary.index.find(side.keys) for side in (lexicon.heads, lexicon.glosses))
         listed = np.zeros(size + 1, bool)  # -1 lands on the spare place
         listed[head_columns] = listed[gloss_columns] = True
-        whole = merge_columns(sparse.eye_array(len(head_columns), dtype=np.float32, format="csr"), head_columns, size).T
+        whole = one_hot_rows(head_columns, size).T
         parts = _parts_of_unlisted(lexicon, vocabulary, listed)
         entries = merge_columns(lexicon.weights, gloss_columns, size)
         pairs = (whole @ entries).tocsr().sign()

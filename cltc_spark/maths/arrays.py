@@ -61,6 +61,14 @@ def log_tf_idf(counts: sparse.csr_array, idf: Floats) -> sparse.csr_array:
     return weighted
 
 
+def one_hot_rows(columns: Integers, width: int) -> sparse.csr_array:
+    """A row for each of `columns` with a 1 in that column, or with nothing for -1."""
+    known = columns >= 0
+    starts = np.concatenate(([0], np.cumsum(known))).astype(np.int32)
+    arrays = (np.ones(starts[-1], np.float32), columns[known].astype(np.int32), starts)
+    return sparse.csr_array(arrays, shape=(len(columns), width))
+
+
 def used_columns(matrix: sparse.csr_array) -> Integers:
     return np.flatnonzero(document_frequencies(matrix))
 

@@ -10,6 +10,8 @@ import pyarrow.compute as pc
 from numpy.typing import NDArray
 from scipy import sparse
 
+from cltc_spark.maths.arrays import one_hot_rows
+
 
 @dataclass(frozen=True)
 class VocabularyRule:
@@ -95,10 +97,7 @@ class Index:
 
 def merge_columns(counts: sparse.csr_array, targets: NDArray[Any], width: int) -> sparse.csr_array:
     """Adds each column into its target, and drops those whose target is -1."""
-    known = targets >= 0
-    starts = np.concatenate(([0], np.cumsum(known))).astype(np.int32)
-    mapping = (np.ones(starts[-1], np.float32), targets[known].astype(np.int32), starts)
-    return counts @ sparse.csr_array(mapping, shape=(len(targets), width))
+    return counts @ one_hot_rows(targets, width)
 
 
 def places_in(names: tuple[str, ...], values: pa.ChunkedArray) -> NDArray[np.int32]:

@@ -16,7 +16,7 @@ from cltc_spark.classify.default.language_fit import LanguageFit, Scorer
 from cltc_spark.classify.default.parameters import Parameters
 from cltc_spark.classify.default.sample import LanguageSample
 from cltc_spark.classify.default.transfer import FeatureSpace, Transfer
-from cltc_spark.classify.linear import Linear
+from cltc_spark.classify.linear import Linear, thinned
 from cltc_spark.classify.naive_bayes import class_probabilities
 from cltc_spark.lexicon.features import WordFeatures
 from cltc_spark.maths.arrays import Floats, Integers, Matrix, cross_counts, document_frequencies, log_tf_idf
@@ -144,7 +144,8 @@ def _count(rows: Rows, model: tuple[Floats, Linear, Calibration]) -> _Counts:
 
 
 def _joined(by_language: Sequence[Scorer]) -> Linear:
-    return Linear(_stacked([part.weights for part in by_language]), np.stack([part.bias for part in by_language]))
+    weights = _stacked([thinned(part.weights) for part in by_language])
+    return Linear(weights, np.stack([part.bias for part in by_language]))
 
 
 def _stacked(parts: Sequence[Matrix]) -> Matrix:
@@ -166,7 +167,8 @@ def _convergence(fits: Sequence[LanguageFit], passes: int) -> dict[str, Any]:
 
 
 def _to_review(fits: Sequence[LanguageFit], probabilities: Sequence[Floats]) -> NDArray[np.uint64]:
-    fingerprints, gains = [np.empty(0, np.uint64)], [np.empty(0)]
+    fingerprints = [np.empty(0, np.uint64)]
+    gains: list[Floats] = [np.empty(0)]
     for sample, own in zip((one.sample for one in fits), probabilities, strict=True):
         if len(sample.rows):
             places, gain = review.most_instructive(sample.vectors, own, sample.rows.label, TO_REVIEW, sample.parameters)

@@ -12,7 +12,16 @@ from cltc_spark.classify.default import review, word_shares
 from cltc_spark.classify.default.em import Settled, centred, relative_sizes
 from cltc_spark.classify.default.sample import LanguageSample
 from cltc_spark.classify.linear import weights_by_chunks
-from cltc_spark.maths.arrays import Floats, Integers, Matrix, dense, row_lengths, scaled_columns, scaled_rows
+from cltc_spark.maths.arrays import (
+    Floats,
+    Integers,
+    Matrix,
+    dense,
+    one_hot_rows,
+    row_lengths,
+    scaled_columns,
+    scaled_rows,
+)
 from cltc_spark.maths.least_squares import ridge
 
 _SUREST = 1e-3  # the nearest that the probability of a stray comes to 0 or 1
@@ -144,6 +153,5 @@ def _regressed(sample: LanguageSample, targets: Floats) -> Scorer:
 def _over_all_words(matrix: Matrix, sample: LanguageSample, words: Integers | None = None) -> Matrix:
     """From a row for each of `words`, by default the sample's, to a row for each word of the language."""
     words = sample.used if words is None else words
-    ones = np.ones(len(words), np.float32)
-    placed: Matrix = sparse.csr_array((ones, (words, np.arange(len(words)))), (len(sample.idf), len(words))) @ matrix
+    placed: Matrix = one_hot_rows(words, len(sample.idf)).T.tocsr() @ matrix
     return placed

@@ -58,6 +58,8 @@ def neighbour_graph(vectors: Floats, count: int) -> sparse.csr_array:
         np.fill_diagonal(similar[:, start:], 0)
         nearest[rows] = np.argpartition(similar, -count, axis=1)[:, -count:]
         cosines[rows] = np.maximum(np.take_along_axis(similar, nearest[rows], 1), 0)
-    graph = sparse.csr_array((cosines.ravel(), nearest.ravel(), np.arange(size + 1) * count), (size, size))
+    graph = sparse.csr_array(
+        (cosines.ravel(), nearest.ravel(), np.arange(size + 1, dtype=np.int32) * count), (size, size)
+    )
     graph = (graph + graph.T).tocsr()
     return sparse.csr_array(scaled_rows(graph, row_lengths(vectors) / np.maximum(graph.sum(axis=1), _LEAST_SUM)))

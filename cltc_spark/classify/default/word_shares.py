@@ -27,8 +27,10 @@ def teaching_weights(weights: Floats) -> Matrix:
     if weights.shape[1] <= DENSE_CLASSES:
         return weights
     best = np.argpartition(weights, -_TAUGHT_CLASSES, axis=1)[:, -_TAUGHT_CLASSES:]
-    starts = np.arange(len(weights) + 1) * _TAUGHT_CLASSES
-    return sparse.csr_array((np.take_along_axis(weights, best, 1).ravel(), best.ravel(), starts), weights.shape)
+    starts = np.arange(len(weights) + 1, dtype=np.int32) * _TAUGHT_CLASSES
+    return sparse.csr_array(
+        (np.take_along_axis(weights, best, 1).ravel(), best.ravel().astype(np.int32), starts), weights.shape
+    )
 
 
 def word_mass(documents: sparse.csr_array, teaching: Matrix) -> Matrix:
