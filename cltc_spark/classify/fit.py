@@ -12,6 +12,7 @@ from cltc_spark.classify import paper
 from cltc_spark.classify.classes_file import read_classes
 from cltc_spark.classify.decision import Decider
 from cltc_spark.classify.default import fit as default
+from cltc_spark.classify.default.supervision import Supervision
 from cltc_spark.classify.keyword_rows import keyword_rows
 from cltc_spark.classify.model import Classifier
 from cltc_spark.classify.reviewed_file import ReviewedFile
@@ -106,7 +107,7 @@ def _fit_default(
     keywords, keyword_facts = keyword_rows(training, translation, reviewed.rows.label.tolist())
     assert training.lexicon is not None
     features = word_features(training.lexicon, translation, training.text)
-    supervision = default.Supervision(len(classes), training.labelled, keywords, reviewed.rows, other is not None)
+    supervision = Supervision(len(classes), training.labelled, keywords, reviewed.rows, other is not None)
     decider, facts, to_review = default.fit(
         supervision, training.input, training.vocabulary, features, options.max_rounds
     )

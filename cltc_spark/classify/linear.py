@@ -9,15 +9,15 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy import sparse
 
-from cltc_spark.maths.arrays import Floats, Matrix, dense, for_each_entry, row_lengths
+from cltc_spark.maths.arrays import Floats, Matrix, dense, row_lengths, unit_rows
 from cltc_spark.maths.ranking import kept_entries
 from cltc_spark.maths.rows import Rows
 
-# With more classes than DENSE_CLASSES, a word keeps only its KEPT_WEIGHTS largest weights, in a sparse matrix.
-# Dense weights for 1,000 classes would take 1.6 GB at the full vocabulary.
+# Dense weights for 1,000 classes would take 1.6 GB at the full vocabulary, in every executor. So with more classes
+# than DENSE_CLASSES they are sparse, and only about MOST_WEIGHTS of the largest are kept.
 DENSE_CLASSES = 64
-KEPT_WEIGHTS = 16
-_LEAST_WEIGHT = 0.15  # of the length of its word's row
+MOST_WEIGHTS = 3_000_000
+_FEWEST_FOR_A_WORD = 16
 _CLASSES_AT_ONCE, _WORDS_AT_ONCE = 32, 20_000
 
 
@@ -60,7 +60,8 @@ def weights_by_chunks(compute: Callable[[slice], Floats], words: int, classes: i
     """Words × classes, from a function that gives the dense weights of a few classes at a time."""
     if classes <= DENSE_CLASSES:
         return compute(slice(0, classes))
-    values, labels = np.zeros((words, KEPT_WEIGHTS), np.float32), np.zeros((words, KEPT_WEIGHTS), np.int16)
+    kept = min(classes, max(_FEWEST_FOR_A_WORD, MOST_WEIGHTS // max(1, words)))
+    values, labels = np.zeros((words, kept), np.float32), np.zeros((words, kept), np.int16)
     for chunk in (
         slice(first, min(classes, first + _CLASSES_AT_ONCE)) for first in range(0, classes, _CLASSES_AT_ONCE)
     ):
@@ -69,16 +70,17 @@ def weights_by_chunks(compute: Callable[[slice], Floats], words: int, classes: i
             rows = slice(start, start + _WORDS_AT_ONCE)
             both = np.hstack([values[rows], more[rows]])
             names = np.hstack([labels[rows], np.broadcast_to(own, more[rows].shape)])
-            largest = np.argpartition(-np.abs(both), KEPT_WEIGHTS, axis=1)[:, :KEPT_WEIGHTS]
+            largest = np.argpartition(-np.abs(both), kept, axis=1)[:, :kept]
             values[rows], labels[rows] = np.take_along_axis(both, largest, 1), np.take_along_axis(names, largest, 1)
     return _unpadded(values, labels, classes)
 
 
 def thinned(weights: Matrix) -> Matrix:
-    """Sparse weights without those that are small beside their word's others, since every executor gets a copy."""
-    if not isinstance(weights, sparse.csr_array):
+    """Sparse weights beyond MOST_WEIGHTS lose those that are smallest beside their word's others."""
+    if not isinstance(weights, sparse.csr_array) or weights.nnz <= MOST_WEIGHTS:
         return weights
-    return kept_entries(weights, np.abs(weights.data) > _LEAST_WEIGHT * for_each_entry(weights, row_lengths(weights)))
+    relative = np.abs(unit_rows(weights).data)
+    return kept_entries(weights, relative >= np.partition(relative, -MOST_WEIGHTS)[-MOST_WEIGHTS])
 
 
 def _unpadded(values: Floats, labels: NDArray[Any], classes: int) -> sparse.csr_array:

@@ -10,6 +10,7 @@ import numpy as np
 from cltc_spark.classify import paper
 from cltc_spark.classify.decision import Decider
 from cltc_spark.classify.default import fit as default
+from cltc_spark.classify.default.supervision import Supervision
 from cltc_spark.classify.fit import text_defaults, vocabulary_rule
 from cltc_spark.experiment.narrowing import Narrowed, Terms
 from cltc_spark.experiment.sample import Documents, Sample
@@ -111,7 +112,7 @@ class Classification:
     def _default(self, labelled: Rows, unlabelled: Rows) -> _Fitted:
         narrowed = Narrowed(self.sample.translation, self.default_terms, labelled, unlabelled)
         taught, asked = InMemory(narrowed.rows(labelled)), InMemory(narrowed.rows(unlabelled))
-        supervision = default.Supervision(len(self.sample.classes), taught, taught.rows[:0], taught.rows[:0])
+        supervision = Supervision(len(self.sample.classes), taught, taught.rows[:0], taught.rows[:0])
         features = self.features.of_words(narrowed.columns)
         decider, facts, _ = default.fit(supervision, asked, narrowed.vocabulary, features, self.max_rounds)
         return _Fitted("default", decider, narrowed, len(labelled), facts["convergence"])

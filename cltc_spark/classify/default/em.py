@@ -125,14 +125,13 @@ class EM:
     def _teaching(self, membership: Floats, start: Floats) -> Matrix:
         """q × q⁰: a document teaches a class only as far as the first stage lets it belong there."""
         teaching, is_reviewed = membership * start, self.reviewed >= 0
-        if not is_reviewed.all():
-            teaching[is_reviewed] *= self.parameters.reviewed_teaching * teaching[~is_reviewed].sum(axis=1).mean()
+        if not is_reviewed.all():  # a reviewed document teaches as much as an average one
+            teaching[is_reviewed] *= teaching[~is_reviewed].sum(axis=1).mean()
         return word_shares.teaching_weights(teaching)
 
     def _neighbour_votes(self, membership: Floats) -> Floats:
         """v ∝ A q / (class size)^power, in rows with the sums of A's."""
-        weighted = membership * np.where(self.reviewed >= 0, self.parameters.reviewed_vote, 1).astype("f4")[:, None]
-        votes = self.neighbours @ (weighted / (weighted.sum(axis=0) + 0.5) ** self.parameters.neighbour_prior_power)
+        votes = self.neighbours @ (membership / (membership.sum(axis=0) + 0.5) ** self.parameters.neighbour_prior_power)
         return np.asarray(votes * (self.neighbours.sum(axis=1) / (votes.sum(axis=1) + TINY))[:, None])
 
     def _clamped(self, membership: Floats) -> Floats:

@@ -15,28 +15,17 @@ from cltc_spark.classify.default import review, word_shares
 from cltc_spark.classify.default.language_fit import LanguageFit, Scorer
 from cltc_spark.classify.default.parameters import Parameters
 from cltc_spark.classify.default.sample import LanguageSample
-from cltc_spark.classify.default.transfer import FeatureSpace, Transfer
+from cltc_spark.classify.default.supervision import Supervision, by_language
 from cltc_spark.classify.linear import Linear, thinned
 from cltc_spark.classify.naive_bayes import class_probabilities
 from cltc_spark.lexicon.features import WordFeatures
 from cltc_spark.maths.arrays import Floats, Integers, Matrix, cross_counts, document_frequencies, log_tf_idf
-from cltc_spark.maths.ranking import first_of_groups
 from cltc_spark.maths.rows import Dataset, InMemory, Rows, sample_of
 from cltc_spark.text.vocabulary import Vocabulary
 
 TO_REVIEW = 300
 _CERTAINTY_POWER = 3  # in a pass a document teaches by this power of its probabilities, so a doubtful one hardly does
 _MOST_SCORES = 2_000_000  # documents × classes in one step of a pass
-
-
-class Supervision(NamedTuple):
-    """All that the user says about the classes. A reviewed row's label is `classes` if it fits none of them."""
-
-    classes: int
-    labelled: Dataset
-    keywords: Rows  # one for each class name and each keyword
-    reviewed: Rows  # documents of the input
-    open_set: bool = False  # whether a document may be left without a class
 
 
 class Trained(NamedTuple):
@@ -61,15 +50,13 @@ def fit(
 ) -> Trained:
     """Each language learns from the examples of both, and from its own input."""
     tuned, open_set = parameters or Parameters(), supervision.open_set
-    transfer = _transfer(supervision, features, tuned)
     rows, is_whole = sample_of(unlabelled, tuned.sample_size)
     is_cut = (np.bincount(rows.language, minlength=len(vocabulary.languages)) == tuned.sample_size) & (not is_whole)
-    rows = _with_reviewed(rows, supervision.reviewed)
     fits = []
-    for language, cut in enumerate(is_cut):
-        sample = LanguageSample(rows[rows.language == language], vocabulary.span(language), features, transfer, tuned)
+    for language, (transfer, own) in enumerate(by_language(supervision, rows, len(is_cut), features, tuned)):
+        sample = LanguageSample(own, vocabulary.span(language), features, transfer, tuned)
         if max_rounds and len(sample.rows):
-            fits.append(LanguageFit.refined(sample, max_rounds, open_set=open_set, is_whole=not cut))
+            fits.append(LanguageFit.refined(sample, max_rounds, open_set=open_set, is_whole=not is_cut[language]))
         else:
             fits.append(LanguageFit.unrefined(sample, open_set=open_set))
 
@@ -100,29 +87,6 @@ def fit(
     return Trained(decider, facts, _to_review(fits, [found.probabilities for found in decisions]))
 
 
-def _transfer(supervision: Supervision, features: WordFeatures, tuned: Parameters) -> Transfer:
-    each = min(tuned.most_class_examples, tuned.most_examples // supervision.classes)
-    labelled = supervision.labelled.sum(_first_of_classes, each, lambda *two: _first_of_classes(Rows.stack(two), each))
-    labelled.counts.sort_indices()
-    space, examples = FeatureSpace.of(features, labelled, tuned), Rows.stack([supervision.keywords, labelled])
-    return Transfer.train(space, examples, supervision.reviewed, supervision.classes, tuned)
-
-
-def _first_of_classes(rows: Rows, count: int) -> Rows:
-    """A sample of each class in each language, so that a rare class keeps all its examples."""
-    order = np.lexsort((rows.fingerprint, rows.language, rows.label))
-    return rows[first_of_groups(order, count, rows.label, rows.language)]
-
-
-def _with_reviewed(sample: Rows, reviewed: Rows) -> Rows:
-    """The sample and the reviewed documents, in the order of their fingerprints. Only the latter have labels."""
-    others = sample[~np.isin(sample.fingerprint, reviewed.fingerprint)]
-    rows = Rows.stack([replace(others, label=np.full(len(others), -1, np.int32)), reviewed])
-    rows = rows[np.lexsort((rows.label, rows.fingerprint))]
-    rows.counts.sort_indices()  # the order of a sum must not depend on the blocks that the words came from
-    return rows
-
-
 def _pass_model(fits: Sequence[LanguageFit]) -> tuple[Floats, Linear, Calibration]:
     idf = np.concatenate([one.sample.idf for one in fits])
     calibration = Calibration(fits[0].sample.parameters.tail, np.stack([one.rivalry for one in fits]))
@@ -144,7 +108,7 @@ def _count(rows: Rows, model: tuple[Floats, Linear, Calibration]) -> _Counts:
 
 
 def _joined(by_language: Sequence[Scorer]) -> Linear:
-    weights = _stacked([thinned(part.weights) for part in by_language])
+    weights = thinned(_stacked([part.weights for part in by_language]))
     return Linear(weights, np.stack([part.bias for part in by_language]))
 
 

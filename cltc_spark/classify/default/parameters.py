@@ -20,6 +20,8 @@ class Parameters:
     feature_idf_power: float = 0.75
     class_balance: float = 0.5  # an example weighs (mean class size / its class's size) to this power
     remove_background: bool = True
+    enough_examples: int = 30  # of a class, in the input's own language
+    enough_classes: float = 0.8  # the share that must have that many for those examples to go into the SVM
 
     # α, the weight of the first stage in EM. It is this at a closeness of 0.1, with 1,000 documents and 10 classes.
     transfer_weight: float = 2.7
@@ -61,9 +63,7 @@ class Parameters:
     typical_pooling: float = 0.5  # 0 compares a cosine with its own class's, and 1 with that of all classes
 
     # Reviewed documents, and the choice of those to review next. Chosen by the gain from 100 right labels.
-    reviewed_teaching: float = 1.5  # in documents that were not reviewed
-    reviewed_vote: float = 4  # likewise
-    correction_weight: float = 8
+    correction_weight: float = 10
     correction_transfer_weight: float = 0.7  # × α is added, so that a correction can outweigh the first stage
     correction_penalty: float = 0.5
     correction_start: float = 0.3  # its part in the starting probabilities
