@@ -63,6 +63,7 @@ class Decider:
 
     def stored(self) -> tuple[dict[str, NDArray[Any]], dict[str, Any]]:
         """The arrays that have a row for each word, and the rest as JSON."""
+        # "rarity" is the stored format's name for the IDF.
         arrays: dict[str, NDArray[Any]] = {} if self.idf is None else {"rarity": self.idf[:, None]}
         parameters: dict[str, Any] = {}
         if self.calibration:

@@ -115,7 +115,7 @@ def _fit_default(
     notes = [note for found in (keyword_facts, reviewed.facts) for note in found.get("notes", ())]
     if other is not None:
         other = {label_key(name): name for name in classes}.get(label_key(other), other)
-    elif facts["stray_share"] >= _NOTABLE_STRAYS:
+    elif (facts["stray_share"] or 0) >= _NOTABLE_STRAYS:
         notes.append(f"about {facts['stray_share']:.0%} of the input fits no class well; see --other-label")
     model = Classifier(training.text, translation.vocabulary, "default", classes, decider, other, reviewed.corrections)
     return Fitted(model, facts | keyword_facts | reviewed.facts | {"notes": notes}, to_review)

@@ -37,9 +37,7 @@ def run(options: ExperimentJob) -> dict[str, Any]:
         if options.part != "cluster":
             sample.translation.require_matches()
             with job.progress.stage("Classifying"):
-                assert resources.lexicon is not None
-                features = word_features(resources.lexicon.result(), sample.translation, resources.text)
-                scores = run_trials(spark, Classification.of(sample, features, options).run, trials(options))
+                scores = run_trials(spark, Classification.of(sample, options).run, trials(options))
         if options.part != "classify":
             with job.progress.stage("Clustering"):
                 cells = run_trials(spark, Grid.of(sample, options).run, sorted(set(options.top_words)))
@@ -60,11 +58,12 @@ def _sample(job: Run, corpus: Corpus, resources: Resources, options: ExperimentJ
     with job.progress.stage("Counting words"):
         rule = VocabularyRule(max(_MOST_TERMS, options.vocabulary_size or 0))
         training, translation = corpus.prepare(rule, resources.lexicon)
-    assert translation is not None
+    assert translation is not None and training.lexicon is not None
     job.facts |= lexicon_facts(translation)
     classes = shared_classes(training, options.classes)
     with job.progress.stage("Sampling"):
-        sample = draw_sample(corpus.parts, translation, classes, options.sample_size)
+        features = word_features(training.lexicon, translation, training.text)
+        sample = draw_sample(corpus.parts, translation, features, classes, options.sample_size)
     if options.translations and (sample.supplied_place < 0).all():
         raise UserError(
             "nothing in --translations matches a labelled document in the other language: "

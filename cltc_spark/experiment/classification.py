@@ -16,7 +16,6 @@ from cltc_spark.experiment.narrowing import Narrowed, Terms
 from cltc_spark.experiment.sample import Documents, Sample
 from cltc_spark.experiment.splits import Places, first_share, split
 from cltc_spark.experiment.translating import with_supplied, word_by_word
-from cltc_spark.lexicon.features import WordFeatures
 from cltc_spark.maths.rows import InMemory, Rows
 from cltc_spark.report.metrics import classification_metrics
 from cltc_spark.settings import PAPER_VARIANTS, ClassifyOptions, ExperimentJob
@@ -46,14 +45,13 @@ class _Fitted(NamedTuple):
 @dataclass(frozen=True)
 class Classification:
     sample: Sample
-    features: WordFeatures
     paper_terms: Terms
     default_terms: Terms
     seed: int
     max_rounds: int
 
     @classmethod
-    def of(cls, sample: Sample, features: WordFeatures, options: ExperimentJob) -> Self:
+    def of(cls, sample: Sample, options: ExperimentJob) -> Self:
         methods = (
             ClassifyOptions(method=name, vocabulary_size=options.vocabulary_size) for name in ("r-d1", "default")
         )
@@ -61,7 +59,7 @@ class Classification:
             Terms.of(sample.translation.vocabulary, text_defaults(method), vocabulary_rule(method))
             for method in methods
         )
-        return cls(sample, features, paper_terms, default_terms, options.seed, options.max_rounds)
+        return cls(sample, paper_terms, default_terms, options.seed, options.max_rounds)
 
     def run(self, trial: Trial) -> list[dict[str, Any]]:
         """One row of the `trials` table for each method."""
@@ -113,7 +111,7 @@ class Classification:
         narrowed = Narrowed(self.sample.translation, self.default_terms, labelled, unlabelled)
         taught, asked = InMemory(narrowed.rows(labelled)), InMemory(narrowed.rows(unlabelled))
         supervision = Supervision(len(self.sample.classes), taught, taught.rows[:0], taught.rows[:0])
-        features = self.features.of_words(narrowed.columns)
+        features = self.sample.features.of_words(narrowed.columns)
         decider, facts, _ = default.fit(supervision, asked, narrowed.vocabulary, features, self.max_rounds)
         return _Fitted("default", decider, narrowed, len(labelled), facts["convergence"])
 

@@ -15,6 +15,7 @@ from cltc_spark.corpus.parts import OpenPart, Part, Verdict
 from cltc_spark.engine.jobs import broadcast, tree_reduce
 from cltc_spark.errors import UserError
 from cltc_spark.experiment.classes import FEWEST_DOCUMENTS
+from cltc_spark.lexicon.features import WordFeatures
 from cltc_spark.lexicon.translation import Translation
 from cltc_spark.maths.ranking import first_of_groups
 from cltc_spark.maths.rows import Rows
@@ -41,6 +42,7 @@ class Sample:
     documents: Documents
     classes: tuple[str, ...]
     translation: Translation
+    features: WordFeatures
     supplied: Documents  # the user's translations
     supplied_place: NDArray[np.intp]  # for each document, the place of its translation in `supplied`, or -1
 
@@ -54,7 +56,9 @@ class Sample:
         return dict(zip(self.languages, counts.tolist(), strict=True))
 
 
-def draw_sample(parts: RDD[Part], translation: Translation, classes: tuple[str, ...], per_language: int) -> Sample:
+def draw_sample(
+    parts: RDD[Part], translation: Translation, features: WordFeatures, classes: tuple[str, ...], per_language: int
+) -> Sample:
     encoder = Encoder(translation.vocabulary.index, classes)
     with broadcast(parts.context, encoder) as sent:
         documents = tree_reduce(
@@ -70,7 +74,7 @@ def draw_sample(parts: RDD[Part], translation: Translation, classes: tuple[str, 
         )
         supplied = Documents.stack([documents[:0], *found.collect()])
     supplied = supplied[np.argsort(supplied.id)]
-    return Sample(documents, classes, translation, supplied, matches(documents, supplied))
+    return Sample(documents, classes, translation, features, supplied, matches(documents, supplied))
 
 
 def matches(documents: Documents, supplied: Documents) -> NDArray[np.intp]:

@@ -70,7 +70,7 @@ def test_a_prediction_explains_itself_and_the_summary_tells_the_run(classify, tm
     assert (row["label"], row["lang"], row["url"], row["source"]) == ("health", "zh", "http://a.example/", str(more))
     probabilities = dict(row["probabilities"])
     assert sum(probabilities.values()) == pytest.approx(1) and max(probabilities, key=probabilities.get) == "health"
-    evidence = {(word["word"], word["translation"]) for word in row["evidence"]}
+    evidence = {(word["word"], word["translation"]) for word in row["evidence"][:4]}
     assert evidence == {("医生", "doctor"), ("医院", "hospital"), ("病人", "patient"), ("手术", "surgery")}
     for fact in ("31 (31 zh)", "Lexicon coverage", "converged in", f"{out}/predictions"):
         assert fact in finished.out

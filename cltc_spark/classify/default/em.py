@@ -1,4 +1,7 @@
-"""EM on one language's sample. A document's scores add three votes: the first stage's, its neighbours' and its words'.
+"""EM on one language's sample.
+
+A document's scores add three votes: the first stage's, its neighbours' and its words'. A class that seems absent
+loses a little, and corrections are added if there are any.
 
 Arrays are documents × classes unless a comment says otherwise. With strays there is one more column, the last.
 """
@@ -14,7 +17,7 @@ from cltc_spark.classify.default.parameters import Parameters
 from cltc_spark.classify.naive_bayes import one_hot, posteriors
 from cltc_spark.maths.arrays import TINY, Floats, Integers, Matrix
 
-_LEAST_SHARE = 0.05  # of strays, and of the others, in their prior; so neither side can take everything by its size
+_LEAST_PRIOR = 0.05  # of strays, and of the others, in their prior; so neither side can take everything by its size
 
 
 class Round(NamedTuple):
@@ -67,10 +70,10 @@ class EM:
     first: Floats  # s: the first stage's scores, scaled to an `rms` of about one. It has no column for strays
     transfer_weight: float  # α
     neighbours: sparse.csr_array  # A
-    reviewed: Integers  # each document's reviewed label, or -1
+    fixed: Integers  # the label that the user gave each document, or -1
     parameters: Parameters
     stray_scores: Floats | None = None  # for each document; None if every document must have a class
-    corrections: Floats | None = None  # added to the scores: what the reviewed documents say of those near them
+    corrections: Floats | None = None  # added to the scores: what the fixed documents say of those near them
 
     def settle(self, max_rounds: int) -> Settled:
         """Needs one round or more. Convergence is judged by the whole step, so damping cannot hide a cycle."""
@@ -104,11 +107,11 @@ class EM:
         """The M-step, and the scores of the E-step."""
         tuned, classes = self.parameters, self.first.shape[1]
         present, margin = presence(membership[:, :classes], self.first, tuned)
-        present[np.isin(np.arange(classes), self.reviewed)] = 1
+        present[np.isin(np.arange(classes), self.fixed)] = 1
         absence = tuned.absence_weight * (1 - present) * np.minimum(0, margin - tuned.least_margin)
         scores = self.transfer_weight * self.first + absence
         if self.stray_scores is not None:
-            share = _LEAST_SHARE + (1 - 2 * _LEAST_SHARE) * membership[:, -1].mean()
+            share = _LEAST_PRIOR + (1 - 2 * _LEAST_PRIOR) * membership[:, -1].mean()
             scores = np.column_stack([scores, self.stray_scores + tuned.stray_prior_weight * special.logit(share)])
             present = np.append(present, 1)
 
@@ -124,17 +127,17 @@ class EM:
 
     def _teaching(self, membership: Floats, start: Floats) -> Matrix:
         """q × q⁰: a document teaches a class only as far as the first stage lets it belong there."""
-        teaching, is_reviewed = membership * start, self.reviewed >= 0
-        if not is_reviewed.all():  # a reviewed document teaches as much as an average one
-            teaching[is_reviewed] *= teaching[~is_reviewed].sum(axis=1).mean()
+        teaching, is_fixed = membership * start, self.fixed >= 0
+        if not is_fixed.all():  # a fixed document teaches as much as an average one
+            teaching[is_fixed] *= teaching[~is_fixed].sum(axis=1).mean()
         return word_shares.teaching_weights(teaching)
 
     def _neighbour_votes(self, membership: Floats) -> Floats:
-        """v ∝ A q / (class size)^power, in rows with the sums of A's."""
+        """v ∝ A q / (class size)^power, in rows with the sums of A's. Half a document keeps an empty class finite."""
         votes = self.neighbours @ (membership / (membership.sum(axis=0) + 0.5) ** self.parameters.neighbour_prior_power)
         return np.asarray(votes * (self.neighbours.sum(axis=1) / (votes.sum(axis=1) + TINY))[:, None])
 
     def _clamped(self, membership: Floats) -> Floats:
-        is_reviewed = self.reviewed >= 0
-        membership[is_reviewed] = one_hot(self.reviewed[is_reviewed], membership.shape[1])
+        is_fixed = self.fixed >= 0
+        membership[is_fixed] = one_hot(self.fixed[is_fixed], membership.shape[1])
         return membership

@@ -20,7 +20,7 @@ from cltc_spark.classify.linear import Linear, thinned
 from cltc_spark.classify.naive_bayes import class_probabilities
 from cltc_spark.lexicon.features import WordFeatures
 from cltc_spark.maths.arrays import Floats, Integers, Matrix, cross_counts, document_frequencies, log_tf_idf
-from cltc_spark.maths.rows import Dataset, InMemory, Rows, sample_of
+from cltc_spark.maths.rows import Dataset, Rows, sample_of
 from cltc_spark.text.vocabulary import Vocabulary
 
 TO_REVIEW = 300
@@ -51,12 +51,13 @@ def fit(
     """Each language learns from the examples of both, and from its own input."""
     tuned, open_set = parameters or Parameters(), supervision.open_set
     rows, is_whole = sample_of(unlabelled, tuned.sample_size)
-    is_cut = (np.bincount(rows.language, minlength=len(vocabulary.languages)) == tuned.sample_size) & (not is_whole)
+    samples = [rows[rows.language == language] for language in range(len(vocabulary.languages))]
+    is_cut = [len(sample) == tuned.sample_size and not is_whole for sample in samples]
     fits = []
-    for language, (transfer, own) in enumerate(by_language(supervision, rows, len(is_cut), features, tuned)):
-        sample = LanguageSample(own, vocabulary.span(language), features, transfer, tuned)
-        if max_rounds and len(sample.rows):
-            fits.append(LanguageFit.refined(sample, max_rounds, open_set=open_set, is_whole=not is_cut[language]))
+    for language, (transfer, joined) in enumerate(by_language(supervision, samples, features, tuned, max_rounds > 0)):
+        sample = LanguageSample(joined, vocabulary.span(language), features, transfer, tuned)
+        if max_rounds and len(joined):
+            fits.append(LanguageFit.refined(sample, max_rounds, open_set=open_set, will_recount=is_cut[language]))
         else:
             fits.append(LanguageFit.unrefined(sample, open_set=open_set))
 
@@ -67,24 +68,22 @@ def fit(
             one.recounted(counts.mass[one.sample.span], counts.frequencies[one.sample.span]) if cut else one
             for one, cut in zip(fits, is_cut, strict=True)
         ]
-    idf, final, calibration = _pass_model(fits)
+    idf, final, calibration = model = _pass_model(fits)
     first = _joined([Scorer(one.sample.first_weights, np.zeros(supervision.classes)) for one in fits])
     stray = _joined([one.stray for one in fits]) if max_rounds and not open_set else None
-    decider = Decider(first, final, idf, stray, calibration)
+    decider, other = Decider(first, final, idf, stray, calibration), supervision.classes if open_set else None
 
-    documents = (counts or InMemory(rows).sum(_count, (idf, final, calibration))).documents
-    decisions = [decider.decide(one.sample.rows, supervision.classes if open_set else None) for one in fits]
-    strays = [float(np.mean(found.stray)) if found.stray is not None and found.stray.size else 0 for found in decisions]
+    documents = (counts or _count(rows, model)).documents
     facts = {
         "convergence": _convergence(fits, passes),
-        "stray_share": round(float(documents.sum(axis=1) @ strays / max(1, documents.sum())), 4),
+        "stray_share": _stray_share(decider.decide(rows, other).stray, rows.language, documents.sum(axis=1)),
         "priors": {
             language: class_probabilities(sizes[: supervision.classes]).round(4).tolist()
             for language, sizes in zip(vocabulary.languages, documents, strict=True)
             if sizes.any()
         },
     }
-    return Trained(decider, facts, _to_review(fits, [found.probabilities for found in decisions]))
+    return Trained(decider, facts, _to_review(fits, decider, other))
 
 
 def _pass_model(fits: Sequence[LanguageFit]) -> tuple[Floats, Linear, Calibration]:
@@ -130,12 +129,19 @@ def _convergence(fits: Sequence[LanguageFit], passes: int) -> dict[str, Any]:
     }
 
 
-def _to_review(fits: Sequence[LanguageFit], probabilities: Sequence[Floats]) -> NDArray[np.uint64]:
+def _stray_share(stray: Floats | None, language: Integers, documents: Integers) -> float | None:
+    """The sample's mean, with each language weighted by its `documents` in the whole input."""
+    if stray is None:
+        return None
+    return round(float(stray @ (documents[language] / np.bincount(language)[language]) / max(1, documents.sum())), 4)
+
+
+def _to_review(fits: Sequence[LanguageFit], decider: Decider, other: int | None) -> NDArray[np.uint64]:
     fingerprints = [np.empty(0, np.uint64)]
     gains: list[Floats] = [np.empty(0)]
-    for sample, own in zip((one.sample for one in fits), probabilities, strict=True):
-        if len(sample.rows):
-            places, gain = review.most_instructive(sample.vectors, own, sample.rows.label, TO_REVIEW, sample.parameters)
-            fingerprints.append(sample.rows.fingerprint[places])
-            gains.append(gain)
+    for sample in (one.sample for one in fits if len(one.sample.rows)):
+        found = decider.decide(sample.rows, other).probabilities
+        places, gain = review.most_instructive(sample.vectors, found, sample.rows.label, TO_REVIEW, sample.parameters)
+        fingerprints.append(sample.rows.fingerprint[places])
+        gains.append(gain)
     return np.concatenate(fingerprints)[np.argsort(-np.concatenate(gains), kind="stable")[:TO_REVIEW]]

@@ -49,19 +49,20 @@ class LanguageFit:
     def unrefined(cls, sample: LanguageSample, *, open_set: bool) -> Self:
         """The first stage alone."""
         weights, bias = _first_stage(sample, open_set), np.zeros(sample.classes + open_set)
-        bias[sample.classes :] = sample.transfer_weight * sample.stray_threshold
+        bias[sample.classes :] = sample.stray_bar
         temperature = sample.transfer_weight * sample.parameters.first_temperature
         return cls(sample, Scorer(weights, bias), temperature, np.ones(len(bias)), _no_strays(sample))
 
     @classmethod
-    def refined(cls, sample: LanguageSample, max_rounds: int, *, open_set: bool, is_whole: bool) -> Self:
-        """`is_whole` says that the sample has all the language's input, so that no pass will count its words again."""
+    def refined(cls, sample: LanguageSample, max_rounds: int, *, open_set: bool, will_recount: bool) -> Self:
+        """`will_recount` says that the language has more input than the sample, so passes will count it."""
         settled = _settled(sample, max_rounds, with_strays=open_set)
         last, first = settled.last, _first_stage(sample, open_set)
         mass = _over_all_words(last.mass, sample)
         words = _word_weights(mass, sample.frequencies, last.word_factors, sample)
-        # In the stored weights a document votes for itself. Unless a pass dilutes that, the regression takes it out.
-        word_scores = dense(sample.documents @ words) if is_whole else last.word_scores
+        # The regression supplies all of EM's scores that the first stage and the word weights do not. If those weights
+        # are final, that includes undoing each document's vote for itself, which EM left out.
+        word_scores = last.word_scores if will_recount else dense(sample.documents @ words)
         rest = _regressed(sample, last.scores - word_scores - dense(sample.documents @ first))
         fixed, stray = (
             Scorer(first + rest.weights, rest.bias),
@@ -82,14 +83,17 @@ class LanguageFit:
 
 
 def _settled(sample: LanguageSample, max_rounds: int, *, with_strays: bool) -> Settled:
-    """With reviewed documents EM runs twice: first without their labels, to find its errors on them."""
+    """With fixed documents EM runs twice: first without their labels, to find its errors on them."""
     tuned, em = sample.parameters, sample.em(with_strays=with_strays)
-    settled, reviewed = em.settle(max_rounds), sample.rows.label
-    if (reviewed < 0).all():
+    settled, labels = em.settle(max_rounds), sample.rows.label
+    if (labels < 0).all():
         return settled
-    errors = review.spread_errors(sample.vectors, _probabilities(sample, settled.last.scores), reviewed, tuned)
-    weight = tuned.correction_weight + tuned.correction_transfer_weight * sample.transfer_weight
-    return replace(em, reviewed=reviewed, corrections=weight * errors).settle(max_rounds)
+    errors = review.spread_errors(sample.vectors, _probabilities(sample, settled.last.scores), labels, tuned)
+    # The cube is large only where several of them agree, and they then outweigh any first stage.
+    against_first = sample.transfer_weight * (
+        tuned.correction_transfer_weight * errors + tuned.correction_cube * errors**3
+    )
+    return replace(em, fixed=labels, corrections=tuned.correction_weight * errors + against_first).settle(max_rounds)
 
 
 def _strays(sample: LanguageSample, max_rounds: int) -> Scorer:
@@ -141,7 +145,10 @@ def _word_weights(mass: Matrix, frequencies: Integers, factors: Floats, sample: 
 
 
 def _regressed(sample: LanguageSample, targets: Floats) -> Scorer:
-    """Ridge regression of documents × columns on x. A word of one document, unknown to the first stage, stays so."""
+    """Ridge regression of documents × columns on x.
+
+    It leaves out a word that only one document has and that the first stage lacks, as nothing is known of it.
+    """
     words = np.flatnonzero(sample.frequencies + (row_lengths(sample.first_weights) > 0) > 1)
     words = np.intersect1d(words, sample.used)
     design, bias = aslinearoperator(sample.documents[:, words]), targets.mean(axis=0)

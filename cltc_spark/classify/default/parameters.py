@@ -10,7 +10,7 @@ from dataclasses import dataclass
 @dataclass(frozen=True)
 class Parameters:
     # Bounds on the driver's work. They were set by time and memory.
-    sample_size: int = 5000  # input documents of each language
+    sample_size: int = 5000  # input documents of each language, and labelled ones that EM holds fixed
     most_examples: int = 40_000  # labelled documents in all
     most_class_examples: int = 3000  # of one class in one language
     full_passes: int = 2
@@ -20,8 +20,8 @@ class Parameters:
     feature_idf_power: float = 0.75
     class_balance: float = 0.5  # an example weighs (mean class size / its class's size) to this power
     remove_background: bool = True
-    enough_examples: int = 30  # of a class, in the input's own language
-    enough_classes: float = 0.8  # the share that must have that many for those examples to go into the SVM
+    enough_examples: int = 30  # of a class in the input's own language, however many others there are
+    enough_classes: float = 0.75  # the share of classes that those examples must cover to go into the SVM
 
     # α, the weight of the first stage in EM. It is this at a closeness of 0.1, with 1,000 documents and 10 classes.
     transfer_weight: float = 2.7
@@ -56,6 +56,7 @@ class Parameters:
     # The score of fitting no class.
     stray_bias: float = -3.9
     stray_threshold: float = 0.65  # × the mean of the documents' best first-stage scores
+    unseen_stray_threshold: float = 0.8  # that score itself, in a language without input
     stray_cosine_weight: float = 5
     clear_stray_cosine: float = 0.06  # neighbourhoods of a right class mostly have 0.1 to 0.3
     clear_stray_weight: float = 16.5
@@ -63,13 +64,14 @@ class Parameters:
     typical_pooling: float = 0.5  # 0 compares a cosine with its own class's, and 1 with that of all classes
 
     # Reviewed documents, and the choice of those to review next. Chosen by the gain from 100 right labels.
-    correction_weight: float = 10
-    correction_transfer_weight: float = 0.7  # × α is added, so that a correction can outweigh the first stage
+    correction_weight: float = 12
+    correction_transfer_weight: float = 0.5  # × α is added
+    correction_cube: float = 1.5  # × α, for the cube of the error
     correction_penalty: float = 0.5
     correction_start: float = 0.3  # its part in the starting probabilities
     correction_power: float = 2  # the kernel is this power of the cosine
-    review_power: float = 4  # a document stands for another by this power of their cosine
-    review_floor: float = 0.2  # added to the doubt, as a whole cluster can be wrong with confidence
+    review_power: float = 3  # a document stands for another by this power of their cosine
+    review_floor: float = 0.25  # added to the doubt, as a whole cluster can be wrong with confidence
     review_balance: float = 0.5  # the doubt is divided by this power of the class's size
 
     # EM's steps.
@@ -85,6 +87,6 @@ class Parameters:
     temperature_transfer: float = 0.12  # × α is added
     temperature_small_class: float = 0.08  # × the part of α that small classes add is added too
     temperature_change: float = 0.35  # it is divided by this power of the share of labels that EM kept
-    temperature_classes: float = 0.15  # and multiplied by this power of the classes over `tuned_classes`
+    temperature_classes: float = 0.15  # and multiplied by this power of classes / `tuned_classes`, if that is above 1
     rivalry_power: float = 0.3  # of a class's relative size
     first_temperature: float = 0.22  # × α, for the first stage alone

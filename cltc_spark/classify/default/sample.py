@@ -10,7 +10,7 @@ from cltc_spark.classify.default import strays
 from cltc_spark.classify.default.em import EM, rms, typical_size
 from cltc_spark.classify.default.neighbours import latent_vectors, neighbour_graph
 from cltc_spark.classify.default.parameters import Parameters
-from cltc_spark.classify.default.transfer import Design, Transfer
+from cltc_spark.classify.default.transfer import Design, FeatureSpace, Transfer
 from cltc_spark.lexicon.features import WordFeatures
 from cltc_spark.maths.arrays import (
     TINY,
@@ -40,7 +40,7 @@ _RARITY_POWER = 0.7  # neighbours are found better when a word's rarity in gener
 class LanguageSample:
     """Arrays over words cover the language's own words, which are the columns in `span`."""
 
-    rows: Rows  # a label of 0 or more is a reviewed one
+    rows: Rows  # those with a label of 0 or more are the ones that EM holds fixed
     span: slice
     features: WordFeatures
     transfer: Transfer
@@ -104,10 +104,11 @@ class LanguageSample:
         return float(tuned.transfer_weight * closeness * size + self.small_class_weight)
 
     @functools.cached_property
-    def stray_threshold(self) -> float:
-        """The first-stage score at which a document is as likely to be a stray as not, with all else equal."""
-        best = np.maximum(self.first_scores.max(axis=1), 0)
-        return float(self.parameters.stray_threshold * best.sum() / (len(best) + _PRIOR_DOCUMENTS))
+    def stray_bar(self) -> float:
+        """What α × a first-stage score must reach for a document to fit its class, with all else equal."""
+        tuned, best = self.parameters, np.maximum(self.first_scores.max(axis=1), 0)
+        threshold = tuned.stray_threshold * best.sum() / (len(best) + _PRIOR_DOCUMENTS)
+        return float(self.transfer_weight * (threshold if len(best) else tuned.unseen_stray_threshold))
 
     @functools.cached_property
     def vectors(self) -> Floats:
@@ -120,10 +121,10 @@ class LanguageSample:
         return neighbour_graph(self.vectors, min(self.parameters.neighbours, len(self.rows) // 5, int(self.class_size)))
 
     def em(self, *, with_strays: bool) -> EM:
-        """Without the reviewed labels."""
-        unreviewed, stray_scores = np.full(len(self.rows), -1), self._stray_scores() if with_strays else None
+        """Without the fixed labels."""
+        unfixed, stray_scores = np.full(len(self.rows), -1), self._stray_scores() if with_strays else None
         documents, alpha = self.documents[:, self.used], self.transfer_weight
-        return EM(documents, self.first_scores, alpha, self.neighbours, unreviewed, self.parameters, stray_scores)
+        return EM(documents, self.first_scores, alpha, self.neighbours, unfixed, self.parameters, stray_scores)
 
     def _unscaled_weights(self) -> Matrix:
         weights: Matrix = scaled_rows(self.transfer.weights[self.span], 1 / self.idf)
@@ -140,8 +141,8 @@ class LanguageSample:
     def _stray_scores(self) -> Floats:
         space = self.transfer.space
         design = Design(
-            type(space)(space.words[self.span], space.background), scaled_columns(self.documents, 1 / self.idf)
+            FeatureSpace(space.words[self.span], space.background), scaled_columns(self.documents, 1 / self.idf)
         )
         unit_scores = self.first_scores * (self._scale / (self.transfer.lengths + TINY))
         cosines = strays.neighbourhood_cosines(design, unit_scores, self.neighbours)
-        return strays.stray_scores(cosines, self.parameters) + self.transfer_weight * self.stray_threshold
+        return strays.stray_scores(cosines, self.parameters) + self.stray_bar

@@ -37,7 +37,10 @@ def stray_scores(cosines: Floats, parameters: Parameters) -> Floats:
     The first term finds strays beside documents that fit. The second finds an input in which nothing fits, and
     spares the unusual documents of an input without strays.
     """
-    best, own = cosines.argmax(axis=1), np.maximum(cosines.max(axis=1), 0) + _LEAST_COSINE
+    best, highest = cosines.argmax(axis=1), cosines.max(axis=1)
+    # What a neighbourhood shares with every class, such as a site's boilerplate, is no sign that it fits one.
+    shared = np.maximum(cosines.min(axis=1), 0)
+    own = np.maximum(highest - shared, 0) + _LEAST_COSINE
     # Means weighted by the squared cosine, so that a crowd of strays barely counts.
     of_class = np.bincount(best, own**3)[best] / np.bincount(best, own**2)[best]
     of_all = np.sum(own**3) / np.sum(own**2)

@@ -1,5 +1,6 @@
 """What the user says about the classes, and how each part of it teaches."""
 
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
@@ -8,6 +9,7 @@ import numpy as np
 from cltc_spark.classify.default.parameters import Parameters
 from cltc_spark.classify.default.transfer import FeatureSpace, Transfer
 from cltc_spark.lexicon.features import WordFeatures
+from cltc_spark.maths.arrays import Integers
 from cltc_spark.maths.ranking import first_of_groups
 from cltc_spark.maths.rows import Dataset, Rows
 
@@ -21,47 +23,45 @@ class Supervision(NamedTuple):
 
 
 def by_language(
-    supervision: Supervision, sample: Rows, languages: int, features: WordFeatures, parameters: Parameters
-) -> list[tuple[Transfer, Rows]]:
-    """For each language: its first stage, and its sample with the documents whose labels EM is to hold fixed.
+    supervision: Supervision, samples: Sequence[Rows], features: WordFeatures, parameters: Parameters, will_refine: bool
+) -> Iterator[tuple[Transfer, Rows]]:
+    """For each language: its first stage, and its sample joined with the documents whose labels EM holds fixed.
 
-    Labelled documents in the input's own language are far nearer to it than any others. If they are few or leave
-    classes out, they would draw everything to their own classes in the SVM, so they are used as reviewed ones are.
+    Reviewed documents are always fixed. If EM will run, so are the labelled documents of a sample's own language
+    when they cover the classes worse than the other examples do. They are far nearer to the input, so in the SVM
+    they would draw everything to their own classes.
     """
     each = min(parameters.most_class_examples, parameters.most_examples // supervision.classes)
     labelled = supervision.labelled.sum(_first_of_classes, each, lambda *two: _first_of_classes(Rows.stack(two), each))
     labelled.counts.sort_indices()
+    reviewed, keywords, common = supervision.reviewed, supervision.keywords, None
 
     def first_stage(documents: Rows, fixed: Rows) -> Transfer:
-        space, examples = (
-            FeatureSpace.of(features, documents, parameters),
-            Rows.stack([supervision.keywords, documents]),
-        )
-        return Transfer.train(space, examples, fixed, supervision.classes, parameters)
+        space = FeatureSpace.of(features, documents, parameters)
+        return Transfer.train(space, Rows.stack([keywords, documents]), fixed, supervision.classes, parameters)
 
-    found, common = [], None
-    for language in range(languages):
+    for language, sample in enumerate(samples):
         own, others = labelled[labelled.language == language], labelled[labelled.language != language]
-        rows, fixed = sample[sample.language == language], supervision.reviewed
+        fixed = reviewed[reviewed.language == language]
+        other_labels = np.concatenate([others.label, keywords.label])
         if (
-            len(rows)
+            will_refine
+            and len(sample)
             and len(own)
-            and len(others) + len(supervision.keywords)
-            and not _suffice(own, supervision, parameters)
+            and not _cover(own.label, other_labels, supervision.classes, parameters)
         ):
-            own = own[~np.isin(own.fingerprint, fixed.fingerprint)].sample(parameters.sample_size)
-            fixed = Rows.stack([fixed, own])
-            transfer = first_stage(others, fixed)
+            own = own[~np.isin(own.fingerprint, reviewed.fingerprint)]
+            own = _first_of_classes(own, max(1, parameters.sample_size // len(np.unique(labelled.label))))
+            yield first_stage(others, Rows.stack([reviewed, own])), _joined(sample, Rows.stack([fixed, own]))
         else:
-            transfer = common = common or first_stage(labelled, fixed)
-        found.append((transfer, _joined(rows, fixed[fixed.language == language])))
-    return found
+            common = common or first_stage(labelled, reviewed)
+            yield common, _joined(sample, fixed)
 
 
-def _suffice(examples: Rows, supervision: Supervision, parameters: Parameters) -> bool:
-    """Whether nearly every class has enough of these examples."""
-    sizes = np.bincount(examples.label, minlength=supervision.classes)
-    return bool(np.mean(sizes >= parameters.enough_examples) >= parameters.enough_classes)
+def _cover(own: Integers, others: Integers, classes: int, parameters: Parameters) -> bool:
+    """Whether most classes have as many `own` labels as `others`, or else plenty."""
+    needed = np.minimum(np.bincount(others, minlength=classes), parameters.enough_examples)
+    return bool(np.mean(np.bincount(own, minlength=classes) >= needed) >= parameters.enough_classes)
 
 
 def _first_of_classes(rows: Rows, count: int) -> Rows:

@@ -74,17 +74,17 @@ class Transfer:
     space: FeatureSpace
     weights: Matrix  # vocabulary × classes: a document's scores are (1 + log counts) · weights
     lengths: Floats  # of each class's weight vector over the features
-    design: Design  # the examples, and then the reviewed documents
+    design: Design  # its first rows are the examples
     examples: int
 
     @classmethod
-    def train(cls, space: FeatureSpace, examples: Rows, reviewed: Rows, classes: int, parameters: Parameters) -> Self:
-        """Reviewed documents teach only the classes that have no example.
+    def train(cls, space: FeatureSpace, examples: Rows, fixed: Rows, classes: int, parameters: Parameters) -> Self:
+        """The `fixed` documents teach only the classes that have no example.
 
         They are few and unevenly spread, but far nearer to the input, so they would outweigh the examples.
         """
         is_new = np.bincount(examples.label, minlength=classes) == 0
-        rows = Rows.stack([examples, reviewed]) if is_new.any() else examples
+        rows = Rows.stack([examples, fixed]) if is_new.any() else examples
         design, lengths = Design(space, space.unit_documents(rows.counts)), np.zeros(classes, np.float32)
         sizes, is_example = np.bincount(rows.label), np.arange(len(rows)) < len(examples)
         balance = (sizes[sizes > 0].mean() / sizes[rows.label]) ** parameters.class_balance
