@@ -96,8 +96,8 @@ class EM:
         scaled = self.first / (np.sqrt(np.square(self.first).mean(axis=0)) + TINY) ** tuned.start_scaling
         scaled /= rms(scaled) + TINY
         scores = tuned.start_sharpness * (scaled + tuned.start_neighbours * (self.neighbours @ scaled))
-        if self.corrections is not None:
-            scores += tuned.correction_start * self.corrections[:, : scores.shape[1]]
+        if self.corrections is not None and self.stray_scores is None:
+            scores += tuned.correction_start * self.corrections
         start = posteriors(scores)
         if self.stray_scores is not None:
             start = np.column_stack([start, np.ones(len(start), start.dtype)]) / 2

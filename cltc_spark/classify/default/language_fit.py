@@ -89,11 +89,12 @@ def _settled(sample: LanguageSample, max_rounds: int, *, with_strays: bool) -> S
     if (labels < 0).all():
         return settled
     errors = review.spread_errors(sample.vectors, _probabilities(sample, settled.last.scores), labels, tuned)
+    weight = tuned.correction_weight * np.sqrt(min(1, sample.classes / 10))
     # The cube is large only where several of them agree, and they then outweigh any first stage.
     against_first = sample.transfer_weight * (
         tuned.correction_transfer_weight * errors + tuned.correction_cube * errors**3
     )
-    return replace(em, fixed=labels, corrections=tuned.correction_weight * errors + against_first).settle(max_rounds)
+    return replace(em, fixed=labels, corrections=weight * errors + against_first).settle(max_rounds)
 
 
 def _strays(sample: LanguageSample, max_rounds: int) -> Scorer:

@@ -64,14 +64,14 @@ class Parameters:
     typical_pooling: float = 0.5  # 0 compares a cosine with its own class's, and 1 with that of all classes
 
     # Reviewed documents, and the choice of those to review next. Chosen by the gain from 100 right labels.
-    correction_weight: float = 12
+    correction_weight: float = 12  # from 10 classes on. With fewer it is less, or one odd label could turn a cluster
     correction_transfer_weight: float = 0.5  # × α is added
     correction_cube: float = 1.5  # × α, for the cube of the error
     correction_penalty: float = 0.5
-    correction_start: float = 0.3  # its part in the starting probabilities
+    correction_start: float = 0.3  # its part in the starting probabilities; with strays it did harm
     correction_power: float = 2  # the kernel is this power of the cosine
-    review_power: float = 3  # a document stands for another by this power of their cosine
-    review_floor: float = 0.25  # added to the doubt, as a whole cluster can be wrong with confidence
+    review_power: float = 4  # a document stands for another by this power of their cosine
+    review_floor: float = 0.27  # added to the doubt, as a whole cluster can be wrong with confidence
     review_balance: float = 0.5  # the doubt is divided by this power of the class's size
 
     # EM's steps.

@@ -1,0 +1,90 @@
+#!/usr/bin/env python3
+"""Score the default classifier with one part taken out at a time.
+
+  ablation.py [GROUP...]     groups of tasks.toml (default: absent open fine keywords classify)
+
+Each task is read once by the command's own code, and then trained in memory for each row of the table.
+"""
+
+import sys
+import tempfile
+from dataclasses import replace
+from pathlib import Path
+from statistics import mean
+from typing import Any
+from unittest import mock
+
+import numpy as np
+from evaluate import CORPORA, HERE, Row, macro_f1, read_tasks, write
+
+import cltc_spark
+from cltc_spark.classify.default import fit as default
+from cltc_spark.classify.default.parameters import Parameters
+from cltc_spark.classify.default.supervision import Supervision
+from cltc_spark.classify.keyword_rows import keyword_rows
+from cltc_spark.lexicon.features import FeatureWeights, word_features
+from cltc_spark.maths.rows import InMemory
+
+GROUPS = ["absent", "open", "fine", "keywords", "classify"]
+EVERYTHING = 1_000_000  # documents of a language
+WITHOUT: dict[str, dict[str, Any]] = {
+    "Nothing": {},
+    "EM (`--max-rounds 0`)": {"max_rounds": 0},
+    "Characters as features": {"characters": 0},
+    "The removal of general text": {"remove_background": False},
+    "Closeness in α": {"closeness_power": 0},
+    "The neighbours' vote": {"neighbour_weight": 0},
+    "The words' vote": {"word_weight": 0},
+    "Presence": {"presence_bias": 1000},
+    "The share of clear strays": {"clear_stray_weight": 0},
+    "The strays' prior": {"stray_prior_weight": 0},
+}
+
+
+class Scored(Exception):
+    """Ends a job once its documents have been used."""
+
+
+def scores(name: str, task: Row) -> list[float]:
+    """One for each row of WITHOUT."""
+    found: list[float] = []
+
+    def train_each_way(training: Any, translation: Any, *_: Any) -> None:
+        labelled, unlabelled = (InMemory(rows.sample(EVERYTHING)) for rows in (training.labelled, training.input))
+        keywords, classes = keyword_rows(training, translation, ())[0], len(training.classes)
+        supervision = Supervision(classes, labelled, keywords, keywords[:0], name.startswith("open."))
+        asked = training.find(list(gold))
+        ids, labels = np.array(asked.ids)[asked.has_row], np.array([*training.classes, "other"])
+        for changes in map(dict, WITHOUT.values()):
+            weights = FeatureWeights(characters=changes.pop("characters", FeatureWeights.characters))
+            features = word_features(training.lexicon, translation, training.text, weights)
+            rounds = changes.pop("max_rounds", 100)
+            parameters = replace(Parameters(), **changes)
+            decider = default.fit(supervision, unlabelled, training.vocabulary, features, rounds, parameters).decider
+            decision = decider.decide(asked.rows, classes if supervision.open_set else None)
+            answers = labels[decision.probabilities.argmax(axis=1)]
+            found.append(macro_f1(gold, dict(zip(ids[decision.known], answers[decision.known], strict=True))))
+        raise Scored
+
+    with tempfile.TemporaryDirectory() as scratch, mock.patch("cltc_spark.commands.classify.fit", train_each_way):
+        gold = write(task, CORPORA, Path(scratch))
+        taught = {"labelled": f"{scratch}/labelled.jsonl"} if "labelled" in task else {"classes": task["classes"]}
+        try:
+            cltc_spark.run("classify", input=f"{scratch}/input.jsonl", output=f"{scratch}/out", quiet=True, **taught)
+        except Scored:
+            return found
+    raise AssertionError("the job did not train")
+
+
+def main(groups: list[str]) -> None:
+    tasks, columns = read_tasks(HERE / "tasks.toml"), []
+    for group in groups:
+        by_task = [scores(name, task) for name, task in tasks.items() if name.startswith(f"{group}.")]
+        columns.append([mean(values) for values in zip(*by_task, strict=True)])
+    print("| Taken out |", " | ".join(f"`{group}`" for group in groups), "|")
+    for part, row in zip(WITHOUT, zip(*columns, strict=True), strict=True):
+        print(f"| {part} |", " | ".join(f"{value:.3f}" for value in row), "|")
+
+
+if __name__ == "__main__":
+    main(sys.argv[1:] or GROUPS)
