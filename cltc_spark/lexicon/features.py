@@ -6,6 +6,7 @@ from typing import Self
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
+from numpy.typing import NDArray
 from scipy import sparse
 
 from cltc_spark.lexicon.lexicon import Lexicon, Side
@@ -35,11 +36,13 @@ class WordFeatures:
 
     matrix: sparse.csr_array  # vocabulary × features
     rarity: Floats  # of each word in general text: about 0.3 for "the", and 1.5 for a rare word
-    presence: Floats  # for each word, the chance that a document of general text has it
+    incidence: Floats  # for each word, the chance that a document of general text has it
     background: sparse.csr_array  # languages × features: the mean document of general text, weighted by rarity
 
     def of_words(self, columns: Integers) -> Self:
-        return replace(self, matrix=self.matrix[columns], rarity=self.rarity[columns], presence=self.presence[columns])
+        return replace(
+            self, matrix=self.matrix[columns], rarity=self.rarity[columns], incidence=self.incidence[columns]
+        )
 
 
 def word_features(
@@ -59,17 +62,17 @@ def word_features(
     matrix = _features(words, is_headword_language, parts, lexicon, weights or FeatureWeights())
 
     rarity = _rarity(words["key"], common)
-    presence = -np.expm1(-_TYPICAL_LENGTH * _looked_up(words["key"], common, "content_frequency"))
+    incidence = -np.expm1(-_TYPICAL_LENGTH * _looked_up(words["key"], common, "content_frequency"))
     by_language = sparse.csr_array(
-        (presence * rarity, (language, np.arange(len(language)))), (len(general), len(language))
+        (incidence * rarity, (language, np.arange(len(language)))), (len(general), len(language))
     )
-    everything = WordFeatures(matrix, rarity, presence, by_language @ matrix)
+    everything = WordFeatures(matrix, rarity, incidence, by_language @ matrix)
     return everything.of_words(np.arange(len(vocabulary)))
 
 
 def _features(
     words: pa.Table,
-    is_headword_language: Integers,
+    is_headword_language: NDArray[np.bool_],
     parts: sparse.csr_array,
     lexicon: Lexicon,
     weights: FeatureWeights,

@@ -26,9 +26,9 @@ class World:
         listed = np.flatnonzero(np.arange(width) % TOPIC_WORDS < LISTED)
         links = sparse.csr_array((np.ones(len(listed)), (width + listed, listed)), shape=(2 * width, 2 * width))
         matrix = (sparse.eye_array(2 * width) + links).tocsr().astype(np.float32)
-        presence = np.tile(np.arange(width) >= width - TOPIC_WORDS, 2).astype(np.float32)
-        background = sparse.csr_array(np.repeat(np.eye(2), width, axis=1) * presence) @ matrix
-        self.features = WordFeatures(matrix, np.ones(2 * width, np.float32), presence, background)
+        incidence = np.tile(np.arange(width) >= width - TOPIC_WORDS, 2).astype(np.float32)
+        background = sparse.csr_array(np.repeat(np.eye(2), width, axis=1) * incidence) @ matrix
+        self.features = WordFeatures(matrix, np.ones(2 * width, np.float32), incidence, background)
         self.vocabulary = SimpleNamespace(languages=("a", "b"), span=lambda n: slice(n * width, (n + 1) * width))
 
     def rows(self, language, sizes, words=slice(None)):

@@ -40,7 +40,7 @@ def test_words_of_like_meaning_share_features(english, chinese, product):
 def test_common_words_weigh_less_and_stop_words_are_no_part_of_general_text():
     features = features_of(["the", "market", "zeolit"], [])
     assert features.rarity[0] < 0.4 < features.rarity[1] < features.rarity[2]
-    assert features.presence[0] == features.presence[2] == 0 < features.presence[1] < 1
+    assert features.incidence[0] == features.incidence[2] == 0 < features.incidence[1] < 1
 
 
 def test_the_background_does_not_depend_on_the_corpus():

@@ -37,7 +37,7 @@ class Scorer(NamedTuple):
 @dataclass(frozen=True)
 class LanguageFit:
     sample: LanguageSample
-    fixed: Scorer  # all but the vote of the input's words
+    base: Scorer  # all but the vote of the input's words
     temperature: float
     rivalry: Floats  # as in `Calibration`
     stray: Scorer  # the log odds of fitting no class, for a model without a column for that
@@ -64,12 +64,10 @@ class LanguageFit:
         # are final, that includes undoing each document's vote for itself, which EM left out.
         word_scores = last.word_scores if will_recount else dense(sample.documents @ words)
         rest = _regressed(sample, last.scores - word_scores - dense(sample.documents @ first))
-        fixed, stray = (
-            Scorer(first + rest.weights, rest.bias),
-            _no_strays(sample) if open_set else _strays(sample, max_rounds),
-        )
+        base = Scorer(first + rest.weights, rest.bias)
+        stray = _no_strays(sample) if open_set else _strays(sample, max_rounds)
         temperature, rivalry = _calibrated(sample, last.scores)
-        return cls(sample, fixed, temperature, rivalry, stray, last.word_factors, words, tuple(settled.moved))
+        return cls(sample, base, temperature, rivalry, stray, last.word_factors, words, tuple(settled.moved))
 
     def recounted(self, mass: Matrix, frequencies: Integers) -> Self:
         """The M-step of a pass over all the input."""
@@ -78,8 +76,8 @@ class LanguageFit:
 
     def scorer(self) -> Scorer:
         """The final scores, divided by the temperature."""
-        weights = self.fixed.weights if self.word_weights is None else self.fixed.weights + self.word_weights
-        return Scorer(weights / np.float32(self.temperature), self.fixed.bias / self.temperature)
+        weights = self.base.weights if self.word_weights is None else self.base.weights + self.word_weights
+        return Scorer(weights / np.float32(self.temperature), self.base.bias / self.temperature)
 
 
 def _settled(sample: LanguageSample, max_rounds: int, *, with_strays: bool) -> Settled:
@@ -89,12 +87,8 @@ def _settled(sample: LanguageSample, max_rounds: int, *, with_strays: bool) -> S
     if (labels < 0).all():
         return settled
     errors = review.spread_errors(sample.vectors, _probabilities(sample, settled.last.scores), labels, tuned)
-    weight = tuned.correction_weight * np.sqrt(min(1, sample.classes / 10))
-    # The cube is large only where several of them agree, and they then outweigh any first stage.
-    against_first = sample.transfer_weight * (
-        tuned.correction_transfer_weight * errors + tuned.correction_cube * errors**3
-    )
-    return replace(em, fixed=labels, corrections=weight * errors + against_first).settle(max_rounds)
+    corrections = review.corrections(errors, sample.transfer_weight, sample.classes, tuned)
+    return replace(em, fixed=labels, corrections=corrections).settle(max_rounds)
 
 
 def _strays(sample: LanguageSample, max_rounds: int) -> Scorer:

@@ -23,6 +23,16 @@ def spread_errors(vectors: Floats, probabilities: Floats, reviewed: Integers, pa
     return np.asarray(kernel @ solution.astype(np.float32))
 
 
+def corrections(errors: Floats, transfer_weight: float, classes: int, parameters: Parameters) -> Floats:
+    """What the spread errors add to the scores.
+
+    Their cube is large only where several reviewed documents agree, and those then outweigh any first stage.
+    """
+    weight = parameters.correction_weight * np.sqrt(min(1, classes / 10))
+    against_first = parameters.correction_transfer_weight * errors + parameters.correction_cube * errors**3
+    return np.asarray(weight * errors + transfer_weight * against_first)
+
+
 def most_instructive(
     vectors: Floats, probabilities: Floats, reviewed: Integers, count: int, parameters: Parameters
 ) -> tuple[Integers, Floats]:

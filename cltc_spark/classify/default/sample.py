@@ -32,7 +32,7 @@ from cltc_spark.maths.rows import Rows
 _PRIOR_DOCUMENTS = 20
 _SCALE_PRIOR_DOCUMENTS = 2
 _USUAL_LIFT = 2.5  # how much wider the scores of real documents spread than those of random words
-_LEAST_PRESENCE = 1e-4
+_LEAST_INCIDENCE = 1e-4
 _RARITY_POWER = 0.7  # neighbours are found better when a word's rarity in general text counts too
 
 
@@ -56,7 +56,7 @@ class LanguageSample:
 
     @functools.cached_property
     def idf(self) -> Floats:
-        imagined = _PRIOR_DOCUMENTS * self.features.presence[self.span]
+        imagined = _PRIOR_DOCUMENTS * self.features.incidence[self.span]
         documents = len(self.rows) + _PRIOR_DOCUMENTS + 1
         return np.asarray(np.log(documents / (self.frequencies + imagined + 0.5)), np.float32)
 
@@ -132,8 +132,8 @@ class LanguageSample:
 
     @functools.cached_property
     def _scale(self) -> float:
-        presence = self.features.presence[self.span] + _LEAST_PRESENCE
-        by_chance = presence @ row_lengths(self.transfer.weights[self.span]) ** 2 / (presence @ self.idf**2 + TINY)
+        incidence = self.features.incidence[self.span] + _LEAST_INCIDENCE
+        by_chance = incidence @ row_lengths(self.transfer.weights[self.span]) ** 2 / (incidence @ self.idf**2 + TINY)
         imagined = _SCALE_PRIOR_DOCUMENTS * _USUAL_LIFT**2 * by_chance / self.classes
         observed = len(self.rows) * rms(dense(self.documents @ self._unscaled_weights())) ** 2
         return float(np.sqrt((observed + imagined) / (len(self.rows) + _SCALE_PRIOR_DOCUMENTS))) + TINY

@@ -28,9 +28,8 @@ def teaching_weights(weights: Floats) -> Matrix:
         return weights
     best = np.argpartition(weights, -_TAUGHT_CLASSES, axis=1)[:, -_TAUGHT_CLASSES:]
     starts = np.arange(len(weights) + 1, dtype=np.int32) * _TAUGHT_CLASSES
-    return sparse.csr_array(
-        (np.take_along_axis(weights, best, 1).ravel(), best.ravel().astype(np.int32), starts), weights.shape
-    )
+    values = np.take_along_axis(weights, best, 1)
+    return sparse.csr_array((values.ravel(), best.ravel().astype(np.int32), starts), weights.shape)
 
 
 def word_mass(documents: sparse.csr_array, teaching: Matrix) -> Matrix:
