@@ -68,9 +68,10 @@ def test_many_labels_on_short_texts_do_as_well_as_a_linear_svm(cltc, tmp_path):
 
 def test_right_labels_in_a_few_classes_do_no_harm(cltc, tmp_path):
     world = Taxonomy(tmp_path, 9)
-    labelled, documents = world.documents("en", even(9, 2)), world.documents("de", even(9, 60), on_topic=0.25)
+    labelled = world.documents("en", even(9, 1), length=4, on_topic=1)  # as little as keywords
+    documents = world.documents("de", even(9, 60), on_topic=0.2)
     before = judged(world.classify(cltc, labelled, documents), documents)[0].mean()
-    added = world.documents("de", even(2, 50), on_topic=0.1)
+    added = world.documents("de", even(3, 33), on_topic=0.05)  # hard cases
     assert judged(world.classify(cltc, labelled + added, documents), documents)[0].mean() > before - 0.02
 
 
