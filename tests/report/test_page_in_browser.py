@@ -81,7 +81,12 @@ def reports(spark, tmp_path_factory):
     ("job", "links", "marks", "shown"),
     [
         ("ingest", set(), 0, ["24\ndocuments", "repeated id"]),
-        ("classify", {WEB_URL, "glossary.csv"}, 0, [TITLE, f"sports{LABEL}", URLS[1], "Against gold labels"]),
+        (
+            "classify",
+            {WEB_URL, "glossary.csv", "review.csv"},
+            0,
+            [TITLE, f"sports{LABEL}", URLS[1], "Against gold labels"],
+        ),
         ("cluster", {WEB_URL, "glossary.csv"}, 24, [TITLE, f"sports{LABEL}", "Singular values"]),
         ("predict labels", {WEB_URL}, 0, [TITLE, f"sports{LABEL}", "Classification with a saved model"]),
         ("predict topics", {WEB_URL}, 24, [TITLE, "Chinese keywords"]),

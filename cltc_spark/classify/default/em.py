@@ -81,10 +81,10 @@ class EM:
         membership, previous_change, step_size = start, np.zeros_like(start), self.parameters.step_size
         moved: list[float] = []
         while True:
-            last = self._round(membership, start)
+            last = self._round(membership, start, is_first=not moved)
             change = self._clamped(posteriors(last.scores)) - membership
             moved.append(float(np.abs(change).sum() / 2 / len(change)))
-            if moved[-1] < self.parameters.tolerance or len(moved) >= max_rounds:
+            if (moved[-1] < self.parameters.tolerance and len(moved) > 1) or len(moved) >= max_rounds:
                 return Settled(last, moved)
             if np.vdot(previous_change, change) < 0:
                 step_size *= self.parameters.step_decay
@@ -103,11 +103,12 @@ class EM:
             start = np.column_stack([start, np.ones(len(start), start.dtype)]) / 2
         return self._clamped(start)
 
-    def _round(self, membership: Floats, start: Floats) -> Round:
+    def _round(self, membership: Floats, start: Floats, *, is_first: bool) -> Round:
         """The M-step, and the scores of the E-step."""
         tuned, classes = self.parameters, self.first.shape[1]
         present, margin = presence(membership[:, :classes], self.first, tuned)
-        present[np.isin(np.arange(classes), self.fixed)] = 1
+        # The starting probabilities are too flat to show a margin, so the first round doubts no class.
+        present[np.isin(np.arange(classes), self.fixed) | is_first] = 1
         absence = tuned.absence_weight * (1 - present) * np.minimum(0, margin - tuned.least_margin)
         scores = self.transfer_weight * self.first + absence
         if self.stray_scores is not None:

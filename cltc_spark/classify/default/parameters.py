@@ -29,6 +29,7 @@ class Parameters:
     size_power: float = -0.33
     class_power: float = -0.5
     small_class: float = 22  # (this / a typical class's documents)² is added
+    usual_agreement: float = 0.55  # below it, that is multiplied by (this / the agreement of neighbours)²
     tuned_classes: int = 60  # with more, α stops falling with their number, and the temperature rises
 
     # The neighbours' vote.

@@ -33,6 +33,7 @@ _PRIOR_DOCUMENTS = 20
 _SCALE_PRIOR_DOCUMENTS = 2
 _USUAL_LIFT = 2.5  # how much wider the scores of real documents spread than those of random words
 _LEAST_INCIDENCE = 1e-4
+_LEAST_AGREEMENT = 0.03
 _RARITY_POWER = 0.7  # neighbours are found better when a word's rarity in general text counts too
 
 
@@ -90,10 +91,11 @@ class LanguageSample:
         """How many times more classes there are than in any task that the weights were tuned on; at least 1."""
         return max(1, self.classes / self.parameters.tuned_classes)
 
-    @property
+    @functools.cached_property
     def small_class_weight(self) -> float:
         """The part of α that keeps a handful of documents in each class from outvoting the first stage."""
-        return (self.parameters.small_class / self.class_size) ** 2 * self.excess_classes
+        weakness = max(1, self.parameters.usual_agreement / self._neighbour_agreement())
+        return (weakness * self.parameters.small_class / self.class_size) ** 2 * self.excess_classes
 
     @functools.cached_property
     def transfer_weight(self) -> float:
@@ -137,6 +139,15 @@ class LanguageSample:
         imagined = _SCALE_PRIOR_DOCUMENTS * _USUAL_LIFT**2 * by_chance / self.classes
         observed = len(self.rows) * rms(dense(self.documents @ self._unscaled_weights())) ** 2
         return float(np.sqrt((observed + imagined) / (len(self.rows) + _SCALE_PRIOR_DOCUMENTS))) + TINY
+
+    def _neighbour_agreement(self) -> float:
+        """The slope of the neighbours' first-stage scores on a document's own. It is low if they are barely related."""
+        if len(self.rows) <= _PRIOR_DOCUMENTS:
+            return 1
+        scores = self.first_scores - self.first_scores.mean(axis=0)
+        return max(
+            _LEAST_AGREEMENT, float(np.vdot(scores, self.neighbours @ scores) / (np.vdot(scores, scores) + TINY))
+        )
 
     def _stray_scores(self) -> Floats:
         space = self.transfer.space
