@@ -87,6 +87,9 @@ def _settled(sample: LanguageSample, max_rounds: int, *, with_strays: bool) -> S
     if (labels < 0).all():
         return settled
     errors = review.spread_errors(sample.vectors, _probabilities(sample, settled.last.scores), labels, tuned)
+    if np.isin(settled.last.scores.argmax(axis=1), labels).mean() < tuned.enough_classes:
+        # The labels leave out much of the input, so their small errors would all pull towards the same few classes.
+        errors *= np.abs(errors) > tuned.least_partial_error
     corrections = review.corrections(errors, sample.transfer_weight, sample.classes, tuned)
     return replace(em, fixed=labels, corrections=corrections).settle(max_rounds)
 

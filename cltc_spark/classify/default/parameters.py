@@ -71,6 +71,7 @@ class Parameters:
     correction_penalty: float = 0.5
     correction_start: float = 0.3  # its part in the starting probabilities; with strays it did harm
     correction_power: float = 2  # the kernel is this power of the cosine
+    least_partial_error: float = 0.4  # where few classes have labels, a smaller error is ignored; set by hand
     review_power: float = 4  # a document stands for another by this power of their cosine
     review_floor: float = 0.27  # added to the doubt, as a whole cluster can be wrong with confidence
     review_balance: float = 0.5  # the doubt is divided by this power of the class's size
