@@ -6,7 +6,8 @@ import pytest
 import cltc_spark
 
 LAYERS = [
-    *["errors", "phrases", "settings", "maths", "text", "readers", "storage", "output", "lexicon", "engine", "corpus"],
+    *["errors", "phrases", "settings", "maths", "text", "readers", "storage", "lexicon", "engine"],
+    *["ingest", "corpus", "models", "output"],
     *["classify", "cluster", "report", "experiment", "commands", "api", "cli"],
 ]
 PACKAGE = Path(cltc_spark.__file__).parent

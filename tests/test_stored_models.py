@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 from corpora import record_of, rows
 
-from cltc_spark.corpus.models import FORMAT_VERSION
+from cltc_spark.models.stored import FORMAT_VERSION
 
 STORED = Path(__file__).parent / "stored"
 MODELS = sorted(path.parent for path in STORED.glob("*/*/model.json"))

@@ -1,0 +1,1 @@
+"""The Python interface: `run` for whole jobs, and Spark ML stages for DataFrames."""

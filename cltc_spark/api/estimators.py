@@ -2,22 +2,21 @@
 
 import contextlib
 from collections.abc import Iterator
-from dataclasses import fields
+from dataclasses import asdict, fields
 from typing import Any
 
 from pyspark.ml import Estimator
 from pyspark.ml.util import DefaultParamsReadable, DefaultParamsWritable
 from pyspark.sql import DataFrame
 
+from cltc_spark.api.frames import placed_parts
 from cltc_spark.api.models import CrossLanguageClassifierModel, CrossLanguageClustererModel
 from cltc_spark.api.params import ClassifierOptions, ClustererOptions, FrameOptions, Stage, storage_of
 from cltc_spark.classify import fit as classify
 from cltc_spark.cluster import fit as cluster
 from cltc_spark.corpus.corpus import Corpus
-from cltc_spark.corpus.frames import placed_parts
-from cltc_spark.corpus.packs import INPUT
+from cltc_spark.ingest.manifests import INPUT
 from cltc_spark.lexicon.sources import load_resources
-from cltc_spark.lexicon.translation import lexicon_facts
 from cltc_spark.readers.columns import match_columns
 from cltc_spark.readers.records import Schema
 from cltc_spark.text.settings import TextSettings
@@ -43,11 +42,11 @@ class CrossLanguageClassifier(_Trainer, Estimator[CrossLanguageClassifierModel],
         if options.classes and "label" not in match_columns(dataset.columns, schema):
             schema = Schema(options.columns)
         with _corpus(dataset, schema, resources.text) as corpus:
-            training, translation = corpus.prepare(classify.vocabulary_rule(options), resources.lexicon, phrases)
-            if not any(training.labelled.documents.values()) and options.classes:
-                training.require_documents(INPUT)
-            model, facts, _ = classify.fit(training, translation, options)
-        return CrossLanguageClassifierModel(model, facts | lexicon_facts(translation), **self._frame_options())
+            encoded = corpus.prepare(classify.vocabulary_rule(options), resources.lexicon, phrases)
+            if not any(encoded.labelled.documents.values()) and options.classes:
+                encoded.require_documents(INPUT)
+            model, summary, _ = classify.fit(encoded, options)
+        return CrossLanguageClassifierModel(model, asdict(summary), **self._frame_options())
 
 
 class CrossLanguageClusterer(_Trainer, Estimator[CrossLanguageClustererModel], options=ClustererOptions):
@@ -60,11 +59,10 @@ class CrossLanguageClusterer(_Trainer, Estimator[CrossLanguageClustererModel], o
         options: ClustererOptions = self._options()
         resources = load_resources(storage_of(dataset.sparkSession), options, cluster.text_defaults(options))
         with _corpus(dataset, Schema(options.columns), resources.text) as corpus:
-            training, translation = corpus.prepare(cluster.vocabulary_rule(options), resources.lexicon)
-            training.require_documents(INPUT)
-            assert translation is not None
-            model, facts = cluster.fit(training, translation, options)
-        return CrossLanguageClustererModel(model, facts | lexicon_facts(translation), **self._frame_options())
+            encoded = corpus.prepare(cluster.vocabulary_rule(options), resources.lexicon)
+            encoded.require_documents(INPUT)
+            model, summary = cluster.fit(encoded, options)
+        return CrossLanguageClustererModel(model, asdict(summary), **self._frame_options())
 
 
 @contextlib.contextmanager

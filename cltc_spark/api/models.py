@@ -7,15 +7,16 @@ from pyspark.ml import Model as SparkModel
 from pyspark.ml.util import DefaultParamsReader, DefaultParamsWriter, MLReadable, MLReader, MLWritable, MLWriter
 from pyspark.sql import DataFrame, SparkSession
 
+from cltc_spark.api.frames import with_answers
 from cltc_spark.api.params import FrameOptions, Stage, storage_of
 from cltc_spark.classify.model import Classifier
 from cltc_spark.cluster.model import Clusterer
-from cltc_spark.corpus.frames import with_answers
-from cltc_spark.corpus.models import Model, StoredModel
 from cltc_spark.errors import UserError
-from cltc_spark.output.pointer import through_pointer
+from cltc_spark.models.protocol import Model
+from cltc_spark.models.stored import StoredModel
 from cltc_spark.readers.records import Schema
 from cltc_spark.storage import Storage
+from cltc_spark.storage.pointer import through_pointer
 
 
 class FittedStage(Stage, SparkModel, MLWritable, MLReadable[Any]):
@@ -26,7 +27,7 @@ class FittedStage(Stage, SparkModel, MLWritable, MLReadable[Any]):
     def __init__(self, model: Model, summary: dict[str, Any] | None = None, **options: Any) -> None:
         super().__init__(**options)
         self.model = model
-        self.summary = summary or {}  # facts about the training, as in `run.json`
+        self.summary = summary or {}  # a TrainingSummary, as JSON
 
     def write(self) -> MLWriter:
         return _Writer(self)

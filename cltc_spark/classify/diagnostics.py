@@ -2,12 +2,13 @@
 
 from collections import Counter
 from collections.abc import Mapping, Sequence
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
 from cltc_spark.maths.arrays import Floats
+from cltc_spark.output.record import HardPair
 
 # A class seems absent if the documents that are expected to have it rightly are fewer than ABSENT_DOCUMENTS, or are
 # less than both ABSENT_SHARE of the input and ABSENT_OF_AVERAGE of an average class.
@@ -24,6 +25,12 @@ MOST_PAIRS = 10
 _UNIT = 1_000_000  # probabilities are summed as whole millionths, so that the order of the partitions plays no part
 
 
+class Diagnostics(NamedTuple):
+    expected_accuracy: float | None
+    absent_classes: list[str]
+    hard_pairs: list[HardPair]
+
+
 def tally_probabilities(probabilities: Floats, chosen: NDArray[np.intp], confidence: Floats) -> Counter[Any]:
     """Keys, with places among the labels: ("right", label) and ("rival", label, other label)."""
     width = probabilities.shape[1]
@@ -37,8 +44,8 @@ def tally_probabilities(probabilities: Floats, chosen: NDArray[np.intp], confide
     return tally
 
 
-def diagnose(tally: Counter[Any], sizes: Mapping[str, int], classes: Sequence[str]) -> dict[str, Any]:
-    """For `run.json`. `sizes` are the results by label, those of the other label included."""
+def diagnose(tally: Counter[Any], sizes: Mapping[str, int], classes: Sequence[str]) -> Diagnostics:
+    """`sizes` are the results by label, those of the other label included."""
     documents = sum(sizes.values())
     right = np.array([tally["right", place] for place in range(len(classes) + 1)]) / _UNIT
     least = max(ABSENT_DOCUMENTS, documents * min(ABSENT_SHARE, ABSENT_OF_AVERAGE / len(classes)))
@@ -53,8 +60,8 @@ def diagnose(tally: Counter[Any], sizes: Mapping[str, int], classes: Sequence[st
         if total >= HARD_DOCUMENTS * _UNIT
     }
     hard = sorted((pair for pair in overlaps if overlaps[pair] >= HARD_OVERLAP), key=lambda p: (-overlaps[p], p))
-    return {
-        "expected_accuracy": round(float(right.sum()) / documents, 4),
-        "absent_classes": [name for place, name in enumerate(classes) if place not in present],
-        "hard_pairs": [{"labels": list(pair), "overlap": round(overlaps[pair], 4)} for pair in hard[:MOST_PAIRS]],
-    }
+    return Diagnostics(
+        expected_accuracy=round(float(right.sum()) / documents, 4),
+        absent_classes=[name for place, name in enumerate(classes) if place not in present],
+        hard_pairs=[{"labels": list(pair), "overlap": round(overlaps[pair], 4)} for pair in hard[:MOST_PAIRS]],
+    )

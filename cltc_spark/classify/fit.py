@@ -2,29 +2,30 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 import pyarrow as pa
 from numpy.typing import NDArray
 
-from cltc_spark.classify import paper
-from cltc_spark.classify.classes_file import read_classes
 from cltc_spark.classify.decision import Decider
 from cltc_spark.classify.default import fit as default
 from cltc_spark.classify.default.supervision import Supervision
-from cltc_spark.classify.keyword_rows import keyword_rows
 from cltc_spark.classify.model import Classifier
-from cltc_spark.classify.reviewed_file import ReviewedFile
-from cltc_spark.classify.reviewed_rows import reviewed_rows
-from cltc_spark.corpus.corpus import Training
+from cltc_spark.classify.paper import fit as paper
+from cltc_spark.classify.teaching.classes_file import read_classes
+from cltc_spark.classify.teaching.keyword_rows import keyword_rows
+from cltc_spark.classify.teaching.reviewed_file import ReviewedFile
+from cltc_spark.classify.teaching.reviewed_rows import reviewed_rows
+from cltc_spark.corpus.corpus import EncodedCorpus
 from cltc_spark.corpus.keywords import Phrase, keeping_whole
-from cltc_spark.corpus.packs import LABELLED
-from cltc_spark.corpus.small_tables import SmallTable
 from cltc_spark.errors import UserError
+from cltc_spark.ingest.manifests import LABELLED
+from cltc_spark.ingest.small_tables import SmallTable
 from cltc_spark.lexicon.features import word_features
 from cltc_spark.lexicon.sources import Resources, load_resources
 from cltc_spark.lexicon.translation import Translation
+from cltc_spark.models.summary import TrainingSummary
 from cltc_spark.settings import ClassifyOptions
 from cltc_spark.storage import Storage
 from cltc_spark.text.normalise import label_key
@@ -39,7 +40,7 @@ _NOTABLE_STRAYS = 0.25  # clean input has unusual documents too
 
 class Fitted(NamedTuple):
     model: Classifier
-    facts: dict[str, Any]  # about its training, for `run.json`
+    summary: TrainingSummary
     to_review: NDArray[np.uint64] | None = None  # fingerprints, most useful first; only from the default method
 
 
@@ -65,26 +66,24 @@ def resources_for(storage: Storage, options: ClassifyOptions) -> tuple[Resources
     return replace(resources, text=keeping_whole(resources.text, phrases), paths=paths), phrases
 
 
-def fit(
-    training: Training, translation: Translation | None, options: ClassifyOptions, reviewed: Sequence[ReviewedFile] = ()
-) -> Fitted:
-    """Only `mono` has no translation."""
+def fit(corpus: EncodedCorpus, options: ClassifyOptions, reviewed: Sequence[ReviewedFile] = ()) -> Fitted:
+    translation = corpus.translation  # only `mono` has none
     if options.classes is None:
-        training.require_documents(LABELLED)
+        corpus.require_documents(LABELLED)
     if options.method == "default":
         assert translation is not None
-        return _fit_default(training, translation, options, reviewed)
-    classes = training.classes
+        return _fit_default(corpus, translation, options, reviewed)
+    classes = corpus.classes
     _require_two(classes, options)
     if translation is None:
-        return Fitted(_fit_monolingual(training), {"convergence": None})
-    if training.needs_lexicon:
+        return Fitted(_fit_monolingual(corpus), TrainingSummary())
+    if corpus.needs_lexicon:
         translation.require_matches()
     first, final, convergence = paper.cross_language(
-        options.method, training.labelled, training.input, translation, len(classes), options.max_rounds
+        options.method, corpus.labelled, corpus.input, translation, len(classes), options.max_rounds
     )
-    model = Classifier(training.text, translation.vocabulary, options.method, classes, Decider(first, final))
-    return Fitted(model, {"convergence": convergence})
+    model = Classifier(corpus.text, translation.vocabulary, options.method, classes, Decider(first, final))
+    return Fitted(model, TrainingSummary(lexicon=translation.summary(), convergence=convergence))
 
 
 def _require_two(classes: tuple[str, ...], options: ClassifyOptions) -> None:
@@ -96,44 +95,50 @@ def _require_two(classes: tuple[str, ...], options: ClassifyOptions) -> None:
 
 
 def _fit_default(
-    training: Training, translation: Translation, options: ClassifyOptions, files: Sequence[ReviewedFile]
+    corpus: EncodedCorpus, translation: Translation, options: ClassifyOptions, files: Sequence[ReviewedFile]
 ) -> Fitted:
     other = options.other_label
-    reviewed = reviewed_rows(training, files, other)
+    reviewed = reviewed_rows(corpus, files, other)
     classes = reviewed.classes
     _require_two(classes, options)
-    if training.needs_lexicon and any(training.labelled.documents.values()):
+    if corpus.needs_lexicon and any(corpus.labelled.documents.values()):
         translation.require_matches()
-    keywords, keyword_facts = keyword_rows(training, translation, reviewed.rows.label.tolist())
-    assert training.lexicon is not None
-    features = word_features(training.lexicon, translation, training.text)
-    supervision = Supervision(len(classes), training.labelled, keywords, reviewed.rows, other is not None)
-    decider, facts, to_review = default.fit(
-        supervision, training.input, training.vocabulary, features, options.max_rounds
+    keywords = keyword_rows(corpus, translation, reviewed.rows.label.tolist())
+    assert corpus.lexicon is not None
+    features = word_features(corpus.lexicon, translation, corpus.text)
+    supervision = Supervision(len(classes), corpus.labelled, keywords.rows, reviewed.rows, other is not None)
+    trained = default.fit(supervision, corpus.input, corpus.vocabulary, features, options.max_rounds)
+    summary = TrainingSummary(
+        notes=[*keywords.notes, *reviewed.notes],
+        lexicon=translation.summary(),
+        convergence=trained.convergence,
+        priors={language: dict(zip(classes, priors, strict=True)) for language, priors in trained.priors.items()},
+        stray_share=trained.stray_share,
+        unmatched_keywords=keywords.unmatched,
+        reviewed=reviewed.counts,
     )
-    facts["priors"] = {lang: dict(zip(classes, priors, strict=True)) for lang, priors in facts["priors"].items()}
-    notes = [note for found in (keyword_facts, reviewed.facts) for note in found.get("notes", ())]
     if other is not None:
         other = {label_key(name): name for name in classes}.get(label_key(other), other)
-    elif (facts["stray_share"] or 0) >= _NOTABLE_STRAYS:
-        notes.append(f"about {facts['stray_share']:.0%} of the input fits no class well; see --other-label")
-    model = Classifier(training.text, translation.vocabulary, "default", classes, decider, other, reviewed.corrections)
-    return Fitted(model, facts | keyword_facts | reviewed.facts | {"notes": notes}, to_review)
+    elif (trained.stray_share or 0) >= _NOTABLE_STRAYS:
+        summary.notes.append(f"about {trained.stray_share:.0%} of the input fits no class well; see --other-label")
+    model = Classifier(
+        corpus.text, translation.vocabulary, "default", classes, trained.decider, other, reviewed.corrections
+    )
+    return Fitted(model, summary, trained.to_review)
 
 
-def _fit_monolingual(training: Training) -> Classifier:
+def _fit_monolingual(corpus: EncodedCorpus) -> Classifier:
     taught, asked = (
-        {language for language, count in rows.documents.items() if count}
-        for rows in (training.labelled, training.input)
+        {language for language, count in rows.documents.items() if count} for rows in (corpus.labelled, corpus.input)
     )
     if asked and not asked & taught:
         raise UserError(
             f"--method mono needs labels in the input's language ({', '.join(sorted(asked))}), but they are in "
             f"{', '.join(sorted(taught))}: use the default method"
         )
-    table = training.vocabulary.table
+    table = corpus.vocabulary.table
     vocabulary = Vocabulary(
-        training.vocabulary.languages, table.append_column("translation", pa.nulls(len(table), pa.string()))
+        corpus.vocabulary.languages, table.append_column("translation", pa.nulls(len(table), pa.string()))
     )
-    linear = paper.monolingual(training.labelled, vocabulary, len(training.classes))
-    return Classifier(training.text, vocabulary, "mono", training.classes, Decider(linear, linear))
+    linear = paper.monolingual(corpus.labelled, vocabulary, len(corpus.classes))
+    return Classifier(corpus.text, vocabulary, "mono", corpus.classes, Decider(linear, linear))

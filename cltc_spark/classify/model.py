@@ -13,14 +13,14 @@ from scipy import sparse
 
 from cltc_spark.classify.corrections import Corrections
 from cltc_spark.classify.decision import Decider
-from cltc_spark.classify.diagnostics import diagnose, tally_probabilities
+from cltc_spark.classify.diagnostics import Diagnostics, diagnose, tally_probabilities
 from cltc_spark.classify.naive_bayes import one_hot
 from cltc_spark.classify.version_1 import Version1Decider
-from cltc_spark.corpus.digest import Digest
-from cltc_spark.corpus.models import FORMAT_VERSION, StoredModel
 from cltc_spark.maths.arrays import Floats, Matrix, for_each_entry, scaled_rows, with_values
 from cltc_spark.maths.ranking import largest_in_rows
 from cltc_spark.maths.rows import Rows
+from cltc_spark.models.stored import FORMAT_VERSION, StoredModel
+from cltc_spark.output.stats import RunStats
 from cltc_spark.text.settings import TextSettings
 from cltc_spark.text.vocabulary import Vocabulary, places_in
 
@@ -92,9 +92,11 @@ class Classifier:
             tally.update(tally_probabilities(probabilities, chosen, confidence))
         return tally
 
-    def diagnostics(self, digest: Digest) -> dict[str, Any]:
-        """For `run.json`: the expected accuracy, the classes that seem absent and the pairs that are hard to tell."""
-        return diagnose(digest.tally, digest.by_answer(), self.classes) if self.is_calibrated else {}
+    def diagnostics(self, stats: RunStats) -> Diagnostics:
+        """The expected accuracy, the classes that seem absent and the pairs that are hard to tell."""
+        return (
+            diagnose(stats.tally, stats.by_answer(), self.classes) if self.is_calibrated else Diagnostics(None, [], [])
+        )
 
     def abridged(self, answers: pa.Table) -> pa.Table:
         """With `runner_up` in place of `probabilities`."""

@@ -2,27 +2,27 @@
 
 from contextlib import ExitStack
 from functools import partial
-from typing import Any
 
 import numpy as np
 from scipy import sparse
 
-from cltc_spark.cluster.default import Languages, default_dimensions, train_default
-from cltc_spark.cluster.distributed import cached, exact_svd, joined, mapped, thin_svd
-from cltc_spark.cluster.identity import Identities
-from cltc_spark.cluster.keywords import keywords
-from cltc_spark.cluster.layout import petal_angles
+from cltc_spark.cluster.default.fit import Languages, default_dimensions, train_default
+from cltc_spark.cluster.describe.identity import Identities
+from cltc_spark.cluster.describe.keywords import keywords
+from cltc_spark.cluster.describe.layout import petal_angles
 from cltc_spark.cluster.model import Clusterer
 from cltc_spark.cluster.near_copies import NearCopies, find_near_copies
-from cltc_spark.cluster.paper import PAPER_DIMENSIONS, TOP_WORDS, train_paper
-from cltc_spark.cluster.subspace import Svd, corpus_subspace, sample_subspace
+from cltc_spark.cluster.paper.fit import PAPER_DIMENSIONS, TOP_WORDS, train_paper
+from cltc_spark.cluster.svd.distributed import cached, exact_svd, joined, mapped, thin_svd
+from cltc_spark.cluster.svd.subspace import Svd, corpus_subspace, sample_subspace
 from cltc_spark.cluster.trained import Trained
 from cltc_spark.cluster.weighting import Weighting, entropy_weights, inverse_frequencies, reliability
-from cltc_spark.corpus.corpus import Training
+from cltc_spark.corpus.corpus import EncodedCorpus
 from cltc_spark.corpus.dataset import RowsRDD
 from cltc_spark.errors import UserError
 from cltc_spark.lexicon.translation import Translation
 from cltc_spark.maths.rows import Rows, sample_of
+from cltc_spark.models.summary import TrainingSummary
 from cltc_spark.phrases import plural
 from cltc_spark.settings import ClusterOptions
 from cltc_spark.text.settings import TextSettings
@@ -41,25 +41,27 @@ def vocabulary_rule(options: ClusterOptions) -> VocabularyRule:
 
 
 def fit(
-    training: Training, translation: Translation, options: ClusterOptions, previous: Identities | None = None
-) -> tuple[Clusterer, dict[str, Any]]:
-    """The clusters, and facts about their training for `run.json`. Topics that `previous` knows keep their ids."""
+    corpus: EncodedCorpus, options: ClusterOptions, previous: Identities | None = None
+) -> tuple[Clusterer, TrainingSummary]:
+    """Clusters that `previous` knows keep their ids."""
+    translation = corpus.translation
+    assert translation is not None
     wanted = options.clusters or 1
     sample_size = max(wanted, min(max(SMALLEST_SAMPLE, SAMPLE_PER_CLUSTER * wanted), LARGEST_SAMPLE))
-    sample, is_whole = sample_of(training.input, sample_size)
+    sample, is_whole = sample_of(corpus.input, sample_size)
     if wanted > len(sample):
         raise UserError(f"--clusters is {wanted}, but there are only {len(sample)} distinct documents: ask for fewer")
-    if options.method == "default" and training.needs_lexicon and not sample.pair.any():
+    if options.method == "default" and corpus.needs_lexicon and not sample.pair.any():
         translation.require_matches()
     near_copies = find_near_copies(sample, least_left=wanted)
-    weighting = weighting_for(training, options)
+    weighting = weighting_for(corpus, options)
     prepare = partial(_prepared, near_copies, weighting)
     with ExitStack() as cleanup:
-        stages = _Stages(mapped(training.input, prepare, cleanup), prepare(sample), is_whole, options, cleanup)
+        stages = _Stages(mapped(corpus.input, prepare, cleanup), prepare(sample), is_whole, options, cleanup)
         trained = stages.default(translation) if options.method == "default" else stages.paper(translation)
     vocabulary = translation.vocabulary
     model = Clusterer(
-        training.text,
+        corpus.text,
         vocabulary,
         options.method,
         weighting,
@@ -68,17 +70,17 @@ def fit(
         keywords(trained.tally, vocabulary),
         petal_angles(trained.tally.words),
     )
-    return model, _facts(trained, _asked_rank(options), near_copies)
+    return model, _summary(trained, translation, _asked_rank(options), near_copies)
 
 
-def weighting_for(training: Training, options: ClusterOptions) -> Weighting:
-    vocabulary = training.vocabulary
-    documents = np.array([training.input.documents[language] for language in vocabulary.languages])
+def weighting_for(corpus: EncodedCorpus, options: ClusterOptions) -> Weighting:
+    vocabulary = corpus.vocabulary
+    documents = np.array([corpus.input.documents[language] for language in vocabulary.languages])
     if options.method == "default":  # each language on its own, or all the smaller one's words would seem rare
         idf = inverse_frequencies(vocabulary.documents, documents[vocabulary.language])
         return Weighting(idf * reliability(vocabulary.documents), top_words=options.top_words or 0)
     idf = inverse_frequencies(vocabulary.documents, documents.sum())
-    return Weighting(idf, entropy_weights(training.input), options.top_words or TOP_WORDS)
+    return Weighting(idf, entropy_weights(corpus.input), options.top_words or TOP_WORDS)
 
 
 class _Stages:
@@ -138,7 +140,7 @@ def _count_paired(rows: Rows, _: None) -> int:
     return int(np.count_nonzero(rows.pair))
 
 
-def _facts(trained: Trained, rank: int | None, near_copies: NearCopies) -> dict[str, Any]:
+def _summary(trained: Trained, translation: Translation, rank: int | None, near_copies: NearCopies) -> TrainingSummary:
     notes, values, candidates = [], trained.singular_values, trained.candidates
     count = len(trained.tally.words)
     how = "The number of clusters was given."
@@ -154,10 +156,11 @@ def _facts(trained: Trained, rank: int | None, near_copies: NearCopies) -> dict[
     if len(near_copies):
         notes.append(f"Near-copies of {plural(len(near_copies), 'page')} were placed, but left out of training.")
     scores = [candidate._asdict() for candidate in candidates or ()]
-    return {
-        "cluster_count": {"chosen": count, "given": candidates is None, "how": how, "scores": scores},
-        "dimensions": None if values is None else len(values),
-        "singular_values": None if values is None else values.round(6).tolist(),
-        "convergence": trained.convergence,
-        "notes": notes,
-    }
+    return TrainingSummary(
+        lexicon=translation.summary(),
+        cluster_count={"chosen": count, "given": candidates is None, "how": how, "scores": scores},
+        dimensions=None if values is None else len(values),
+        singular_values=None if values is None else values.round(6).tolist(),
+        convergence=trained.convergence,
+        notes=notes,
+    )

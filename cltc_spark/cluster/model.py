@@ -7,16 +7,16 @@ from typing import Any, ClassVar, Self
 import numpy as np
 import pyarrow as pa
 
-from cltc_spark.cluster.identity import Identities
-from cltc_spark.cluster.keywords import Keyword
-from cltc_spark.cluster.kmeans import Centres
-from cltc_spark.cluster.layout import positions
-from cltc_spark.cluster.space import Space
-from cltc_spark.cluster.topics import Topics
+from cltc_spark.cluster.default.topics import Topics
+from cltc_spark.cluster.describe.identity import Identities
+from cltc_spark.cluster.describe.keywords import Keyword
+from cltc_spark.cluster.describe.layout import positions
+from cltc_spark.cluster.paper.kmeans import Centres
+from cltc_spark.cluster.paper.space import Space
 from cltc_spark.cluster.weighting import Weighting
-from cltc_spark.corpus.models import StoredModel
 from cltc_spark.maths.arrays import Floats
 from cltc_spark.maths.rows import Rows
+from cltc_spark.models.stored import StoredModel
 from cltc_spark.text.settings import TextSettings
 from cltc_spark.text.vocabulary import Vocabulary
 

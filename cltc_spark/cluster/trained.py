@@ -1,13 +1,13 @@
 """What every method hands back."""
 
 from dataclasses import dataclass
-from typing import Any
 
 from cltc_spark.cluster.choosing import Candidate
-from cltc_spark.cluster.kmeans import Centres
+from cltc_spark.cluster.default.topics import Topics
+from cltc_spark.cluster.paper.kmeans import Centres
 from cltc_spark.cluster.tally import Tally
-from cltc_spark.cluster.topics import Topics
 from cltc_spark.maths.arrays import Floats
+from cltc_spark.models.summary import Convergence
 
 
 @dataclass(frozen=True)
@@ -16,4 +16,4 @@ class Trained:
     tally: Tally
     singular_values: Floats | None
     candidates: list[Candidate] | None  # if the number of clusters was chosen
-    convergence: dict[str, Any]
+    convergence: Convergence

@@ -6,15 +6,15 @@ import shlex
 from typing import Any
 
 from cltc_spark.classify.fit import fit, resources_for, vocabulary_rule
-from cltc_spark.classify.reviewed_file import ReviewedFile, read_reviewed
+from cltc_spark.classify.teaching.reviewed_file import ReviewedFile, read_reviewed
 from cltc_spark.commands.runner import Run, running
-from cltc_spark.corpus.packs import LABELLED
-from cltc_spark.corpus.small_tables import SmallTable
 from cltc_spark.errors import UserError
-from cltc_spark.output.pointer import REVIEW
+from cltc_spark.ingest.manifests import LABELLED
+from cltc_spark.ingest.small_tables import SmallTable
 from cltc_spark.report.review import review_csv, review_rows
 from cltc_spark.settings import ClassifyJob
 from cltc_spark.storage import is_local
+from cltc_spark.storage.pointer import REVIEW
 
 
 def run(options: ClassifyJob) -> dict[str, Any]:
@@ -22,19 +22,22 @@ def run(options: ClassifyJob) -> dict[str, Any]:
         reviewed = [_read_reviewed(job, given) for given in options.reviewed]
         resources, phrases = resources_for(job.storage, options)
         corpus = job.read(resources.text, resources.paths)
-        training, translation = job.prepare(corpus, resources, vocabulary_rule(options), phrases)
+        encoded = job.prepare(corpus, resources, vocabulary_rule(options), phrases)
         if options.labelled:
-            training.require_documents(LABELLED)
+            encoded.require_documents(LABELLED)
         with job.progress.stage("Training"):
-            model, facts, to_review = fit(training, translation, options, reviewed)
+            model, summary, to_review = fit(encoded, options, reviewed)
             model.stored().save(job.storage, f"{job.output.run}/model")
-        digest = job.write(corpus, model, to_review)
-        job.facts |= facts | {"relabelled": digest.tally["relabelled"]} | model.diagnostics(digest)
+        stats = job.write(corpus, model, to_review)
+        record = job.record
+        record.add_training(summary)
+        record.relabelled = stats.tally["relabelled"]
+        record.expected_accuracy, record.absent_classes, record.hard_pairs = model.diagnostics(stats)
         if to_review is not None:
-            rows = review_rows(digest.picked, to_review)
+            rows = review_rows(stats.picked, to_review)
             job.storage.write_bytes(f"{job.output.run}/{REVIEW}", review_csv(rows, model.vocabulary))
-            job.facts["to_review"] = len(rows)
-        return job.publish(digest, model)
+            record.to_review = len(rows)
+        return job.publish(stats, model)
 
 
 def _read_reviewed(job: Run, given: str) -> ReviewedFile:

@@ -19,7 +19,6 @@ from cltc_spark.experiment.tables import SCHEMAS, averaged
 from cltc_spark.experiment.tasks import Results, run_trials
 from cltc_spark.lexicon.features import word_features
 from cltc_spark.lexicon.sources import Resources, load_resources
-from cltc_spark.lexicon.translation import lexicon_facts
 from cltc_spark.report.exhibits import Exhibit
 from cltc_spark.settings import ClassifyOptions, ExperimentJob
 from cltc_spark.text.vocabulary import VocabularyRule
@@ -42,34 +41,32 @@ def run(options: ExperimentJob) -> dict[str, Any]:
             with job.progress.stage("Clustering"):
                 cells = run_trials(spark, Grid.of(sample, options).run, sorted(set(options.top_words)))
         with job.progress.stage("Writing results"):
-            digest = write_rejects(corpus.parts, sample.languages, sample.classes, job.storage, job.output.run)
+            stats = write_rejects(corpus.parts, sample.languages, sample.classes, job.storage, job.output.run)
             exhibits = _write_results(job, scores, cells)
-        job.facts |= {
-            "table": exhibits[0].name,
-            "classes": sample.classes,
-            "sampled": sample.count(),
-            "translated": sample.count(sample.supplied_place >= 0),
-            "notes": [*notes, *result_notes(sample, scores, cells)],
-        }
-        return job.publish(digest, exhibits=exhibits)
+        record = job.record
+        record.table, record.classes = exhibits[0].name, list(sample.classes)
+        record.sampled, record.translated = sample.count(), sample.count(sample.supplied_place >= 0)
+        record.notes += [*notes, *result_notes(sample, scores, cells)]
+        return job.publish(stats, exhibits=exhibits)
 
 
 def _sample(job: Run, corpus: Corpus, resources: Resources, options: ExperimentJob) -> tuple[Sample, list[str]]:
     with job.progress.stage("Counting words"):
         rule = VocabularyRule(max(_MOST_TERMS, options.vocabulary_size or 0))
-        training, translation = corpus.prepare(rule, resources.lexicon)
-    assert translation is not None and training.lexicon is not None
-    job.facts |= lexicon_facts(translation)
-    classes = shared_classes(training, options.classes)
+        encoded = corpus.prepare(rule, resources.lexicon)
+    translation = encoded.translation
+    assert translation is not None and encoded.lexicon is not None
+    job.record.lexicon = translation.summary()
+    classes = shared_classes(encoded, options.classes)
     with job.progress.stage("Sampling"):
-        features = word_features(training.lexicon, translation, training.text)
+        features = word_features(encoded.lexicon, translation, encoded.text)
         sample = draw_sample(corpus.parts, translation, features, classes, options.sample_size)
     if options.translations and (sample.supplied_place < 0).all():
         raise UserError(
             "nothing in --translations matches a labelled document in the other language: "
             "give each translation the `id` or `pair_id` of its original"
         )
-    return sample, list(sample_notes(sample, training.classes, options.sample_size))
+    return sample, list(sample_notes(sample, encoded.classes, options.sample_size))
 
 
 def _write_results(job: Run, scores: Results, cells: Results) -> list[Exhibit]:

@@ -8,8 +8,8 @@ from typing import Any, Self
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from cltc_spark.corpus.listing import Listing
 from cltc_spark.errors import UserError
+from cltc_spark.ingest.listing import Listing
 from cltc_spark.readers import formats
 from cltc_spark.readers.records import Record, Reject, Schema
 from cltc_spark.report.metrics import classification_metrics, clustering_metrics, threshold_metrics

@@ -14,5 +14,5 @@ def run(options: IngestJob) -> dict[str, Any]:
         corpus = job.read(text_settings(options, TextSettings()), keep_text=True)
         if folders := job.folder_labels():
             names = listed(folders, 5)
-            job.facts["notes"] = [f"where a file has no labels, `label` is the name of its sub-folder: {names}"]
+            job.record.notes.append(f"where a file has no labels, `label` is the name of its sub-folder: {names}")
         return job.publish(job.write(corpus, None))

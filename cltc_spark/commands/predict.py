@@ -5,9 +5,9 @@ from typing import Any
 from cltc_spark.classify.model import Classifier
 from cltc_spark.cluster.model import Clusterer
 from cltc_spark.commands.runner import running
-from cltc_spark.corpus.models import StoredModel
-from cltc_spark.output.pointer import through_pointer
+from cltc_spark.models.stored import StoredModel
 from cltc_spark.settings import PredictJob
+from cltc_spark.storage.pointer import through_pointer
 
 
 def run(options: PredictJob) -> dict[str, Any]:
@@ -16,9 +16,10 @@ def run(options: PredictJob) -> dict[str, Any]:
         stored = StoredModel.load(job.storage, folder)
         model = Clusterer.from_stored(stored) if stored.kind == "cluster" else Classifier.from_stored(stored)
         if isinstance(model, Clusterer):
-            job.facts["topic_names"] = model.names()
+            job.record.topic_names = model.names()
         corpus = job.read(model.text, [folder])
-        digest = job.write(corpus, model)
+        stats = job.write(corpus, model)
         if isinstance(model, Classifier):
-            job.facts |= model.diagnostics(digest)
-        return job.publish(digest, model)
+            record = job.record
+            record.expected_accuracy, record.absent_classes, record.hard_pairs = model.diagnostics(stats)
+        return job.publish(stats, model)

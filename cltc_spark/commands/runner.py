@@ -18,24 +18,23 @@ from numpy.typing import NDArray
 from cltc_spark import __version__
 from cltc_spark.commands.gold import Gold
 from cltc_spark.commands.guards import check_damage, check_shrinkage
-from cltc_spark.corpus.corpus import Corpus, Training
-from cltc_spark.corpus.digest import Digest
-from cltc_spark.corpus.headers import check_tables, fit_columns
+from cltc_spark.corpus.corpus import Corpus, EncodedCorpus
 from cltc_spark.corpus.keywords import Phrase
-from cltc_spark.corpus.listing import list_files
-from cltc_spark.corpus.models import Model
-from cltc_spark.corpus.packs import INPUT, LABELLED, Reading
-from cltc_spark.corpus.results import write_results
-from cltc_spark.corpus.store import BlockStore
-from cltc_spark.corpus.tasks import schema_for
 from cltc_spark.engine.preflight import check_workers
 from cltc_spark.engine.progress import Progress
 from cltc_spark.engine.session import Engine
 from cltc_spark.errors import UserError
+from cltc_spark.ingest.headers import check_tables, fit_columns
+from cltc_spark.ingest.listing import list_files
+from cltc_spark.ingest.manifests import INPUT, LABELLED, Reading
+from cltc_spark.ingest.store import BlockStore
+from cltc_spark.ingest.tasks import schema_for
 from cltc_spark.lexicon.sources import Resources
-from cltc_spark.lexicon.translation import Translation, lexicon_facts
+from cltc_spark.models.protocol import Model
 from cltc_spark.output.folder import OutputFolder
-from cltc_spark.output.pointer import read_record
+from cltc_spark.output.record import RunRecord
+from cltc_spark.output.stats import RunStats
+from cltc_spark.output.tables import write_results
 from cltc_spark.report.changes import changes_since
 from cltc_spark.report.exhibits import Exhibit
 from cltc_spark.report.page import write_report
@@ -63,8 +62,9 @@ class Run:
         self.storage = self.engine.storage()
         self.progress = Progress(quiet=options.quiet)
         self.output = OutputFolder(self.storage, self.storage.locate(options.output))
-        self.facts: dict[str, Any] = {}  # for run.json
-        self._cleanup, self._started, self._clock = cleanup, datetime.now(UTC), time.monotonic()
+        started = datetime.now(UTC).isoformat(timespec="seconds")
+        self.record = RunRecord(run=self.output.run_id, job=job, started=started, settings=asdict(options))
+        self._cleanup, self._clock = cleanup, time.monotonic()
         self._store = BlockStore(self.storage, self.output.blocks, self.output.run_id)
         self._listings = {
             role: list_files(self.storage, f"--{name}", given)
@@ -84,9 +84,9 @@ class Run:
         listings = self._listings
         inputs = [(Reading(role, text, self._columns[role], keep_text), listing) for role, listing in listings.items()]
         self._cleanup.enter_context(self.output.claimed(self.job))
-        self.facts["files"] = {role: listing.files_by_path for role, listing in listings.items()}
+        self.record.files = {role: listing.files_by_path for role, listing in listings.items()}
         if self.output.previous and not self.options.allow_shrink:
-            check_shrinkage(self.output.previous["files"], self.facts["files"])
+            check_shrinkage(self.output.previous.files, self.record.files)
         with self.progress.stage("Starting Spark"):
             spark = self.progress.spark = self.engine.context()
             spark.addJobTag(self.output.run_id)
@@ -106,69 +106,63 @@ class Run:
 
     def prepare(
         self, corpus: Corpus, resources: Resources, rule: VocabularyRule, phrases: Sequence[Phrase] = ()
-    ) -> tuple[Training, Translation | None]:
+    ) -> EncodedCorpus:
         with self.progress.stage("Counting words"):
-            training, translation = corpus.prepare(rule, resources.lexicon, phrases)
-            training.require_documents(INPUT)
-        self.facts |= lexicon_facts(translation)
-        return training, translation
+            encoded = corpus.prepare(rule, resources.lexicon, phrases)
+            encoded.require_documents(INPUT)
+        return encoded
 
-    def write(self, corpus: Corpus, model: Model | None, picks: NDArray[np.uint64] | None = None) -> Digest:
+    def write(self, corpus: Corpus, model: Model | None, picks: NDArray[np.uint64] | None = None) -> RunStats:
         with self.progress.stage("Writing results"):
-            digest = write_results(corpus.parts, model, self.storage, self.output.run, picks)
-        if not digest.documents:
-            reasons = digest.rejects + self._store.counts.skipped
+            stats = write_results(corpus.parts, model, self.storage, self.output.run, picks)
+        if not stats.documents:
+            reasons = stats.rejects + self._store.counts.skipped
             why = ", ".join(f"{reason} ({count})" for reason, count in reasons.most_common(3)) or "its files are empty"
             raise UserError(f"--input has no document that can be used: {why}")
-        return digest
+        return stats
 
-    def publish(self, digest: Digest, model: Model | None = None, exhibits: Sequence[Exhibit] = ()) -> dict[str, Any]:
+    def publish(self, stats: RunStats, model: Model | None = None, exhibits: Sequence[Exhibit] = ()) -> dict[str, Any]:
         """Makes the run the current one, and returns its `run.json`."""
-        if self._gold is not None and model is not None:
-            try:
-                self.facts["evaluation"] = self._gold.score(self.storage, self.output.run, model.table)
-            except UserError as mismatch:  # the results are good all the same
-                self.facts.setdefault("notes", []).append(str(mismatch))
-        record = self._record(digest, model)
+        record = self.record
+        if model is not None:
+            record.table = model.table
+            record.answers = {str(answer): count for answer, count in stats.by_answer().most_common()}
+            self._score(model)
+        self._record_counts(stats)
+        record.timings = self.progress.seconds | {"total": round(time.monotonic() - self._clock, 3)}
+        record.versions = _versions(self.engine.context().version)
+        record.changes = changes_since(self.output.previous, record)
         with self.progress.stage("Publishing"):
-            write_report(self.storage, self.output.run, record | {"run": self.output.run_id}, digest, model, exhibits)
+            write_report(self.storage, self.output.run, record, stats, model, exhibits)
             self.output.publish(record, self.options.keep_runs, self._copy_files)
             self._store.prune()
         if not self.options.quiet:
             print(summary(record, self.options.output, exhibits))
-        return read_record(self.storage, self.output.run)
+        return dict(self.storage.read_json(f"{self.output.run}/run.json"))
 
-    def _record(self, digest: Digest, model: Model | None) -> dict[str, Any]:
-        counts, spark = self._store.counts, self.engine.context()
-        skipped = counts.skipped + Counter({SUPERSEDED: digest.superseded})
-        libraries = {name: metadata.version(name) for name in ("numpy", "scipy", "pyarrow")}
-        record = {
-            "job": self.job,
-            "table": model.table if model else "documents",
-            "started": self._started.isoformat(timespec="seconds"),
-            "settings": asdict(self.options),
-            "versions": {
-                "cltc-spark": __version__,
-                "python": platform.python_version(),
-                "spark": spark.version,
-                **libraries,
-            },
-            "timings": self.progress.seconds | {"total": round(time.monotonic() - self._clock, 3)},
-            "documents": digest.documents,
-            "labelled": digest.labelled,
-            "rejected": digest.rejects.total(),
-            "skipped": skipped.total(),
-            "files_read": counts.read,
-            "files_reused": counts.reused,
-            "files_damaged": sum(map(len, counts.damaged.values())),
-            "rejected_by_reason": dict(digest.rejects.most_common()),
-            "skipped_by_reason": dict(skipped.most_common()),
-            "languages": dict(digest.by_language().most_common()),
-            "answers": {str(answer): count for answer, count in digest.by_answer().most_common()} if model else {},
-            **self.facts,
-        }
-        return record | {"changes": changes_since(self.output.previous, record)}
+    def _score(self, model: Model) -> None:
+        if self._gold is None:
+            return
+        try:
+            self.record.evaluation = self._gold.score(self.storage, self.output.run, model.table)
+        except UserError as mismatch:  # the results are good all the same
+            self.record.notes.append(str(mismatch))
+
+    def _record_counts(self, stats: RunStats) -> None:
+        record, files = self.record, self._store.counts
+        record.files_read, record.files_reused = files.read, files.reused
+        record.files_damaged = sum(map(len, files.damaged.values()))
+        record.documents, record.labelled = stats.documents, stats.labelled
+        record.languages = dict(stats.by_language().most_common())
+        record.rejected, record.rejected_by_reason = stats.rejects.total(), dict(stats.rejects.most_common())
+        skipped = files.skipped + Counter({SUPERSEDED: stats.superseded})
+        record.skipped, record.skipped_by_reason = skipped.total(), dict(skipped.most_common())
 
     def _copy_files(self, copies: Sequence[tuple[str, str]]) -> None:
         storage, tasks = self.storage, -(-len(copies) // _COPIES_PER_TASK)
         self.engine.context().parallelize(copies, tasks).foreach(lambda copy: storage.of(copy[0]).copy(*copy))
+
+
+def _versions(spark: str) -> dict[str, str]:
+    libraries = {name: metadata.version(name) for name in ("numpy", "scipy", "pyarrow")}
+    return {"cltc-spark": __version__, "python": platform.python_version(), "spark": spark, **libraries}

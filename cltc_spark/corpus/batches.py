@@ -7,10 +7,10 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from cltc_spark.corpus.blocks import Block
-from cltc_spark.corpus.packs import INPUT, LABELLED
 from cltc_spark.corpus.recent import RecentBlocks
-from cltc_spark.corpus.segmenting import segment
+from cltc_spark.ingest.blocks import Block
+from cltc_spark.ingest.manifests import INPUT, LABELLED
+from cltc_spark.ingest.segmenting import segment
 from cltc_spark.maths.tables import with_columns
 from cltc_spark.readers.columns import to_record
 from cltc_spark.readers.records import Record, Reject, Schema

@@ -7,15 +7,15 @@ from dataclasses import dataclass, replace
 
 from pyspark import StorageLevel
 
-from cltc_spark.corpus.census import NO_KEYS, Census, take_census
+from cltc_spark.corpus.counts import NO_KEYS, CorpusCounts, count_corpus
 from cltc_spark.corpus.dataset import CorpusRows, Encoder
 from cltc_spark.corpus.duplicates import with_verdicts
 from cltc_spark.corpus.keywords import Analyses, Phrase
 from cltc_spark.corpus.lookup import Found, find_documents
-from cltc_spark.corpus.packs import INPUT, LABELLED
-from cltc_spark.corpus.parts import Placed
 from cltc_spark.engine.jobs import broadcast
 from cltc_spark.errors import UserError
+from cltc_spark.ingest.manifests import INPUT, LABELLED
+from cltc_spark.ingest.parts import Placed
 from cltc_spark.lexicon.filling import with_translations
 from cltc_spark.lexicon.lexicon import Lexicon
 from cltc_spark.lexicon.translation import Translation
@@ -26,7 +26,7 @@ _STRAY_DOCUMENTS, _STRAY_SHARE = 5, 0.05
 
 
 @dataclass(frozen=True)
-class Training:
+class EncodedCorpus:
     """A corpus in one vocabulary."""
 
     text: TextSettings
@@ -34,8 +34,9 @@ class Training:
     classes: tuple[str, ...]
     labelled: CorpusRows
     input: CorpusRows
-    census: Census
+    counts: CorpusCounts
     lexicon: Lexicon | None
+    translation: Translation | None
     keywords: Analyses | None = None  # of the classes that were given by name
 
     @property
@@ -52,7 +53,7 @@ class Training:
     def require_documents(self, role: str) -> None:
         if any((self.labelled if role == LABELLED else self.input).documents.values()):
             return
-        if found := self.census.documents(role):
+        if found := self.counts.documents(role):
             raise UserError(
                 f"--{role} is in {', '.join(language for language, _ in found.most_common(3))}, but the lexicon "
                 f"covers {' and '.join(self.vocabulary.languages)}: give a --lexicon for its language"
@@ -71,23 +72,25 @@ class Corpus:
 
     def prepare(
         self, rule: VocabularyRule, lexicon: Future[Lexicon] | None, phrases: Sequence[Phrase] = ()
-    ) -> tuple[Training, Translation | None]:
+    ) -> EncodedCorpus:
         """With a lexicon, only its two languages are kept. `phrases` need one, and add classes and terms."""
         keywords = Analyses.of(phrases, self.text) if phrases else None
         spared = keywords.keys if keywords else NO_KEYS
-        census = take_census(self.parts, self.text, self.text.languages if lexicon else None, rule, spared)
+        counts = count_corpus(self.parts, self.text, self.text.languages if lexicon else None, rule, spared)
         if lexicon and rule.fill_from_lexicon:
-            documents = census.documents()
+            documents = counts.documents()
             rarer = min(self.text.languages, key=documents.__getitem__)
             if documents[rarer] < _STRAY_DOCUMENTS:
-                filled = with_translations(census.vocabulary, lexicon.result(), rarer, rule.size)
-                census = replace(census, vocabulary=filled)
+                filled = with_translations(counts.vocabulary, lexicon.result(), rarer, rule.size)
+                counts = replace(counts, vocabulary=filled)
         if lexicon and keywords:
-            keywords = keywords.best(census.vocabulary, lexicon.result())
-            census = replace(census, vocabulary=keywords.added_to(census.vocabulary))
-        classes = census.classes([phrase.label for phrase in phrases])
-        encoder = self._cleanup.enter_context(broadcast(self.parts.context, Encoder(census.vocabulary.index, classes)))
-        labelled, unlabelled = (CorpusRows(self.parts, census, encoder, role) for role in (LABELLED, INPUT))
+            keywords = keywords.best(counts.vocabulary, lexicon.result())
+            counts = replace(counts, vocabulary=keywords.added_to(counts.vocabulary))
+        classes = counts.classes([phrase.label for phrase in phrases])
+        encoder = self._cleanup.enter_context(broadcast(self.parts.context, Encoder(counts.vocabulary.index, classes)))
+        labelled, unlabelled = (CorpusRows(self.parts, counts, encoder, role) for role in (LABELLED, INPUT))
         built = lexicon.result() if lexicon else None
-        training = Training(self.text, census.vocabulary, classes, labelled, unlabelled, census, built, keywords)
-        return training, Translation.between(built, census.vocabulary) if built else None
+        translation = Translation.between(built, counts.vocabulary) if built else None
+        return EncodedCorpus(
+            self.text, counts.vocabulary, classes, labelled, unlabelled, counts, built, translation, keywords
+        )

@@ -10,10 +10,10 @@ from numpy.typing import NDArray
 from pyspark import RDD, Broadcast
 from scipy import sparse
 
-from cltc_spark.corpus.census import Census, training_rows
-from cltc_spark.corpus.packs import LABELLED
-from cltc_spark.corpus.parts import OpenPart, Part
+from cltc_spark.corpus.counts import CorpusCounts, training_rows
 from cltc_spark.engine.jobs import broadcast, tree_reduce
+from cltc_spark.ingest.manifests import LABELLED
+from cltc_spark.ingest.parts import OpenPart, Part
 from cltc_spark.maths.rows import Result, Rows, Shared, add
 from cltc_spark.text.normalise import label_key
 from cltc_spark.text.tokens import hash_of
@@ -80,7 +80,7 @@ class RowsRDD:
 class CorpusRows(RowsRDD):
     """The training documents of one role, or of both: no copies and no rejects."""
 
-    def __init__(self, parts: RDD[Part], census: Census, encoder: Broadcast[Encoder], role: str | None) -> None:
+    def __init__(self, parts: RDD[Part], census: CorpusCounts, encoder: Broadcast[Encoder], role: str | None) -> None:
         self.parts, self.encoder, self._role = parts, encoder, role
         counted = census.documents(role)
         self.documents: Mapping[str, int] = {language: counted[language] for language in census.vocabulary.languages}

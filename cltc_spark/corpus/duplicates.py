@@ -9,9 +9,9 @@ import xxhash
 from numpy.typing import NDArray
 from pyspark import RDD
 
-from cltc_spark.corpus.packs import LABELLED
-from cltc_spark.corpus.parts import OpenPart, Part, Placed, Verdict
 from cltc_spark.engine.jobs import delivered, exchange, grouped
+from cltc_spark.ingest.manifests import LABELLED
+from cltc_spark.ingest.parts import OpenPart, Part, Placed, Verdict
 from cltc_spark.text.normalise import label_key
 from cltc_spark.text.tokens import hash_of
 

@@ -10,7 +10,7 @@ import regex
 from numpy.typing import NDArray
 from scipy import sparse
 
-from cltc_spark.corpus.census import stop_keys
+from cltc_spark.corpus.counts import stop_keys
 from cltc_spark.lexicon.filling import translated_documents, with_terms
 from cltc_spark.lexicon.lexicon import Lexicon, chinese_terms
 from cltc_spark.maths.rows import Rows

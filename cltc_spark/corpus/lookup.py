@@ -11,9 +11,9 @@ from numpy.typing import NDArray
 from pyspark import RDD, Broadcast
 
 from cltc_spark.corpus.dataset import Encoder
-from cltc_spark.corpus.packs import INPUT
-from cltc_spark.corpus.parts import OpenPart, Part, Verdict
 from cltc_spark.engine.jobs import broadcast, tree_reduce
+from cltc_spark.ingest.manifests import INPUT
+from cltc_spark.ingest.parts import OpenPart, Part, Verdict
 from cltc_spark.maths.arrays import Floats
 from cltc_spark.maths.rows import Rows
 from cltc_spark.readers.spreadsheets import NUMBER, number_range, unescape_formula

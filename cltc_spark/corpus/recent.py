@@ -10,7 +10,7 @@ import time
 import pyarrow as pa
 import xxhash
 
-from cltc_spark.corpus.blocks import Block
+from cltc_spark.ingest.blocks import Block
 from cltc_spark.storage import Storage
 from cltc_spark.storage.local import worker_scratch
 from cltc_spark.text.settings import TextSettings

@@ -40,7 +40,7 @@ def check_workers(spark: SparkContext, local_paths: Sequence[str]) -> None:
         if (theirs := build_of(str(package.__file__), package.__version__)) != ours:
             return [f"the workers have cltc-spark {theirs} and the driver has {ours}: {_MEND}"]
         try:
-            importlib.import_module("cltc_spark.corpus.tasks")  # loads the native libraries, which the work needs next
+            importlib.import_module("cltc_spark.ingest.tasks")  # loads the native libraries, which the work needs next
         except ImportError as error:
             cause = str(error).strip().splitlines()[-1]
             return [f"the workers cannot load a package ({cause}): run scripts/build_env.sh on a machine like theirs"]

@@ -7,7 +7,7 @@ from pyspark import TaskContext
 
 
 @functools.cache
-def spare_the_collector() -> None:
+def freeze_gc() -> None:
     """A worker collects garbage after every task, and would walk all the imported libraries each time."""
     if TaskContext.get() is not None:
         gc.freeze()

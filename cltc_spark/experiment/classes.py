@@ -2,9 +2,9 @@
 
 from collections import Counter
 
-from cltc_spark.corpus.corpus import Training
-from cltc_spark.corpus.packs import LABELLED
+from cltc_spark.corpus.corpus import EncodedCorpus
 from cltc_spark.errors import UserError
+from cltc_spark.ingest.manifests import LABELLED
 from cltc_spark.phrases import listed
 from cltc_spark.text.normalise import label_key
 
@@ -12,11 +12,11 @@ FEWEST_DOCUMENTS = 8  # of a class in a language: a quarter of them is two to tr
 _LEAST_RATIO = 0.1  # of a class's shares in the two languages: below it, one has only the other's stray pages
 
 
-def shared_classes(training: Training, wanted: tuple[str, ...]) -> tuple[str, ...]:
+def shared_classes(corpus: EncodedCorpus, wanted: tuple[str, ...]) -> tuple[str, ...]:
     """All of them, unless some are `wanted`."""
-    training.require_documents(LABELLED)
-    sizes = {language: Counter[str]() for language in training.vocabulary.languages}
-    for (_, language, label), count in training.census.tally.items():
+    corpus.require_documents(LABELLED)
+    sizes = {language: Counter[str]() for language in corpus.vocabulary.languages}
+    for (_, language, label), count in corpus.counts.tally.items():
         if label is not None and language in sizes:
             sizes[language][label_key(label)] += count
     for language, found in sizes.items():
@@ -25,7 +25,7 @@ def shared_classes(training: Training, wanted: tuple[str, ...]) -> tuple[str, ..
                 f"--labelled has no labelled document in {language}: an experiment needs them in "
                 f"{' and '.join(sizes)}, with no id used in both"
             )
-    smaller = {name: min(found[label_key(name)] for found in sizes.values()) for name in training.classes}
+    smaller = {name: min(found[label_key(name)] for found in sizes.values()) for name in corpus.classes}
     if sum(size > 0 for size in smaller.values()) < 2:
         labels = "; ".join(f"{language}: {listed(sorted(found))}" for language, found in sizes.items())
         raise UserError(f"the languages share fewer than two classes ({labels}): give both the same labels")

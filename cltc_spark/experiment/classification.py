@@ -7,16 +7,17 @@ from typing import Any, NamedTuple, Self
 
 import numpy as np
 
-from cltc_spark.classify import paper
 from cltc_spark.classify.decision import Decider
 from cltc_spark.classify.default import fit as default
 from cltc_spark.classify.default.supervision import Supervision
 from cltc_spark.classify.fit import text_defaults, vocabulary_rule
+from cltc_spark.classify.paper import fit as paper
 from cltc_spark.experiment.narrowing import Narrowed, Terms
 from cltc_spark.experiment.sample import Documents, Sample
 from cltc_spark.experiment.splits import Places, first_share, split
 from cltc_spark.experiment.translating import with_supplied, word_by_word
 from cltc_spark.maths.rows import InMemory, Rows
+from cltc_spark.models.summary import Convergence
 from cltc_spark.report.metrics import classification_metrics
 from cltc_spark.settings import PAPER_VARIANTS, ClassifyOptions, ExperimentJob
 
@@ -39,7 +40,7 @@ class _Fitted(NamedTuple):
     decider: Decider
     narrowed: Narrowed
     training_documents: int
-    convergence: dict[str, Any] | None = None
+    convergence: Convergence | None = None
 
 
 @dataclass(frozen=True)
@@ -77,7 +78,8 @@ class Classification:
                 "training_documents": fitted.training_documents,
                 "input_documents": len(test),
                 **self._scores(fitted, answers),
-                **{name: (fitted.convergence or {}).get(name) for name in ("rounds", "converged")},
+                "rounds": fitted.convergence and fitted.convergence["rounds"],
+                "converged": fitted.convergence and fitted.convergence["converged"],
             }
             for fitted in self._fits(training, own_language, unlabelled)
         ]
@@ -112,8 +114,8 @@ class Classification:
         taught, asked = InMemory(narrowed.rows(labelled)), InMemory(narrowed.rows(unlabelled))
         supervision = Supervision(len(self.sample.classes), taught, taught.rows[:0], taught.rows[:0])
         features = self.sample.features.of_words(narrowed.columns)
-        decider, facts, _ = default.fit(supervision, asked, narrowed.vocabulary, features, self.max_rounds)
-        return _Fitted("default", decider, narrowed, len(labelled), facts["convergence"])
+        trained = default.fit(supervision, asked, narrowed.vocabulary, features, self.max_rounds)
+        return _Fitted("default", trained.decider, narrowed, len(labelled), trained.convergence)
 
     def _variants(self, labelled: Rows, unlabelled: Rows) -> Iterator[_Fitted]:
         narrowed = Narrowed(self.sample.translation, self.paper_terms, labelled, unlabelled)

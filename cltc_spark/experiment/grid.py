@@ -9,9 +9,9 @@ from scipy import sparse
 
 from cltc_spark.cluster.fit import text_defaults, vocabulary_rule
 from cltc_spark.cluster.near_copies import find_near_copies
-from cltc_spark.cluster.pairs import join_pairs
-from cltc_spark.cluster.paper import train_paper
-from cltc_spark.cluster.subspace import Svd, corpus_subspace, projected_gram
+from cltc_spark.cluster.paper.fit import train_paper
+from cltc_spark.cluster.svd.pairs import join_pairs
+from cltc_spark.cluster.svd.subspace import Svd, corpus_subspace, projected_gram
 from cltc_spark.cluster.weighting import Weighting, entropy_weights, inverse_frequencies
 from cltc_spark.experiment.narrowing import Narrowed, Terms
 from cltc_spark.experiment.sample import Sample
@@ -71,7 +71,8 @@ class Grid:
             "unanswered": by_class["missing"],
             **{name: by_class[name] for name in ("precision", "recall", "f_measure", "nmi")},
             "language_nmi": by_language["nmi"],
-            **{name: trained.convergence[name] for name in ("rounds", "converged")},
+            "rounds": trained.convergence["rounds"],
+            "converged": trained.convergence["converged"],
         }
 
 

@@ -7,7 +7,7 @@ import numpy as np
 import pyarrow as pa
 from numpy.typing import NDArray
 
-from cltc_spark.corpus.census import chosen_terms
+from cltc_spark.corpus.counts import chosen_terms
 from cltc_spark.lexicon.translation import Translation
 from cltc_spark.maths.rows import Rows
 from cltc_spark.maths.tables import with_columns

@@ -7,12 +7,12 @@ import numpy as np
 import pyarrow as pa
 from pyspark import RDD
 
-from cltc_spark.corpus.answers import reasons_to_reject, with_reason
-from cltc_spark.corpus.digest import Digest
-from cltc_spark.corpus.packs import LABELLED
-from cltc_spark.corpus.parts import OpenPart, Part, Verdict
-from cltc_spark.corpus.results import REJECTS_SCHEMA, rejects_table
 from cltc_spark.engine.jobs import tree_reduce
+from cltc_spark.ingest.manifests import LABELLED
+from cltc_spark.ingest.parts import OpenPart, Part, Verdict
+from cltc_spark.output.outcomes import reasons_to_reject, with_reason
+from cltc_spark.output.stats import RunStats
+from cltc_spark.output.tables import REJECTS_SCHEMA, rejects_table
 from cltc_spark.storage import Storage
 from cltc_spark.text.normalise import label_key
 
@@ -21,23 +21,23 @@ UNUSED_CLASS = "class not in the experiment"
 
 def write_rejects(
     parts: RDD[Part], languages: tuple[str, ...], classes: tuple[str, ...], storage: Storage, run: str
-) -> Digest:
-    """The digest's documents are the labelled ones that the sample is drawn from."""
+) -> RunStats:
+    """The stats's documents are the labelled ones that the sample is drawn from."""
     keys = {label_key(name) for name in classes}
 
-    def write(partition: int, items: Iterable[Part]) -> Iterator[Digest]:
-        digest, tables = Digest(), [REJECTS_SCHEMA.empty_table()]
+    def write(partition: int, items: Iterable[Part]) -> Iterator[RunStats]:
+        stats, tables = RunStats(), [REJECTS_SCHEMA.empty_table()]
         for part in items:
             counted, rejects = _account(part.open(), languages, keys)
-            digest = digest.merged(counted)
+            stats = stats.merged(counted)
             tables.append(rejects)
         storage.write_parquet(f"{run}/rejects/part-{partition:05}.parquet", pa.concat_tables(tables))
-        yield digest
+        yield stats
 
-    return tree_reduce(parts.mapPartitionsWithIndex(write), Digest.merged)
+    return tree_reduce(parts.mapPartitionsWithIndex(write), RunStats.merged)
 
 
-def _account(opened: OpenPart, languages: tuple[str, ...], keys: set[str]) -> tuple[Digest, pa.Table]:
+def _account(opened: OpenPart, languages: tuple[str, ...], keys: set[str]) -> tuple[RunStats, pa.Table]:
     present = opened.verdicts() != Verdict.SUPERSEDED
     reasons, found = reasons_to_reject(opened, languages), []
     if opened.part.role == LABELLED:
@@ -45,10 +45,10 @@ def _account(opened: OpenPart, languages: tuple[str, ...], keys: set[str]) -> tu
         reasons = with_reason(reasons, present & unused, UNUSED_CLASS)
         found = opened.block.records["lang"].filter(present & np.asarray(reasons.is_null())).to_pylist()
     rejects = rejects_table(opened, reasons)
-    digest = Digest(
+    stats = RunStats(
         results=Counter((None, language) for language in found),
         superseded=int((~present).sum()),
         rejects=Counter(rejects["reason"].to_pylist()),
         reject_examples=rejects,
     )
-    return digest, rejects
+    return stats, rejects

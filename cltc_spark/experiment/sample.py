@@ -7,18 +7,18 @@ import numpy as np
 from numpy.typing import NDArray
 from pyspark import RDD
 
-from cltc_spark.corpus.answers import reasons_to_reject
-from cltc_spark.corpus.census import training_rows
+from cltc_spark.corpus.counts import training_rows
 from cltc_spark.corpus.dataset import Encoder
-from cltc_spark.corpus.packs import INPUT, LABELLED
-from cltc_spark.corpus.parts import OpenPart, Part, Verdict
 from cltc_spark.engine.jobs import broadcast, tree_reduce
 from cltc_spark.errors import UserError
 from cltc_spark.experiment.classes import FEWEST_DOCUMENTS
+from cltc_spark.ingest.manifests import INPUT, LABELLED
+from cltc_spark.ingest.parts import OpenPart, Part, Verdict
 from cltc_spark.lexicon.features import WordFeatures
 from cltc_spark.lexicon.translation import Translation
 from cltc_spark.maths.ranking import first_of_groups
 from cltc_spark.maths.rows import Rows
+from cltc_spark.output.outcomes import reasons_to_reject
 from cltc_spark.text.tokens import hash_of
 
 

@@ -1,7 +1,7 @@
 """A lexicon laid over a vocabulary."""
 
 from dataclasses import dataclass
-from typing import Any, Self
+from typing import Self, TypedDict
 
 import numpy as np
 import pyarrow as pa
@@ -20,6 +20,17 @@ _CHARACTER_WEIGHT = 0.3  # one character says less about a word than a longer pa
 _SHOWN_LENGTH = 40
 _LEAST_SHOWN_WEIGHT = 0.3
 MISSING_WORDS = 200
+
+
+class MissingWord(TypedDict):
+    word: str
+    lang: str
+    documents: int
+
+
+class LexiconCoverage(TypedDict):
+    coverage: dict[str, float]  # by language
+    missing_words: list[MissingWord]
 
 
 @dataclass(frozen=True)
@@ -63,7 +74,7 @@ class Translation:
             if occurrences[span].any()
         }
 
-    def missing_words(self) -> list[dict[str, Any]]:
+    def missing_words(self) -> list[MissingWord]:
         """Each language's most widespread words that the lexicon lacks."""
         missing, table = [], self.vocabulary.table.select(["word", "lang", "documents"])
         for place in range(len(self.vocabulary.languages)):
@@ -71,12 +82,8 @@ class Translation:
             missing += table.take(span.start + np.flatnonzero(~self.listed[span])[:MISSING_WORDS]).to_pylist()
         return missing
 
-
-def lexicon_facts(translation: Translation | None) -> dict[str, Any]:
-    """For `run.json`."""
-    if translation is None:
-        return {}
-    return {"lexicon": {"coverage": translation.coverage(), "missing_words": translation.missing_words()}}
+    def summary(self) -> LexiconCoverage:
+        return {"coverage": self.coverage(), "missing_words": self.missing_words()}
 
 
 def _parts_of_unlisted(lexicon: Lexicon, vocabulary: Vocabulary, listed: NDArray[np.bool_]) -> sparse.csr_array:

@@ -13,13 +13,13 @@ import re
 import secrets
 from collections.abc import Callable, Iterator, Sequence
 from datetime import UTC, datetime
-from typing import Any
 
 from cltc_spark.errors import OutputBusy, UserError
 from cltc_spark.output.lease import Lease
-from cltc_spark.output.pointer import FORMAT_VERSION, FORMS, MARKER, PUBLISHED, current_run, read_record
+from cltc_spark.output.record import RunRecord
 from cltc_spark.storage import Storage, is_local, is_within
 from cltc_spark.storage.base import UNFINISHED, Entry
+from cltc_spark.storage.pointer import FORMS, MARKER, PUBLISHED, current_run
 
 _RUN_ID = re.compile(r"\d{8}T\d{6}Z-[0-9a-f]{6}")
 _HARMLESS = (".DS_Store", "lost+found")
@@ -34,7 +34,7 @@ class OutputFolder:
         self.run = f"{path}/runs/{self.run_id}"
         self.blocks = f"{path}/blocks"
         self.previous_run: str | None = None
-        self.previous: dict[str, Any] | None = None
+        self.previous: RunRecord | None = None
         self._pointed_at: str | None = None
         self.lease = Lease(storage, f"{path}/leases", self.run_id)
         self._storage, self._files = storage, storage.of(path)
@@ -78,12 +78,11 @@ class OutputFolder:
     @property
     def history(self) -> list[str]:
         """The ids of the published runs that may still be there, newest first."""
-        return [self.previous["run"], *self.previous["earlier_runs"]] if self.previous else []
+        return [self.previous.run, *self.previous.earlier_runs] if self.previous else []
 
-    def publish(self, record: dict[str, Any], keep_runs: int, copy_files: CopyFiles) -> None:
-        earlier = self.history[: keep_runs - 1]
-        header = {"format_version": FORMAT_VERSION, "run": self.run_id, "earlier_runs": earlier}
-        self._storage.write_json(f"{self.run}/run.json", header | record)
+    def publish(self, record: RunRecord, keep_runs: int, copy_files: CopyFiles) -> None:
+        record.earlier_runs = self.history[: keep_runs - 1]
+        record.save(self._storage, self.run)
         names = sorted((entry.name for entry in self._files.children(self.run)), key=lambda name: name == "run.json")
         names = [name for name in names if not name.startswith(UNFINISHED)]
         # The links lead nowhere until the pointer moves, so a first run also appears in one step.
@@ -99,7 +98,7 @@ class OutputFolder:
             self._refresh_copies(names, copy_files)
         for name in {*PUBLISHED, *FORMS}.difference(names):  # an earlier run's, with other options
             self._files.delete(f"{self.path}/{name}")
-        self._drop_runs(keep=[self.run_id, *earlier])
+        self._drop_runs(keep=[self.run_id, *record.earlier_runs])
 
     def _real(self, path: str) -> str:
         return self._storage.of(path).real_path(path)
@@ -151,10 +150,10 @@ class OutputFolder:
             return
         if self._files.stat(f"{self.previous_run}/run.json") is None:
             raise UserError(f"{self.path}/current leads to {self.previous_run}, which is gone: name a new --output")
-        self.previous = read_record(self._storage, self.previous_run)
-        if self.previous["job"] != job:
+        self.previous = RunRecord.load(self._storage, self.previous_run)
+        if self.previous.job != job:
             raise UserError(
-                f"--output {self.path} holds results of `{self.previous['job']}`, which `{job}` would replace: "
+                f"--output {self.path} holds results of `{self.previous.job}`, which `{job}` would replace: "
                 "name another folder"
             )
 

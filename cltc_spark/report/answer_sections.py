@@ -6,8 +6,9 @@ from typing import Any
 
 import numpy as np
 
-from cltc_spark.corpus.digest import Digest
-from cltc_spark.corpus.models import Model
+from cltc_spark.models.protocol import Model
+from cltc_spark.output.record import RunRecord
+from cltc_spark.output.stats import RunStats
 from cltc_spark.report import charts
 from cltc_spark.report.examples import examples
 from cltc_spark.report.groups import Group, groups_of, has_topics
@@ -18,8 +19,8 @@ _MOST_LISTED, _MOST_DETAILED, _MOST_CONFUSED = 200, 40, 25
 _SHADES = 5
 
 
-def answer_sections(record: Mapping[str, Any], digest: Digest, model: Model) -> dict[str, Any]:
-    groups = groups_of(digest, model)
+def answer_sections(record: RunRecord, stats: RunStats, model: Model) -> dict[str, Any]:
+    groups = groups_of(stats, model)
     detailed, topics = groups[:_MOST_DETAILED], has_topics(model)
     return {
         "topics": topics,
@@ -27,10 +28,10 @@ def answer_sections(record: Mapping[str, Any], digest: Digest, model: Model) -> 
         "listed": [(group, *_bar_lengths(group, groups[0].size)) for group in groups[:_MOST_LISTED]],
         "unlisted": groups[_MOST_LISTED:],
         "detailed": detailed,
-        "examples": examples(digest, model, [group.answer for group in detailed]),
-        "map": topic_map(digest.sample, groups, model.vocabulary.languages) if topics else None,
-        "confidence": None if topics else _confidence(digest),
-        "gold": _gold(record["evaluation"], groups) if "evaluation" in record else None,
+        "examples": examples(stats, model, [group.answer for group in detailed]),
+        "map": topic_map(stats.sample, groups, model.vocabulary.languages) if topics else None,
+        "confidence": None if topics else _confidence(stats),
+        "gold": _gold(record.evaluation, groups) if record.evaluation else None,
     }
 
 
@@ -39,11 +40,11 @@ def _bar_lengths(group: Group, largest: int) -> tuple[str, str]:
     return charts.length(group.size / largest), charts.length(next(iter(group.languages.values())) / largest)
 
 
-def _confidence(digest: Digest) -> charts.Columns | None:
+def _confidence(stats: RunStats) -> charts.Columns | None:
     from cltc_spark.classify.model import CONFIDENCE_BINS  # not for the jobs that have no classifier
 
     width = 100 // CONFIDENCE_BINS
-    return charts.columns([(f"{n * width}+", digest.tally["confidence", n]) for n in range(CONFIDENCE_BINS)])
+    return charts.columns([(f"{n * width}+", stats.tally["confidence", n]) for n in range(CONFIDENCE_BINS)])
 
 
 def _gold(scores: Mapping[str, Any], groups: Sequence[Group]) -> dict[str, Any]:

@@ -9,8 +9,8 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from markupsafe import Markup
 
-from cltc_spark.corpus.digest import Digest
-from cltc_spark.corpus.models import Model
+from cltc_spark.models.protocol import Model
+from cltc_spark.output.stats import RunStats
 from cltc_spark.report.display import clip, link
 from cltc_spark.report.glosses import glosses
 from cltc_spark.report.groups import PAGE_LANGUAGE, has_topics
@@ -31,9 +31,9 @@ class Example:
     gloss: list[str] = field(default_factory=list)
 
 
-def examples(digest: Digest, model: Model, answers: Sequence[Any]) -> dict[Any, dict[str, list[Example]]]:
+def examples(stats: RunStats, model: Model, answers: Sequence[Any]) -> dict[Any, dict[str, list[Example]]]:
     """By answer, lists with their headings. No document is in two lists."""
-    highest, lowest = (_by_answer(table, model, answers) for table in (digest.highest, digest.lowest))
+    highest, lowest = (_by_answer(table, model, answers) for table in (stats.highest, stats.lowest))
     lists: dict[Any, dict[str, list[Example]]] = {}
     for answer in answers:
         if has_topics(model):
@@ -69,7 +69,7 @@ def _by_answer(table: pa.Table | None, model: Model, answers: Sequence[Any]) -> 
 
 
 def _alternating(ranked: Sequence[Example], count: int) -> list[Example]:
-    """The first of each language in turn. The digest has them by language, and then by rank."""
+    """The first of each language in turn. The stats has them by language, and then by rank."""
     by_language = [list(same) for _, same in itertools.groupby(ranked, lambda example: example.lang)]
     return [example for turn in itertools.zip_longest(*by_language) for example in turn if example][:count]
 

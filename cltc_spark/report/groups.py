@@ -5,8 +5,8 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any, cast
 
-from cltc_spark.corpus.digest import Digest
-from cltc_spark.corpus.models import Model
+from cltc_spark.models.protocol import Model
+from cltc_spark.output.stats import RunStats
 from cltc_spark.report.display import clip
 
 if TYPE_CHECKING:
@@ -36,9 +36,9 @@ class Group:
     words: Words
 
 
-def groups_of(digest: Digest, model: Model) -> list[Group]:
+def groups_of(stats: RunStats, model: Model) -> list[Group]:
     """The largest first. A class that got no document is there too, as that is worth knowing."""
-    words, sizes, languages = _words(model), digest.by_answer(), sorted(digest.by_language())
+    words, sizes, languages = _words(model), stats.by_answer(), sorted(stats.by_language())
     answers = sorted(sizes.keys() | words.keys(), key=lambda answer: (-sizes[answer], answer))
     return [
         Group(
@@ -47,8 +47,8 @@ def groups_of(digest: Digest, model: Model) -> list[Group]:
             f"group-{rank}",
             colour,
             sizes[answer],
-            sizes[answer] / digest.documents,
-            {language: digest.results[answer, language] for language in languages},
+            sizes[answer] / stats.documents,
+            {language: stats.results[answer, language] for language in languages},
             words.get(answer, {}),
         )
         for rank, (answer, colour) in enumerate(zip(answers, itertools.cycle(_COLOURS)))

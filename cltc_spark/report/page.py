@@ -5,36 +5,36 @@ import functools
 import hashlib
 from collections.abc import Sequence
 from importlib import resources
-from typing import Any
 
 import jinja2
 
-from cltc_spark.corpus.digest import Digest
-from cltc_spark.corpus.models import Model
-from cltc_spark.output.pointer import GLOSSARY, REVIEW
+from cltc_spark.models.protocol import Model
+from cltc_spark.output.record import RunRecord
+from cltc_spark.output.stats import RunStats
 from cltc_spark.report import display
 from cltc_spark.report.answer_sections import answer_sections
 from cltc_spark.report.exhibits import Exhibit
 from cltc_spark.report.glossary import glossary_csv
 from cltc_spark.report.run_sections import run_sections
 from cltc_spark.storage import Storage
+from cltc_spark.storage.pointer import GLOSSARY, REVIEW
 
 
 def write_report(
     storage: Storage,
     run: str,
-    record: dict[str, Any],
-    digest: Digest,
+    record: RunRecord,
+    stats: RunStats,
     model: Model | None,
     exhibits: Sequence[Exhibit] = (),
 ) -> None:
     """Writes the page and, if the job had a lexicon, the glossary to fill in."""
-    storage.write_bytes(f"{run}/report.html", render(record, digest, model, exhibits).encode(errors="replace"))
-    if lexicon := record.get("lexicon"):
+    storage.write_bytes(f"{run}/report.html", render(record, stats, model, exhibits).encode(errors="replace"))
+    if lexicon := record.lexicon:
         storage.write_bytes(f"{run}/{GLOSSARY}", glossary_csv(lexicon["missing_words"]))
 
 
-def render(record: dict[str, Any], digest: Digest, model: Model | None, exhibits: Sequence[Exhibit] = ()) -> str:
+def render(record: RunRecord, stats: RunStats, model: Model | None, exhibits: Sequence[Exhibit] = ()) -> str:
     style = _template_text("page.css")
     return (
         _environment()
@@ -46,8 +46,8 @@ def render(record: dict[str, Any], digest: Digest, model: Model | None, exhibits
             glossary=GLOSSARY,
             review=REVIEW,
             exhibits=exhibits,
-            **run_sections(record, digest),
-            **(answer_sections(record, digest, model) if model else {}),
+            **run_sections(record, stats),
+            **(answer_sections(record, stats, model) if model else {}),
         )
     )
 

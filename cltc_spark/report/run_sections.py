@@ -3,7 +3,10 @@
 from collections.abc import Mapping
 from typing import Any
 
-from cltc_spark.corpus.digest import Digest
+from cltc_spark.lexicon.translation import LexiconCoverage, MissingWord
+from cltc_spark.models.summary import ClusterCount, Convergence
+from cltc_spark.output.record import RunRecord
+from cltc_spark.output.stats import RunStats
 from cltc_spark.report import charts
 from cltc_spark.report.display import clip, language_name
 
@@ -18,24 +21,24 @@ _PROGRESS = {
 _SETTINGS = ("method", "other_label", "clusters", "dimensions", "top_words", "segmenter", "stemmer", "extraction")
 
 
-def run_sections(record: Mapping[str, Any], digest: Digest) -> dict[str, Any]:
-    settings, timings = record["settings"], record["timings"]
+def run_sections(record: RunRecord, stats: RunStats) -> dict[str, Any]:
+    settings, timings = record.settings, record.timings
     return {
-        "title": "Experiment" if record["job"] == "experiment" else _TITLES[record["table"]],
-        "started": f"{record['started'][:16].replace('T', ' ')} UTC",
-        "notes": record.get("notes", [])[:_MOST_NOTES],
-        "languages": charts.bars({language_name(code): count for code, count in record["languages"].items()}),
-        "missing_words": _missing_words(record.get("lexicon")),
-        "progress": _progress(record.get("convergence")),
-        "singular_values": charts.columns([(str(k), v) for k, v in enumerate(record.get("singular_values") or (), 1)]),
-        "count_scores": _count_scores(record.get("cluster_count")),
-        "rejects": charts.bars(record["rejected_by_reason"], _MOST_REASONS),
-        "reject_examples": _reject_examples(digest),
-        "skipped": charts.bars(record["skipped_by_reason"], _MOST_REASONS),
+        "title": "Experiment" if record.job == "experiment" else _TITLES[record.table],
+        "started": f"{record.started[:16].replace('T', ' ')} UTC",
+        "notes": record.notes[:_MOST_NOTES],
+        "languages": charts.bars({language_name(code): count for code, count in record.languages.items()}),
+        "missing_words": _missing_words(record.lexicon),
+        "progress": _progress(record.convergence),
+        "singular_values": charts.columns([(str(k), v) for k, v in enumerate(record.singular_values or (), 1)]),
+        "count_scores": _count_scores(record.cluster_count),
+        "rejects": charts.bars(record.rejected_by_reason, _MOST_REASONS),
+        "reject_examples": _reject_examples(stats),
+        "skipped": charts.bars(record.skipped_by_reason, _MOST_REASONS),
         "stages": charts.bars({stage: round(float(spent), 1) for stage, spent in timings.items() if stage != "total"}),
         "changes": _changes(record),
         "settings": ", ".join(f"{name.replace('_', ' ')} {clip(str(settings[name]))}" for name in _given(settings)),
-        "versions": ", ".join(f"{name} {version}" for name, version in record["versions"].items()),
+        "versions": ", ".join(f"{name} {version}" for name, version in record.versions.items()),
     }
 
 
@@ -43,7 +46,7 @@ def _given(settings: Mapping[str, Any]) -> list[str]:
     return [name for name in _SETTINGS if settings.get(name) is not None]
 
 
-def _missing_words(lexicon: Mapping[str, Any] | None) -> dict[str, list[dict[str, Any]]]:
+def _missing_words(lexicon: LexiconCoverage | None) -> dict[str, list[MissingWord]]:
     if lexicon is None:
         return {}
     return {
@@ -52,7 +55,7 @@ def _missing_words(lexicon: Mapping[str, Any] | None) -> dict[str, list[dict[str
     }
 
 
-def _progress(convergence: Mapping[str, Any] | None) -> tuple[str, charts.Columns | None] | None:
+def _progress(convergence: Convergence | None) -> tuple[str, charts.Columns | None] | None:
     """Each method records its own measure of a round."""
     history = convergence["history"] if convergence else []
     for measure, caption in _PROGRESS.items():
@@ -61,26 +64,26 @@ def _progress(convergence: Mapping[str, Any] | None) -> tuple[str, charts.Column
     return None
 
 
-def _count_scores(count: Mapping[str, Any] | None) -> charts.Columns | None:
+def _count_scores(count: ClusterCount | None) -> charts.Columns | None:
     if count is None:
         return None
     return charts.columns([(str(tried["clusters"]), tried["score"]) for tried in count["scores"]], str(count["chosen"]))
 
 
-def _reject_examples(digest: Digest) -> list[dict[str, Any]]:
-    if digest.reject_examples is None:
+def _reject_examples(stats: RunStats) -> list[dict[str, Any]]:
+    if stats.reject_examples is None:
         return []
-    examples = digest.reject_examples.to_pylist()
+    examples = stats.reject_examples.to_pylist()
     return [
-        row for reason, _ in digest.rejects.most_common(_MOST_REASONS) for row in examples if row["reason"] == reason
+        row for reason, _ in stats.rejects.most_common(_MOST_REASONS) for row in examples if row["reason"] == reason
     ]
 
 
-def _changes(record: Mapping[str, Any]) -> dict[str, Any] | None:
-    if (changes := record["changes"]) is None:
+def _changes(record: RunRecord) -> dict[str, Any] | None:
+    if (changes := record.changes) is None:
         return None
-    names, new, vanished = record.get("topic_names", {}), set(changes["new"]), set(changes["vanished"])
-    moves = [
+    names, new, vanished = record.topic_names, set(changes["new"]), set(changes["vanished"])
+    moves: list[dict[str, Any]] = [
         {
             "name": f"{answer} · {names[answer]}" if answer in names else answer,
             "points": 100 * (share["now"] - share["before"]),

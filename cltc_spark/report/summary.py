@@ -5,9 +5,11 @@ import unicodedata
 from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
-from cltc_spark.output.pointer import REVIEW
+from cltc_spark.models.summary import Convergence
+from cltc_spark.output.record import Changes, RunRecord
 from cltc_spark.phrases import listed, plural
 from cltc_spark.report.exhibits import Exhibit
+from cltc_spark.storage.pointer import REVIEW
 
 _SHOWN, _SHOWN_PAIRS = 20, 5
 _WIDEST_MATRIX = 120  # columns of a terminal
@@ -24,10 +26,10 @@ MEASURES = {
 }
 
 
-def summary(record: Mapping[str, Any], output: str, exhibits: Sequence[Exhibit] = ()) -> str:
-    lines = [[name, text] for name, text in _facts(record) if text]
-    lines += [["Results", f"{output.rstrip('/')}/{record['table']}"], ["Report", f"{output.rstrip('/')}/report.html"]]
-    if count := record.get("to_review"):
+def summary(record: RunRecord, output: str, exhibits: Sequence[Exhibit] = ()) -> str:
+    lines = [[name, text] for name, text in _lines(record) if text]
+    lines += [["Results", f"{output.rstrip('/')}/{record.table}"], ["Report", f"{output.rstrip('/')}/report.html"]]
+    if count := record.to_review:
         advice = f"label some of its {plural(count, 'document')} in a copy, and give that to --reviewed"
         lines.append(["Review", f"{output.rstrip('/')}/{REVIEW}: {advice}"])
     tables = [f"{exhibit.title}\n{_table(exhibit.table)}" for exhibit in exhibits]
@@ -66,44 +68,44 @@ def _confusions(scores: Mapping[str, Any]) -> str:
     return f"The largest confusions (--json has the whole matrix)\n{table}"
 
 
-def _facts(record: Mapping[str, Any]) -> Iterator[tuple[str, str]]:
-    yield "Documents", f"{record['documents']:,} ({_counted(record['languages'])})"
-    yield "Labelled", f"{record['labelled']:,}" if record["labelled"] else ""
-    yield "Reviewed", f"{record['reviewed']['documents']:,}" if "reviewed" in record else ""
-    yield "Rejected", _total(record["rejected_by_reason"])
-    yield "Skipped", _total(record["skipped_by_reason"]) if record["skipped"] else ""
-    damaged = f", {record['files_damaged']:,} damaged" if record["files_damaged"] else ""
-    yield "Files", f"{record['files_read']:,} read, {record['files_reused']:,} reused{damaged}"
-    if lexicon := record.get("lexicon"):
+def _lines(record: RunRecord) -> Iterator[tuple[str, str]]:
+    yield "Documents", f"{record.documents:,} ({_counted(record.languages)})"
+    yield "Labelled", f"{record.labelled:,}" if record.labelled else ""
+    yield "Reviewed", f"{record.reviewed['documents']:,}" if record.reviewed else ""
+    yield "Rejected", _total(record.rejected_by_reason)
+    yield "Skipped", _total(record.skipped_by_reason) if record.skipped else ""
+    damaged = f", {record.files_damaged:,} damaged" if record.files_damaged else ""
+    yield "Files", f"{record.files_read:,} read, {record.files_reused:,} reused{damaged}"
+    if lexicon := record.lexicon:
         shares = (f"{share:.0%} of {language} words" for language, share in lexicon["coverage"].items())
         yield "Lexicon coverage", ", ".join(shares)
-    if convergence := record.get("convergence"):
-        yield "EM" if record["job"] == "classify" else "Clustering", _ending(convergence)
-    if "expected_accuracy" in record:
-        yield "Expected right", f"about {record['expected_accuracy']:.0%} of the labels, by their confidence"
-        yield "Seem absent", listed(record["absent_classes"])
-        pairs = [" and ".join(pair["labels"]) for pair in record["hard_pairs"]]
+    if convergence := record.convergence:
+        yield "EM" if record.job == "classify" else "Clustering", _ending(convergence)
+    if record.expected_accuracy is not None:
+        yield "Expected right", f"about {record.expected_accuracy:.0%} of the labels, by their confidence"
+        yield "Seem absent", listed(record.absent_classes)
+        pairs = [" and ".join(pair["labels"]) for pair in record.hard_pairs]
         yield "Hard to tell apart", listed(pairs, _SHOWN_PAIRS, "; ")
-    for note in record.get("notes", ()):
+    for note in record.notes:
         yield "Note", note
-    if scores := record.get("evaluation"):
+    if scores := record.evaluation:
         yield "Against gold", _scores(scores)
         for row in scores.get("thresholds", ()):
             if row["documents"]:
                 kept = f"precision {row['precision']:.3f}, coverage {row['coverage']:.3f}"
                 yield f"  confidence >= {row['confidence']:.2f}", kept
-    if changes := record["changes"]:
-        yield from _changes(changes, "topics" if record["table"] == "assignments" else "labels")
+    if changes := record.changes:
+        yield from _changes(changes, "topics" if record.table == "assignments" else "labels")
 
 
-def _ending(convergence: Mapping[str, Any]) -> str:
+def _ending(convergence: Convergence) -> str:
     if not convergence["rounds"]:
         return "not run: the labels are those of the first stage"
     ending = "converged in" if convergence["converged"] else "not converged: stopped at its cap, after"
     return f"{ending} {plural(convergence['rounds'], 'round')}"
 
 
-def _changes(changes: Mapping[str, Any], kind: str) -> Iterator[tuple[str, str]]:
+def _changes(changes: Changes, kind: str) -> Iterator[tuple[str, str]]:
     documents, rate = changes["documents"], changes["reject_rate"]
     added = documents["now"] - documents["before"]
     yield "Since last run", f"{added:+,} documents, reject rate {rate['before']:.1%} -> {rate['now']:.1%}"
@@ -118,12 +120,10 @@ def _changes(changes: Mapping[str, Any], kind: str) -> Iterator[tuple[str, str]]
     yield f"Vanished {kind}", ", ".join(changes["vanished"])
 
 
-def _answers(record: Mapping[str, Any]) -> list[list[str]]:
-    names = record.get("topic_names", {})
-    answers = list(record["answers"].items())
-    rows = [
-        [answer, f"{n:,}", f"{n / record['documents']:.1%}", names.get(answer, "")] for answer, n in answers[:_SHOWN]
-    ]
+def _answers(record: RunRecord) -> list[list[str]]:
+    names = record.topic_names
+    answers = list(record.answers.items())
+    rows = [[answer, f"{n:,}", f"{n / record.documents:.1%}", names.get(answer, "")] for answer, n in answers[:_SHOWN]]
     return rows + [[f"and {len(answers) - _SHOWN} more", "", "", ""]] * (len(answers) > _SHOWN)
 
 

@@ -1,0 +1,1 @@
+"""From a record to its main text, language and words."""

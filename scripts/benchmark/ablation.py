@@ -19,9 +19,9 @@ from evaluate import CORPORA, HERE, Row, macro_f1, read_tasks, write
 
 import cltc_spark
 from cltc_spark.classify.default import fit as default
-from cltc_spark.classify.default.parameters import Parameters
 from cltc_spark.classify.default.supervision import Supervision
-from cltc_spark.classify.keyword_rows import keyword_rows
+from cltc_spark.classify.parameters import Parameters
+from cltc_spark.classify.teaching.keyword_rows import keyword_rows
 from cltc_spark.lexicon.features import FeatureWeights, word_features
 from cltc_spark.maths.rows import InMemory
 
@@ -49,18 +49,19 @@ def scores(name: str, task: Row) -> list[float]:
     """One for each row of WITHOUT."""
     found: list[float] = []
 
-    def train_each_way(training: Any, translation: Any, *_: Any) -> None:
-        labelled, unlabelled = (InMemory(rows.sample(EVERYTHING)) for rows in (training.labelled, training.input))
-        keywords, classes = keyword_rows(training, translation, ())[0], len(training.classes)
+    def train_each_way(corpus: Any, *_: Any) -> None:
+        translation = corpus.translation
+        labelled, unlabelled = (InMemory(rows.sample(EVERYTHING)) for rows in (corpus.labelled, corpus.input))
+        keywords, classes = keyword_rows(corpus, translation, ())[0], len(corpus.classes)
         supervision = Supervision(classes, labelled, keywords, keywords[:0], name.startswith("open."))
-        asked = training.find(list(gold))
-        ids, labels = np.array(asked.ids)[asked.has_row], np.array([*training.classes, "other"])
+        asked = corpus.find(list(gold))
+        ids, labels = np.array(asked.ids)[asked.has_row], np.array([*corpus.classes, "other"])
         for changes in map(dict, WITHOUT.values()):
             weights = FeatureWeights(characters=changes.pop("characters", FeatureWeights.characters))
-            features = word_features(training.lexicon, translation, training.text, weights)
+            features = word_features(corpus.lexicon, translation, corpus.text, weights)
             rounds = changes.pop("max_rounds", 100)
             parameters = replace(Parameters(), **changes)
-            decider = default.fit(supervision, unlabelled, training.vocabulary, features, rounds, parameters).decider
+            decider = default.fit(supervision, unlabelled, corpus.vocabulary, features, rounds, parameters).decider
             decision = decider.decide(asked.rows, classes if supervision.open_set else None)
             answers = labels[decision.probabilities.argmax(axis=1)]
             found.append(macro_f1(gold, dict(zip(ids[decision.known], answers[decision.known], strict=True))))

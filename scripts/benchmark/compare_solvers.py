@@ -13,10 +13,10 @@ from contextlib import ExitStack
 
 from scipy import sparse
 
-from cltc_spark.cluster.distributed import cached, exact_svd, mapped, thin_svd
 from cltc_spark.cluster.fit import text_defaults, vocabulary_rule, weighting_for
-from cltc_spark.cluster.paper import PAPER_DIMENSIONS
-from cltc_spark.cluster.subspace import corpus_subspace
+from cltc_spark.cluster.paper.fit import PAPER_DIMENSIONS
+from cltc_spark.cluster.svd.distributed import cached, exact_svd, mapped, thin_svd
+from cltc_spark.cluster.svd.subspace import corpus_subspace
 from cltc_spark.commands.runner import running
 from cltc_spark.lexicon.sources import load_resources
 from cltc_spark.settings import ClusterJob

@@ -5,7 +5,8 @@ from types import SimpleNamespace
 import pyarrow as pa
 import pytest
 
-from cltc_spark.corpus import batches, recent, segmenting
+from cltc_spark.corpus import batches, recent
+from cltc_spark.ingest import segmenting
 from cltc_spark.readers.records import Schema
 from cltc_spark.text.settings import TextSettings
 

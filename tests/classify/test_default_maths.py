@@ -11,8 +11,8 @@ from sklearn.kernel_ridge import KernelRidge
 from cltc_spark.classify import linear
 from cltc_spark.classify.calibration import Calibration
 from cltc_spark.classify.default import em, neighbours, review, strays, word_shares
-from cltc_spark.classify.default.parameters import Parameters
 from cltc_spark.classify.default.transfer import Design, FeatureSpace
+from cltc_spark.classify.parameters import Parameters
 from cltc_spark.maths.arrays import log_tf_idf, unit_rows
 
 TUNED = Parameters()

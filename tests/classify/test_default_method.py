@@ -9,8 +9,8 @@ import pytest
 from scipy import sparse
 
 from cltc_spark.classify.default.fit import fit
-from cltc_spark.classify.default.parameters import Parameters
 from cltc_spark.classify.default.supervision import Supervision
+from cltc_spark.classify.parameters import Parameters
 from cltc_spark.lexicon.features import WordFeatures
 from cltc_spark.maths.rows import InMemory, Rows, add
 
@@ -73,8 +73,8 @@ def test_any_mix_of_classes_is_labelled(language, sizes):
     trained = world.fit(rows)
     assert accuracy(trained, rows) == 1
     assert trained.decider.decide(rows).probabilities.sum(axis=1) == pytest.approx(1)
-    assert trained.facts["convergence"]["converged"]
-    assert trained.facts["stray_share"] < 0.15
+    assert trained.convergence["converged"]
+    assert trained.stray_share < 0.15
 
 
 @pytest.mark.parametrize("classes", [50, 90])
@@ -87,9 +87,9 @@ def test_many_classes(classes, sample_size):
 
 def test_each_language_gets_its_own_priors():
     world = World()
-    facts = world.fit(Rows.stack([world.rows(0, [9, 9, 79]), world.rows(1, [59, 29, 9])])).facts
-    assert facts["priors"]["a"] == pytest.approx([0.1, 0.1, 0.8], abs=0.01)
-    assert facts["priors"]["b"] == pytest.approx([0.6, 0.3, 0.1], abs=0.01)
+    trained = world.fit(Rows.stack([world.rows(0, [9, 9, 79]), world.rows(1, [59, 29, 9])]))
+    assert trained.priors["a"] == pytest.approx([0.1, 0.1, 0.8], abs=0.01)
+    assert trained.priors["b"] == pytest.approx([0.6, 0.3, 0.1], abs=0.01)
 
 
 @pytest.mark.parametrize("other", [None, 3])
@@ -99,7 +99,7 @@ def test_strays_are_found_and_counted(strays, other):
     rows = world.rows(1, [30, 30, 30, strays])
     trained = world.fit(rows, open_set=other is not None)
     assert ((trained.decider.decide(rows, other).stray > 0.5) == (rows.label == 3)).mean() > 0.98
-    assert trained.facts["stray_share"] == pytest.approx(strays / len(rows), abs=0.05)
+    assert trained.stray_share == pytest.approx(strays / len(rows), abs=0.05)
 
 
 def test_words_outside_the_lexicon_are_learnt_from_the_input():
@@ -135,22 +135,22 @@ def test_a_model_trained_without_input_labels_new_documents(language):
     world = World()
     trained = world.fit(world.rows(1, [0]))
     assert accuracy(trained, world.rows(language, [10] * 3)) == 1
-    assert (trained.facts["stray_share"], trained.facts["priors"]) == (0, {})
+    assert (trained.stray_share, trained.priors) == (0, {})
 
 
 def test_full_passes_count_everything_whatever_the_blocks():
     world = World()
     labelled, rows = world.rows(0, [15] * 3), world.rows(1, [149, 99, 49])
     whole, split = (world.fit(some, labelled, sample_size=60) for some in (rows, Blocks(rows, [7, 7, 200])))
-    assert whole.facts["convergence"]["full_passes"] == 2
-    assert whole.facts["priors"]["b"] == pytest.approx([150 / 300, 100 / 300, 50 / 300], abs=0.002)
+    assert whole.convergence["full_passes"] == 2
+    assert whole.priors["b"] == pytest.approx([150 / 300, 100 / 300, 50 / 300], abs=0.002)
     expected = whole.decider.decide(rows).probabilities
     assert split.decider.decide(rows).probabilities == pytest.approx(expected, abs=1e-6)
 
 
 def test_running_out_of_rounds_is_not_called_convergence():
     world = World()
-    assert not world.fit(world.rows(1, [30] * 4), max_rounds=1).facts["convergence"]["converged"]
+    assert not world.fit(world.rows(1, [30] * 4), max_rounds=1).convergence["converged"]
 
 
 def test_a_stray_keyword_does_not_displace_labels_in_the_inputs_language():
@@ -163,7 +163,7 @@ def test_a_stray_keyword_does_not_displace_labels_in_the_inputs_language():
 def test_labelled_documents_are_no_part_of_the_share_of_strays():
     world = World()
     labelled = Rows.stack([world.rows(0, [15] * 3), world.rows(1, [60, 0, 0])])
-    assert world.fit(world.rows(1, [0, 0, 0, 30]), labelled).facts["stray_share"] > 0.8
+    assert world.fit(world.rows(1, [0, 0, 0, 30]), labelled).stray_share > 0.8
 
 
 def test_a_language_without_input_still_has_strays():

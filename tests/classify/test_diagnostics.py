@@ -12,7 +12,7 @@ def diagnosed(groups, classes="abcd", extra=()):
     chosen, tally = probabilities.argmax(axis=1), Counter(extra)
     for half in (slice(0, None, 2), slice(1, None, 2)):
         tally += tally_probabilities(probabilities[half], chosen[half], probabilities[half].max(axis=1))
-    return diagnose(tally, Counter([*classes, "other"][place] for place in chosen), classes)
+    return diagnose(tally, Counter([*classes, "other"][place] for place in chosen), classes)._asdict()
 
 
 def test_expected_accuracy_absent_classes_and_hard_pairs():

@@ -9,8 +9,8 @@ from sklearn.naive_bayes import MultinomialNB
 
 from cltc_spark.classify import naive_bayes
 from cltc_spark.classify.linear import Linear
-from cltc_spark.classify.refinement import refine
-from cltc_spark.classify.transfer import direct_transfer, em_transfer, smoothed
+from cltc_spark.classify.paper.refinement import refine
+from cltc_spark.classify.paper.transfer import direct_transfer, em_transfer, smoothed
 from cltc_spark.maths.rows import InMemory, Rows
 
 SEEDS = st.integers(0, 2**32 - 1)

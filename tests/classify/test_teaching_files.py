@@ -4,11 +4,11 @@ import numpy as np
 import pytest
 from corpora import write_table
 
-from cltc_spark.classify.classes_file import read_classes
-from cltc_spark.classify.reviewed_file import read_reviewed
+from cltc_spark.classify.teaching.classes_file import read_classes
+from cltc_spark.classify.teaching.reviewed_file import read_reviewed
 from cltc_spark.corpus.lookup import Found
-from cltc_spark.corpus.small_tables import SmallTable
 from cltc_spark.errors import UserError
+from cltc_spark.ingest.small_tables import SmallTable
 from cltc_spark.readers.spreadsheets import escape_formula
 from cltc_spark.storage import Storage
 

@@ -1,8 +1,8 @@
 import numpy as np
 import pyarrow as pa
 
-from cltc_spark.cluster.identity import Identities
-from cltc_spark.cluster.keywords import keywords
+from cltc_spark.cluster.describe.identity import Identities
+from cltc_spark.cluster.describe.keywords import keywords
 from cltc_spark.cluster.tally import Tally
 from cltc_spark.text.vocabulary import Vocabulary
 

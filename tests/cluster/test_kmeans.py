@@ -9,9 +9,9 @@ from scipy import linalg, sparse
 from sklearn.metrics import adjusted_rand_score
 from sklearn.preprocessing import normalize
 
-from cltc_spark.cluster.kmeans import Centres, cosine_kmeans
-from cltc_spark.cluster.seeding import minimum_similarity_seeds
-from cltc_spark.cluster.space import Space
+from cltc_spark.cluster.paper.kmeans import Centres, cosine_kmeans
+from cltc_spark.cluster.paper.seeding import minimum_similarity_seeds
+from cltc_spark.cluster.paper.space import Space
 from cltc_spark.maths.arrays import unit_rows
 
 WORDS = Space()

@@ -7,10 +7,10 @@ from hypothesis import given
 from hypothesis import strategies as st
 from scipy import linalg, sparse
 
-from cltc_spark.cluster import subspace
-from cltc_spark.cluster.distributed import exact_svd, joined, thin_svd
-from cltc_spark.cluster.pairs import join_pairs
-from cltc_spark.cluster.subspace import corpus_subspace, orthonormalise, square_root
+from cltc_spark.cluster.svd import subspace
+from cltc_spark.cluster.svd.distributed import exact_svd, joined, thin_svd
+from cltc_spark.cluster.svd.pairs import join_pairs
+from cltc_spark.cluster.svd.subspace import corpus_subspace, orthonormalise, square_root
 from cltc_spark.corpus.dataset import RowsRDD
 
 COUNTS, _ = topical_counts([60, 45, 30, 15])

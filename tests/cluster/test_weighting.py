@@ -4,8 +4,8 @@ from cluster_matrices import Blocks, rows_of
 from scipy import sparse
 from sklearn.feature_extraction.text import TfidfTransformer
 
-from cltc_spark.cluster.bridge import fit_bridge
-from cltc_spark.cluster.pairs import join_pairs
+from cltc_spark.cluster.default.bridge import fit_bridge
+from cltc_spark.cluster.svd.pairs import join_pairs
 from cltc_spark.cluster.weighting import Weighting, entropy_weights, top_words
 
 

@@ -146,4 +146,4 @@ def test_a_run_says_how_far_to_trust_it(classify, cltc, tmp_path, out):
     assert f"confidence >= 0.50 precision 1.000, coverage {kept / 30:.3f}" in lines
     assert ">= 0.50" in cltc("evaluate", "--output", out, "--gold", gold).out
     classify(method="r-d1")
-    assert "expected_accuracy" not in record_of(out)
+    assert record_of(out)["expected_accuracy"] is None

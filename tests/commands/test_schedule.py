@@ -6,7 +6,7 @@ import pytest
 from corpora import column, documents, record_of, rows, write_lines
 
 from cltc_spark.commands import runner
-from cltc_spark.corpus import packs
+from cltc_spark.ingest import manifests
 from cltc_spark.storage.local import LocalFileSystem
 
 
@@ -69,7 +69,7 @@ def test_a_setting_redoes_just_what_it_affects(classify, tmp_path, crawl, out, m
         options |= change
         classify(**options)
         assert files(out) == (read, 6 - read), change
-    monkeypatch.setattr(packs, "__version__", "99")
+    monkeypatch.setattr(manifests, "__version__", "99")
     classify(**options)
     assert files(out) == (6, 0)
 

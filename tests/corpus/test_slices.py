@@ -7,11 +7,13 @@ import pyarrow.parquet as pq
 from corpora import documents
 
 from cltc_spark.classify.model import Classifier
-from cltc_spark.corpus import answers, frames, results
-from cltc_spark.corpus.digest import Digest
-from cltc_spark.corpus.models import StoredModel
-from cltc_spark.corpus.parts import Origin, Part, Verdict
-from cltc_spark.corpus.segmenting import segment
+from cltc_spark.corpus import frames
+from cltc_spark.ingest.parts import Origin, Part, Verdict
+from cltc_spark.ingest.segmenting import segment
+from cltc_spark.models.stored import StoredModel
+from cltc_spark.output import outcomes as answers
+from cltc_spark.output import tables as results
+from cltc_spark.output.stats import RunStats
 from cltc_spark.readers.records import Record
 from cltc_spark.storage import Storage
 
@@ -31,9 +33,9 @@ def test_slices_change_nothing_and_samples_hold_no_probabilities(monkeypatch, tm
         writer = results._Writer([part], MODEL, None)
         with (tmp_path / "results").open("wb") as file:
             writer.write_results(file)
-        tables = [pq.read_table(tmp_path / "results"), pa.concat_tables(writer.rejects), writer.digest.sample]
+        tables = [pq.read_table(tmp_path / "results"), pa.concat_tables(writer.rejects), writer.stats.sample]
         tables.append(pa.concat_tables(frames._answers_by_row(block, MODEL)))
-        return [table.to_pylist() for table in tables], writer.digest.tally
+        return [table.to_pylist() for table in tables], writer.stats.tally
 
     whole = written()
     monkeypatch.setattr(answers, "MOST_SCORES", 4 * MODEL.width)
@@ -47,4 +49,4 @@ def test_slices_change_nothing_and_samples_hold_no_probabilities(monkeypatch, tm
 
 
 def test_a_model_of_the_first_format_claims_no_expected_accuracy_even_if_saved_again():
-    assert Classifier.from_stored(MODEL.stored()).diagnostics(Digest()) == {}
+    assert Classifier.from_stored(MODEL.stored()).diagnostics(RunStats()).expected_accuracy is None

@@ -1,8 +1,8 @@
 import pytest
 
 from cltc_spark.corpus.duplicates import with_verdicts
-from cltc_spark.corpus.parts import Origin, Part, Placed, Verdict
-from cltc_spark.corpus.segmenting import segment
+from cltc_spark.ingest.parts import Origin, Part, Placed, Verdict
+from cltc_spark.ingest.segmenting import segment
 from cltc_spark.readers.records import Record
 from cltc_spark.text.settings import TextSettings
 

@@ -10,9 +10,10 @@ import pytest
 from cltc_spark.errors import OutputBusy, UserError
 from cltc_spark.output.folder import OutputFolder
 from cltc_spark.output.lease import EXPIRY_SECONDS
-from cltc_spark.output.pointer import current_run
+from cltc_spark.output.record import RunRecord
 from cltc_spark.storage import Storage
 from cltc_spark.storage.local import LocalFileSystem
+from cltc_spark.storage.pointer import current_run
 
 STORAGE = Storage()
 
@@ -20,7 +21,11 @@ STORAGE = Storage()
 def finish(folder, text):
     for name in ("predictions/part-0.parquet", "predictions/part-1.parquet", "rejects/part-0.parquet"):
         STORAGE.write_bytes(f"{folder.run}/{name}", text.encode())
-    folder.publish({"job": "classify"}, 1, lambda copies: [LocalFileSystem().copy(*copy) for copy in copies])
+    folder.publish(
+        RunRecord(run=folder.run_id, job="classify"),
+        1,
+        lambda copies: [LocalFileSystem().copy(*copy) for copy in copies],
+    )
 
 
 def publish(path, text):

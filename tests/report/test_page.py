@@ -9,7 +9,8 @@ import pyarrow as pa
 import pytest
 from selectolax.lexbor import LexborHTMLParser
 
-from cltc_spark.corpus.digest import Digest
+from cltc_spark.output.record import RunRecord
+from cltc_spark.output.stats import RunStats
 from cltc_spark.report import charts
 from cltc_spark.report.changes import changes_since
 from cltc_spark.report.display import clip, clip_start, link
@@ -30,7 +31,7 @@ def document(id, answer, score, **fields):
     return plain | {"id": id, "answer": answer, "score": score, "evidence": evidence} | fields
 
 
-def page(documents, words=STRONGEST, rejects=(), **facts):
+def page(documents, words=STRONGEST, rejects=(), previous=None, **fields):
     """The report of a classifier's run if the answers are text, and of a clusterer's if they are numbers."""
     answers = Counter(row["answer"] for row in documents)
     table = pa.Table.from_pylist(documents).append_column("fingerprint", pa.array(range(len(documents))))
@@ -43,7 +44,7 @@ def page(documents, words=STRONGEST, rejects=(), **facts):
         table = table.drop_columns("evidence")
     model.score_column, model.vocabulary = "score", VOCABULARY
     table = table.rename_columns({"answer": model.answer_column})
-    found = Digest(
+    found = RunStats(
         results=Counter((row["answer"], row["lang"]) for row in documents),
         rejects=Counter(row["reason"] for row in rejects),
         reject_examples=pa.Table.from_pylist(list(rejects)),
@@ -51,7 +52,7 @@ def page(documents, words=STRONGEST, rejects=(), **facts):
         lowest=table,
         sample=table,
     )
-    digest = Digest(model.answer_column, "score").merged(found)
+    stats = RunStats(model.answer_column, "score").merged(found)
     record = {
         "job": job,
         "table": model.table,
@@ -64,13 +65,15 @@ def page(documents, words=STRONGEST, rejects=(), **facts):
         "labelled": 0,
         "rejected": len(rejects),
         **dict.fromkeys(["files_read", "files_reused", "files_damaged"], 1),
-        "rejected_by_reason": dict(digest.rejects),
+        "rejected_by_reason": dict(stats.rejects),
         "skipped_by_reason": {},
-        "languages": dict(digest.by_language()),
+        "languages": dict(stats.by_language()),
         "answers": {str(answer): count for answer, count in answers.items()},
-        **facts,
+        **fields,
     }
-    return render(record | {"changes": changes_since(facts.get("previous"), record)}, digest, model)
+    record = RunRecord(**record)
+    record.changes = changes_since(previous and RunRecord(job=job, **previous), record)
+    return render(record, stats, model)
 
 
 def texts(html, selector):
@@ -159,8 +162,8 @@ def test_many_classes_show_their_largest_confusions_and_thresholds():
 
 
 def test_how_far_to_trust_the_labels():
-    facts = {"expected_accuracy": 0.834, "absent_classes": ["law"], "to_review": 7}
-    html = page([document("x", "a", 0.9)], hard_pairs=[{"labels": ["a", "b"], "overlap": 0.25}], **facts)
+    fields = {"expected_accuracy": 0.834, "absent_classes": ["law"], "to_review": 7}
+    html = page([document("x", "a", 0.9)], hard_pairs=[{"labels": ["a", "b"], "overlap": 0.25}], **fields)
     assert texts(html, "#diagnostics > p > b")[0] == "83%"
     assert (texts(html, "#absent li"), texts(html, "#hard-pairs tr")) == (["law"], ["a b 25.0%"])
     assert 'href="review.csv"' in html

@@ -13,8 +13,8 @@ import numpy as np
 from scipy import sparse, special
 
 from cltc_spark.classify.default import word_shares
-from cltc_spark.classify.default.parameters import Parameters
 from cltc_spark.classify.naive_bayes import one_hot, posteriors
+from cltc_spark.classify.parameters import Parameters
 from cltc_spark.maths.arrays import TINY, Floats, Integers, Matrix
 
 _LEAST_PRIOR = 0.05  # of strays, and of the others, in their prior; so neither side can take everything by its size

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import replace
 from itertools import zip_longest
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -13,14 +13,15 @@ from cltc_spark.classify.calibration import Calibration
 from cltc_spark.classify.decision import Decider
 from cltc_spark.classify.default import review, word_shares
 from cltc_spark.classify.default.language_fit import LanguageFit, Scorer
-from cltc_spark.classify.default.parameters import Parameters
 from cltc_spark.classify.default.sample import LanguageSample
 from cltc_spark.classify.default.supervision import Supervision, by_language
 from cltc_spark.classify.linear import Linear, thinned
 from cltc_spark.classify.naive_bayes import class_probabilities
+from cltc_spark.classify.parameters import Parameters
 from cltc_spark.lexicon.features import WordFeatures
 from cltc_spark.maths.arrays import Floats, Integers, Matrix, cross_counts, document_frequencies, log_tf_idf
 from cltc_spark.maths.rows import Dataset, Rows, sample_of
+from cltc_spark.models.summary import Convergence
 from cltc_spark.text.vocabulary import Vocabulary
 
 TO_REVIEW = 300
@@ -30,7 +31,9 @@ _MOST_SCORES = 2_000_000  # documents × classes in one step of a pass
 
 class Trained(NamedTuple):
     decider: Decider
-    facts: dict[str, Any]  # for `run.json`
+    convergence: Convergence
+    stray_share: float | None
+    priors: dict[str, list[float]]  # by language, for each class
     to_review: NDArray[np.uint64]  # fingerprints, most useful first
 
 
@@ -74,16 +77,13 @@ def fit(
     decider, other = Decider(first, final, idf, stray, calibration), supervision.classes if open_set else None
 
     documents = (counts or _count(rows, model)).documents
-    facts = {
-        "convergence": _convergence(fits, passes),
-        "stray_share": _stray_share(decider.decide(rows, other).stray, rows.language, documents.sum(axis=1)),
-        "priors": {
-            language: class_probabilities(sizes[: supervision.classes]).round(4).tolist()
-            for language, sizes in zip(vocabulary.languages, documents, strict=True)
-            if sizes.any()
-        },
+    stray_share = _stray_share(decider.decide(rows, other).stray, rows.language, documents.sum(axis=1))
+    priors = {
+        language: class_probabilities(sizes[: supervision.classes]).round(4).tolist()
+        for language, sizes in zip(vocabulary.languages, documents, strict=True)
+        if sizes.any()
     }
-    return Trained(decider, facts, _to_review(fits, decider, other))
+    return Trained(decider, _convergence(fits, passes), stray_share, priors, _to_review(fits, decider, other))
 
 
 def _pass_model(fits: Sequence[LanguageFit]) -> tuple[Floats, Linear, Calibration]:
@@ -117,7 +117,7 @@ def _stacked(parts: Sequence[Matrix]) -> Matrix:
     return np.vstack(parts, dtype=np.float32)
 
 
-def _convergence(fits: Sequence[LanguageFit], passes: int) -> dict[str, Any]:
+def _convergence(fits: Sequence[LanguageFit], passes: int) -> Convergence:
     """A round's change is the largest among the languages."""
     moved = list(map(max, zip_longest(*(one.moved for one in fits), fillvalue=0)))
     tolerance = fits[0].sample.parameters.tolerance

@@ -3,8 +3,8 @@
 import numpy as np
 from scipy import linalg
 
-from cltc_spark.classify.default.parameters import Parameters
 from cltc_spark.classify.naive_bayes import one_hot
+from cltc_spark.classify.parameters import Parameters
 from cltc_spark.maths.arrays import Floats, Integers
 
 _MOST_CORRECTIONS = 3000  # the kernel regression takes their number cubed

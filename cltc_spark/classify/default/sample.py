@@ -9,8 +9,8 @@ from scipy import sparse
 from cltc_spark.classify.default import strays
 from cltc_spark.classify.default.em import EM, rms, typical_size
 from cltc_spark.classify.default.neighbours import latent_vectors, neighbour_graph
-from cltc_spark.classify.default.parameters import Parameters
 from cltc_spark.classify.default.transfer import Design, FeatureSpace, Transfer
+from cltc_spark.classify.parameters import Parameters
 from cltc_spark.lexicon.features import WordFeatures
 from cltc_spark.maths.arrays import (
     TINY,

@@ -7,8 +7,8 @@ with the right class, and under 0.1 with the best of some wrong ones, in every c
 import numpy as np
 from scipy import sparse, special
 
-from cltc_spark.classify.default.parameters import Parameters
 from cltc_spark.classify.default.transfer import Design
+from cltc_spark.classify.parameters import Parameters
 from cltc_spark.maths.arrays import TINY, Floats, row_lengths
 
 _HOPS = 3

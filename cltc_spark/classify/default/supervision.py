@@ -6,8 +6,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from cltc_spark.classify.default.parameters import Parameters
 from cltc_spark.classify.default.transfer import FeatureSpace, Transfer
+from cltc_spark.classify.parameters import Parameters
 from cltc_spark.lexicon.features import WordFeatures
 from cltc_spark.maths.arrays import Integers
 from cltc_spark.maths.ranking import first_of_groups

@@ -8,8 +8,8 @@ import numpy as np
 from scipy import linalg, sparse
 from scipy.sparse.linalg import LinearOperator
 
-from cltc_spark.classify.default.parameters import Parameters
 from cltc_spark.classify.linear import weights_by_chunks
+from cltc_spark.classify.parameters import Parameters
 from cltc_spark.lexicon.features import WordFeatures
 from cltc_spark.maths.arrays import TINY, Floats, Matrix, log_tf, row_lengths, scaled_columns, scaled_rows, used_columns
 from cltc_spark.maths.least_squares import squared_hinge

@@ -1,0 +1,1 @@
+"""What a user teaches besides labelled documents: `--classes` and `--reviewed`."""

@@ -1,0 +1,1 @@
+"""The truncated SVD of the documents × words matrix, through Spark's RowMatrix."""

@@ -1,0 +1,178 @@
+"""One pass that counts documents, labels and words. The vocabulary is capped before it is collected."""
+
+import math
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+from numpy.typing import NDArray
+from pyspark import RDD
+
+from cltc_spark.engine.jobs import exchange, grouped, tree_reduce
+from cltc_spark.errors import UserError
+from cltc_spark.ingest.manifests import LABELLED
+from cltc_spark.ingest.parts import OpenPart, Part, Verdict
+from cltc_spark.maths.ranking import first_of_groups
+from cltc_spark.maths.tables import with_columns
+from cltc_spark.text.normalise import label_key
+from cltc_spark.text.settings import TextSettings
+from cltc_spark.text.tokens import WORDS_SCHEMA
+from cltc_spark.text.vocabulary import Vocabulary, VocabularyRule, merge_columns, places_in
+from cltc_spark.text.words import Analyzer
+
+MAX_CLASSES = 1000
+_MERGE_ROWS = 1_000_000
+_ALL_TO_ALL = 64  # partitions
+NO_KEYS = np.empty(0, np.uint64)
+_NO_WORDS = pa.schema([*WORDS_SCHEMA, ("documents", pa.int64()), ("occurrences", pa.int64())]).empty_table()
+
+Tally = Counter[tuple[str, str, str | None]]  # role, language, label as it is spelled
+
+
+@dataclass(frozen=True)
+class CorpusCounts:
+    vocabulary: Vocabulary
+    tally: Tally  # of distinct documents that have words, in any language
+
+    def documents(self, role: str | None = None) -> Counter[str]:
+        """By language."""
+        counts: Counter[str] = Counter()
+        for (found, language, _), count in self.tally.items():
+            if role in (None, found):
+                counts[language] += count
+        return counts
+
+    def classes(self, named: Sequence[str] = ()) -> tuple[str, ...]:
+        """The named classes, and the labels in the vocabulary's languages, each in its most frequent spelling."""
+        spellings: Counter[str] = Counter()
+        for (_, language, label), count in self.tally.items():
+            if label is not None and language in self.vocabulary.languages:
+                spellings[label] += count
+        chosen = {label_key(name): name for name in named}
+        for label in sorted(spellings, key=lambda label: (-spellings[label], label)):
+            chosen.setdefault(label_key(label), label)
+        if len(chosen) > MAX_CLASSES:
+            given = "--labelled and --classes have" if named else "--labelled has"
+            raise UserError(f"{given} over {MAX_CLASSES} different labels: check --label-column")
+        return tuple(chosen[key] for key in sorted(chosen))
+
+
+def count_corpus(
+    parts: RDD[Part],
+    text: TextSettings,
+    languages: tuple[str, ...] | None,
+    rule: VocabularyRule,
+    spared: NDArray[np.uint64] = NO_KEYS,
+) -> CorpusCounts:
+    """`languages` are those to keep, or None for all. The terms with the `spared` keys are kept beyond the cap."""
+    partitions = parts.getNumPartitions()
+    buckets = min(partitions, math.isqrt(_ALL_TO_ALL * partitions))  # each partition sends a message to every bucket
+    ignored = stop_keys(text)
+
+    def by_term(items: Iterable[Part]) -> Iterator[tuple[int, tuple[pa.Table, Tally]]]:
+        words, tally = _totals(_count(part.open()) for part in items)
+        yield 0, (_NO_WORDS, tally)
+        for bucket, places in grouped(np.asarray(words["key"]) % np.uint64(buckets)):
+            yield bucket, (words.take(places), Counter())
+
+    def best_terms(items: Iterable[tuple[pa.Table, Tally]]) -> Iterator[tuple[pa.Table, Tally]]:
+        words, tally = _totals(items)
+        terms = _terms(words)
+        wanted = ~np.isin(np.asarray(terms["key"]), ignored)
+        if languages is not None:
+            wanted &= places_in(languages, terms["lang"]) >= 0
+        yield chosen_terms(terms.filter(wanted), rule, spared), tally
+
+    def combine(first: tuple[pa.Table, Tally], second: tuple[pa.Table, Tally]) -> tuple[pa.Table, Tally]:
+        return _capped(pa.concat_tables([first[0], second[0]]), rule.size, spared), _bounded(first[1] + second[1])
+
+    terms, tally = tree_reduce(exchange(parts.mapPartitions(by_term), buckets).mapPartitions(best_terms), combine)
+    found = languages or tuple({language for _, language, _ in tally})
+    return CorpusCounts(Vocabulary(tuple(sorted(found)), terms.combine_chunks()), tally)
+
+
+def stop_keys(text: TextSettings) -> NDArray[np.uint64]:
+    """Of the user's stop words, in every covered language."""
+    bags = (Analyzer(text).count_words(text.stop_words, language) for language in text.languages)
+    return np.concatenate([np.asarray(bag.words["key"]) for bag in bags])
+
+
+def training_rows(opened: OpenPart) -> NDArray[np.bool_]:
+    has_words = np.diff(opened.block.counts.indptr) > 0
+    return np.asarray(has_words & (opened.verdicts() == Verdict.ORIGINAL) & np.asarray(opened.faults().is_null()))
+
+
+def _count(opened: OpenPart) -> tuple[pa.Table, Tally]:
+    block, role, chosen = opened.block, opened.part.role, training_rows(opened)
+    counts = block.counts if chosen.all() else block.counts[chosen]
+    width = block.words.num_rows
+    occurrences = np.bincount(counts.indices, counts.data, width).astype(np.int64)
+    # A document with "cat" and "cats" counts once for the term, and the term's first spelling carries that count.
+    _, first, term = np.unique(block.keys(), return_index=True, return_inverse=True)
+    by_term = counts if len(first) == width else merge_columns(counts, first[term], width)
+    documents = np.bincount(by_term.indices, minlength=width)
+    words = pa.table([*block.words.columns, documents, occurrences], schema=_NO_WORDS.schema)
+    languages = block.records["lang"].filter(chosen).to_pylist()
+    labels = opened.labels().filter(chosen).to_pylist() if role == LABELLED else [None] * len(languages)
+    return words.filter(occurrences + documents > 0), Counter(zip([role] * len(labels), languages, labels, strict=True))
+
+
+def _totals(items: Iterable[tuple[pa.Table, Tally]]) -> tuple[pa.Table, Tally]:
+    """Sums by spelling, now and then on the way, so that memory follows the distinct words and not the blocks."""
+    tables, waiting = [_NO_WORDS], 0
+    tally: Tally = Counter()
+    for words, counted in items:
+        tables.append(words)
+        tally = _bounded(tally + counted)
+        waiting += words.num_rows
+        if waiting > max(_MERGE_ROWS, tables[0].num_rows):
+            tables, waiting = [_summed(pa.concat_tables(tables), "form")], 0
+    return _summed(pa.concat_tables(tables), "form"), tally
+
+
+def _bounded(tally: Tally) -> Tally:
+    """Enough to tell that there are too many labels, even if a column of ids was given as the labels."""
+    labelled = [key for key in tally if key[2] is not None]
+    for key in labelled[100 * MAX_CLASSES :]:
+        del tally[key]
+    return tally
+
+
+def _summed(words: pa.Table, by: str) -> pa.Table:
+    """One row for each value of a column: its first, with the counts of all."""
+    _, first, group = np.unique(np.asarray(words[by]), return_index=True, return_inverse=True)
+    documents, occurrences = (
+        np.bincount(group, np.asarray(words[name]), len(first)).astype(np.int64)
+        for name in ("documents", "occurrences")
+    )
+    return with_columns(words.take(first), documents=documents, occurrences=occurrences)
+
+
+def _terms(words: pa.Table) -> pa.Table:
+    commonest_first = np.lexsort((np.asarray(words["form"]), -np.asarray(words["occurrences"])))
+    return _summed(words.take(commonest_first), "key").drop_columns("form")
+
+
+def chosen_terms(terms: pa.Table, rule: VocabularyRule, spared: NDArray[np.uint64] = NO_KEYS) -> pa.Table:
+    """The rows that a rule keeps, in a vocabulary's order."""
+    return _capped(terms.filter(_passes(terms, rule)), rule.size, spared)
+
+
+def _passes(terms: pa.Table, rule: VocabularyRule) -> NDArray[Any]:
+    passes = np.asarray(terms["documents"]) >= rule.min_documents
+    passes &= np.asarray(terms["occurrences"]) >= rule.min_occurrences
+    if not rule.single_characters:
+        passes &= np.asarray(pc.utf8_length(terms["term"])) > 1
+    return passes
+
+
+def _capped(terms: pa.Table, size: int, spared: NDArray[np.uint64]) -> pa.Table:
+    language = places_in(tuple(sorted(terms["lang"].unique().to_pylist())), terms["lang"])
+    order = np.lexsort((np.asarray(terms["key"]), -np.asarray(terms["documents"]), language))
+    kept = np.isin(np.asarray(terms["key"]), spared)
+    kept[first_of_groups(order, size, language)] = True
+    return terms.take(order[kept[order]])

@@ -1,0 +1,1 @@
+"""From files to stored blocks: listing, splits, reading tasks, their manifests, and reuse in the next run."""

@@ -1,0 +1,100 @@
+"""Records to blocks: main text, language and words."""
+
+import functools
+import re
+from collections.abc import Iterable, Iterator
+from typing import Any, Literal, cast
+
+import numpy as np
+import pyarrow as pa
+import stopwordsiso
+from numpy.typing import NDArray
+
+from cltc_spark.engine.workers import freeze_gc
+from cltc_spark.errors import BadRecord
+from cltc_spark.ingest.blocks import RECORDS_SCHEMA, Block
+from cltc_spark.maths.arrays import with_values
+from cltc_spark.readers.records import Record, Reject
+from cltc_spark.text.language import detect
+from cltc_spark.text.normalise import clean
+from cltc_spark.text.pages import MAX_TITLE_LENGTH, extract
+from cltc_spark.text.settings import TextSettings
+from cltc_spark.text.words import Bags, analyzer
+
+BLOCK_RECORDS = 10_000
+BLOCK_CHARACTERS = 8_000_000
+EXCERPT_CHARACTERS = 120
+NO_TEXT = "no text"
+
+
+def segment(
+    items: Iterable[tuple[int, Record | Reject]], settings: TextSettings, *, keep_text: bool = False
+) -> Iterator[Block]:
+    """Blocks with one row for each item, in order. An item comes with the number of its piece."""
+    rows: list[dict[str, Any]] = []
+    characters = 0
+    for piece, item in items:
+        row = _row(item, settings)
+        row["piece"] = piece
+        rows.append(row)
+        characters += len(row.get("text", ""))
+        if len(rows) == BLOCK_RECORDS or characters >= BLOCK_CHARACTERS:
+            yield _block(rows, settings, keep_text)
+            rows, characters = [], 0
+    if rows:
+        yield _block(rows, settings, keep_text)
+
+
+def _row(item: Record | Reject, settings: TextSettings) -> dict[str, Any]:
+    row = item._asdict()
+    if isinstance(item, Reject):
+        return row
+    text, html = row.pop("text"), row.pop("html")
+    if text is None and html is not None:
+        try:
+            title, text = extract(html, cast(Literal["main", "all"], settings.extraction))
+        except BadRecord as error:
+            return row | {"lang": None, "reason": str(error)}
+        row["title"] = item.title or title
+    row["title"] = clean((row["title"] or "")[:MAX_TITLE_LENGTH]).strip() or None
+    row["text"] = clean(text or "")
+    if (not row["text"] or row["text"].isspace()) and (html is not None or not row["title"]):
+        row |= {"lang": None, "reason": NO_TEXT}
+    return row
+
+
+def _block(rows: list[dict[str, Any]], settings: TextSettings, keep_text: bool) -> Block:
+    texts = ["" if "reason" in row else _with_title(row) for row in rows]
+    languages = [_language_code(row.get("lang"), settings.languages) for row in rows]
+    unknown = [place for place, language in enumerate(languages) if not language]
+    for place, language in zip(unknown, detect([texts[place] for place in unknown], settings.languages), strict=True):
+        languages[place] = language
+    bags = analyzer(settings).count(texts, languages, list_terms=keep_text)
+    for row, language in zip(rows, languages, strict=True):
+        row["lang"] = language
+        if not keep_text:
+            row["text"] = row.get("text", "")[:EXCERPT_CHARACTERS]
+    records = pa.Table.from_pylist(rows, RECORDS_SCHEMA).append_column("fingerprint", pa.array(_fingerprints(bags)))
+    if keep_text:
+        records = records.append_column("words", bags.terms)
+    bags.counts.data = np.minimum(bags.counts.data, np.iinfo(np.uint16).max).astype(np.uint16)
+    freeze_gc()  # now that the segmenter and its tables are loaded
+    return Block(records, bags.words, bags.counts)
+
+
+def _with_title(row: dict[str, Any]) -> str:
+    title, text = row["title"], row["text"]
+    return str(f"{title}\n{text}" if title and not text.startswith(title) else text)
+
+
+@functools.lru_cache(1024)
+def _language_code(given: str | None, expected: tuple[str, ...]) -> str:
+    """Gives "zh" for "zh-CN". Empty for what is no ISO 639-1 code, such as "cn" or "unknown"."""
+    code = re.split(r"[-_]", (given or "").strip().lower())[0]
+    return code if code in expected or stopwordsiso.has_lang(code) else ""
+
+
+def _fingerprints(bags: Bags) -> NDArray[np.uint64]:
+    """Equal for texts with the same words, whatever their spacing, punctuation and numbers. Sums wrap around."""
+    wide = with_values(bags.counts, bags.counts.data.astype(np.uint64))
+    return np.asarray(wide @ np.asarray(bags.words["form"]), np.uint64)

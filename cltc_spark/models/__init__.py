@@ -1,0 +1,1 @@
+"""What classifiers and clusterers have in common: the `Model` protocol, the stored format and the training summary."""

@@ -1,0 +1,90 @@
+"""The run record: all that `run.json` says about one run. The summary and the report are drawn from it."""
+
+from dataclasses import asdict, dataclass, field, fields
+from typing import Any, Self, TypedDict
+
+from cltc_spark.errors import check_format
+from cltc_spark.models.summary import TrainingSummary
+from cltc_spark.storage import Storage
+
+FORMAT_VERSION = 1
+
+
+class HardPair(TypedDict):
+    labels: list[str]
+    overlap: float
+
+
+class Change(TypedDict):
+    before: float
+    now: float
+
+
+class Changes(TypedDict):
+    since: str  # the last run's id
+    documents: Change
+    reject_rate: Change
+    shares: dict[str, Change]  # by label or cluster id, like `new` and `vanished`
+    new: list[str]
+    vanished: list[str]
+
+
+@dataclass(kw_only=True)
+class RunRecord(TrainingSummary):
+    """Each field is a key of `run.json`. A job fills in those that apply to it, and the others stay None or empty."""
+
+    # What ran
+    run: str
+    job: str
+    table: str = "documents"  # the name of its main table
+    earlier_runs: list[str] = field(default_factory=list)  # those that the output still holds, newest first
+    started: str = ""
+    settings: dict[str, Any] = field(default_factory=dict)
+    versions: dict[str, str] = field(default_factory=dict)
+    timings: dict[str, float] = field(default_factory=dict)
+
+    # What became of the files and their records
+    files: dict[str, dict[str, int]] = field(default_factory=dict)  # by role and given path
+    files_read: int = 0
+    files_reused: int = 0
+    files_damaged: int = 0
+    documents: int = 0
+    labelled: int = 0
+    rejected: int = 0
+    skipped: int = 0
+    rejected_by_reason: dict[str, int] = field(default_factory=dict)
+    skipped_by_reason: dict[str, int] = field(default_factory=dict)
+    languages: dict[str, int] = field(default_factory=dict)
+    answers: dict[str, int] = field(default_factory=dict)  # documents by label or cluster id
+    evaluation: dict[str, Any] | None = None  # the scores against --gold
+    changes: Changes | None = None
+
+    # Predictions
+    relabelled: int | None = None  # by EM
+    expected_accuracy: float | None = None
+    absent_classes: list[str] = field(default_factory=list)
+    hard_pairs: list[HardPair] = field(default_factory=list)
+    to_review: int = 0  # the rows of review.csv
+
+    # Assignments
+    topics: list[dict[str, Any]] = field(default_factory=list)  # the rows of the `clusters` table
+    topic_names: dict[str, str] = field(default_factory=dict)  # by cluster id
+
+    # Experiments
+    classes: list[str] = field(default_factory=list)
+    sampled: dict[str, int] = field(default_factory=dict)  # documents by language
+    translated: dict[str, int] = field(default_factory=dict)
+
+    def add_training(self, summary: TrainingSummary) -> None:
+        vars(self).update(vars(summary), notes=[*self.notes, *summary.notes])
+
+    def save(self, storage: Storage, folder: str) -> None:
+        header = {"format_version": FORMAT_VERSION, "run": self.run, "job": self.job}
+        storage.write_json(f"{folder}/run.json", header | asdict(self))
+
+    @classmethod
+    def load(cls, storage: Storage, folder: str) -> Self:
+        """A key that an earlier release left out gets its default."""
+        stored = storage.read_json(f"{folder}/run.json")
+        check_format(f"{folder}/run.json", stored["format_version"], FORMAT_VERSION)
+        return cls(**{key.name: stored[key.name] for key in fields(cls) if key.name in stored})
