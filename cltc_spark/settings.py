@@ -11,6 +11,7 @@ from cltc_spark.errors import UserError
 PAPER_VARIANTS = ("d1", "d2", "em1", "em2")
 CLASSIFY_METHODS = ("default", *(f"{stage}-{name}" for stage in ("r", "clmt") for name in PAPER_VARIANTS), "mono")
 CLUSTER_METHODS = ("default", "cltc-lsa", "cltc")
+DATE_ORDERS = ("dmy", "mdy", "ymd")
 _KIND_NAMES = {str: "text", int: "a whole number", float: "a number", bool: "true or false"}
 
 
@@ -162,6 +163,19 @@ class RunOptions(ColumnOptions):
 @dataclass(frozen=True, kw_only=True)
 class InputRunOptions(RunOptions):
     input: tuple[str, ...] = _paths("documents: a file, folder, glob or URI", MISSING)
+    keep_columns: tuple[str, ...] = option("the input's own columns to copy to the results", (), many=True, shown="A,B")
+    date_column: str | None = option("the column that holds each document's date", shown="NAME")
+    date_order: str | None = option("the order of day, month and year in dates such as 03/04/2024", choices=DATE_ORDERS)
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        if self.date_order and not self.date_column:
+            raise UserError("--date-order needs --date-column: add it, or drop --date-order")
+
+    @property
+    def kept_columns(self) -> tuple[str, ...]:
+        names = (name.strip() for given in self.keep_columns for name in re.split("[,，]", given))
+        return tuple({name.casefold(): name for name in names if name}.values())
 
 
 @dataclass(frozen=True, kw_only=True)

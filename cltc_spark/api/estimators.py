@@ -9,13 +9,13 @@ from pyspark.ml import Estimator
 from pyspark.ml.util import DefaultParamsReadable, DefaultParamsWritable
 from pyspark.sql import DataFrame
 
-from cltc_spark.api.frames import placed_parts
 from cltc_spark.api.models import CrossLanguageClassifierModel, CrossLanguageClustererModel
 from cltc_spark.api.params import ClassifierOptions, ClustererOptions, FrameOptions, Stage, storage_of
 from cltc_spark.classify import fit as classify
 from cltc_spark.cluster import fit as cluster
 from cltc_spark.corpus.corpus import Corpus
-from cltc_spark.ingest.manifests import INPUT
+from cltc_spark.corpus.frames import frame_batches
+from cltc_spark.ingest.roles import INPUT
 from cltc_spark.lexicon.sources import load_resources
 from cltc_spark.readers.columns import match_columns
 from cltc_spark.readers.records import Schema
@@ -42,7 +42,7 @@ class CrossLanguageClassifier(_Trainer, Estimator[CrossLanguageClassifierModel],
         if options.classes and "label" not in match_columns(dataset.columns, schema):
             schema = Schema(options.columns)
         with _corpus(dataset, schema, resources.text) as corpus:
-            encoded = corpus.prepare(classify.vocabulary_rule(options), resources.lexicon, phrases)
+            encoded = corpus.encode(classify.vocabulary_rule(options), resources.lexicon, phrases)
             if not any(encoded.labelled.documents.values()) and options.classes:
                 encoded.require_documents(INPUT)
             model, summary, _ = classify.fit(encoded, options)
@@ -59,7 +59,7 @@ class CrossLanguageClusterer(_Trainer, Estimator[CrossLanguageClustererModel], o
         options: ClustererOptions = self._options()
         resources = load_resources(storage_of(dataset.sparkSession), options, cluster.text_defaults(options))
         with _corpus(dataset, Schema(options.columns), resources.text) as corpus:
-            encoded = corpus.prepare(cluster.vocabulary_rule(options), resources.lexicon)
+            encoded = corpus.encode(cluster.vocabulary_rule(options), resources.lexicon)
             encoded.require_documents(INPUT)
             model, summary = cluster.fit(encoded, options)
         return CrossLanguageClustererModel(model, asdict(summary), **self._frame_options())
@@ -68,4 +68,4 @@ class CrossLanguageClusterer(_Trainer, Estimator[CrossLanguageClustererModel], o
 @contextlib.contextmanager
 def _corpus(frame: DataFrame, schema: Schema, text: TextSettings) -> Iterator[Corpus]:
     with contextlib.ExitStack() as cleanup:
-        yield Corpus(placed_parts(frame, schema, text, cleanup), text, cleanup)
+        yield Corpus(frame_batches(frame, schema, text, cleanup), text, cleanup)

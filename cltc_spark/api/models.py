@@ -7,8 +7,8 @@ from pyspark.ml import Model as SparkModel
 from pyspark.ml.util import DefaultParamsReader, DefaultParamsWriter, MLReadable, MLReader, MLWritable, MLWriter
 from pyspark.sql import DataFrame, SparkSession
 
-from cltc_spark.api.frames import with_answers
 from cltc_spark.api.params import FrameOptions, Stage, storage_of
+from cltc_spark.api.transform import with_answers
 from cltc_spark.classify.model import Classifier
 from cltc_spark.cluster.model import Clusterer
 from cltc_spark.errors import UserError

@@ -20,7 +20,7 @@ from cltc_spark.classify.teaching.reviewed_rows import reviewed_rows
 from cltc_spark.corpus.corpus import EncodedCorpus
 from cltc_spark.corpus.keywords import Phrase, keeping_whole
 from cltc_spark.errors import UserError
-from cltc_spark.ingest.manifests import LABELLED
+from cltc_spark.ingest.roles import LABELLED
 from cltc_spark.ingest.small_tables import SmallTable
 from cltc_spark.lexicon.features import word_features
 from cltc_spark.lexicon.sources import Resources, load_resources

@@ -9,7 +9,7 @@ from cltc_spark.classify.fit import fit, resources_for, vocabulary_rule
 from cltc_spark.classify.teaching.reviewed_file import ReviewedFile, read_reviewed
 from cltc_spark.commands.runner import Run, running
 from cltc_spark.errors import UserError
-from cltc_spark.ingest.manifests import LABELLED
+from cltc_spark.ingest.roles import LABELLED
 from cltc_spark.ingest.small_tables import SmallTable
 from cltc_spark.report.review import review_csv, review_rows
 from cltc_spark.settings import ClassifyJob
@@ -22,7 +22,7 @@ def run(options: ClassifyJob) -> dict[str, Any]:
         reviewed = [_read_reviewed(job, given) for given in options.reviewed]
         resources, phrases = resources_for(job.storage, options)
         corpus = job.read(resources.text, resources.paths)
-        encoded = job.prepare(corpus, resources, vocabulary_rule(options), phrases)
+        encoded = job.encode(corpus, resources, vocabulary_rule(options), phrases)
         if options.labelled:
             encoded.require_documents(LABELLED)
         with job.progress.stage("Training"):

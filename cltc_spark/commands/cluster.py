@@ -16,7 +16,7 @@ def run(options: ClusterJob) -> dict[str, Any]:
     with running("cluster", options) as job:
         resources = load_resources(job.storage, options, text_defaults(options))
         corpus = job.read(resources.text, resources.paths)
-        encoded = job.prepare(corpus, resources, vocabulary_rule(options))
+        encoded = job.encode(corpus, resources, vocabulary_rule(options))
         with job.progress.stage("Training"):
             model, summary = fit(encoded, options, _previous_identities(job))
             model.stored().save(job.storage, f"{job.output.run}/model")

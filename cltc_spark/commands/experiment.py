@@ -1,5 +1,8 @@
 """`cltc experiment`."""
 
+from collections import Counter
+from dataclasses import replace
+from functools import partial
 from typing import Any
 
 import pyarrow as pa
@@ -8,17 +11,18 @@ from cltc_spark.classify.fit import text_defaults
 from cltc_spark.commands.runner import Run, running
 from cltc_spark.corpus.corpus import Corpus
 from cltc_spark.errors import UserError
-from cltc_spark.experiment.classes import shared_classes
+from cltc_spark.experiment.classes import outcomes_for, shared_classes
 from cltc_spark.experiment.classification import Classification, trials
 from cltc_spark.experiment.exhibits import classification_exhibit, clustering_exhibit
 from cltc_spark.experiment.grid import Grid
 from cltc_spark.experiment.notes import result_notes, sample_notes
-from cltc_spark.experiment.rejects import write_rejects
 from cltc_spark.experiment.sample import Sample, draw_sample
 from cltc_spark.experiment.tables import SCHEMAS, averaged
 from cltc_spark.experiment.tasks import Results, run_trials
 from cltc_spark.lexicon.features import word_features
 from cltc_spark.lexicon.sources import Resources, load_resources
+from cltc_spark.output.stats import RunStats
+from cltc_spark.output.writing import write_rejects
 from cltc_spark.report.exhibits import Exhibit
 from cltc_spark.settings import ClassifyOptions, ExperimentJob
 from cltc_spark.text.vocabulary import VocabularyRule
@@ -32,7 +36,7 @@ def run(options: ExperimentJob) -> dict[str, Any]:
         resources = load_resources(job.storage, options, text_defaults(ClassifyOptions(method="r-d1")))
         corpus = job.read(resources.text, resources.paths)
         sample, notes = _sample(job, corpus, resources, options)
-        spark, scores, cells = corpus.parts.context, Results(), Results()
+        spark, scores, cells = corpus.spark, Results(), Results()
         if options.part != "cluster":
             sample.translation.require_matches()
             with job.progress.stage("Classifying"):
@@ -41,7 +45,7 @@ def run(options: ExperimentJob) -> dict[str, Any]:
             with job.progress.stage("Clustering"):
                 cells = run_trials(spark, Grid.of(sample, options).run, sorted(set(options.top_words)))
         with job.progress.stage("Writing results"):
-            stats = write_rejects(corpus.parts, sample.languages, sample.classes, job.storage, job.output.run)
+            stats = _write_rejects(job, corpus, sample)
             exhibits = _write_results(job, scores, cells)
         record = job.record
         record.table, record.classes = exhibits[0].name, list(sample.classes)
@@ -53,20 +57,27 @@ def run(options: ExperimentJob) -> dict[str, Any]:
 def _sample(job: Run, corpus: Corpus, resources: Resources, options: ExperimentJob) -> tuple[Sample, list[str]]:
     with job.progress.stage("Counting words"):
         rule = VocabularyRule(max(_MOST_TERMS, options.vocabulary_size or 0))
-        encoded = corpus.prepare(rule, resources.lexicon)
+        encoded = corpus.encode(rule, resources.lexicon)
     translation = encoded.translation
     assert translation is not None and encoded.lexicon is not None
     job.record.lexicon = translation.summary()
     classes = shared_classes(encoded, options.classes)
     with job.progress.stage("Sampling"):
         features = word_features(encoded.lexicon, translation, encoded.text)
-        sample = draw_sample(corpus.parts, translation, features, classes, options.sample_size)
+        sample = draw_sample(corpus, translation, features, classes, options.sample_size)
     if options.translations and (sample.supplied_place < 0).all():
         raise UserError(
             "nothing in --translations matches a labelled document in the other language: "
             "give each translation the `id` or `pair_id` of its original"
         )
     return sample, list(sample_notes(sample, encoded.classes, options.sample_size))
+
+
+def _write_rejects(job: Run, corpus: Corpus, sample: Sample) -> RunStats:
+    """An experiment's documents are the labelled ones that its sample is drawn from."""
+    stats = write_rejects(corpus, partial(outcomes_for, sample.classes, sample.languages), job.storage, job.output.run)
+    documents = Counter({(None, language): count for language, count in stats.labelled.items()})
+    return replace(stats, results=documents, labelled=Counter())
 
 
 def _write_results(job: Run, scores: Results, cells: Results) -> list[Exhibit]:

@@ -5,29 +5,32 @@ from concurrent.futures import Future
 from contextlib import ExitStack
 from dataclasses import dataclass, replace
 
-from pyspark import StorageLevel
+from pyspark import RDD, StorageLevel
 
+from cltc_spark.corpus.batch import Batch, BatchHandle
 from cltc_spark.corpus.counts import NO_KEYS, CorpusCounts, count_corpus
-from cltc_spark.corpus.dataset import CorpusRows, Encoder
-from cltc_spark.corpus.duplicates import with_verdicts
+from cltc_spark.corpus.dataset import CorpusRows
+from cltc_spark.corpus.duplicates import with_statuses
 from cltc_spark.corpus.keywords import Analyses, Phrase
 from cltc_spark.corpus.lookup import Found, find_documents
+from cltc_spark.corpus.vectorizer import Vectorizer
 from cltc_spark.engine.jobs import broadcast
 from cltc_spark.errors import UserError
-from cltc_spark.ingest.manifests import INPUT, LABELLED
-from cltc_spark.ingest.parts import Placed
+from cltc_spark.ingest.kept_columns import CarriedColumns
+from cltc_spark.ingest.roles import INPUT, LABELLED
 from cltc_spark.lexicon.filling import with_translations
 from cltc_spark.lexicon.lexicon import Lexicon
 from cltc_spark.lexicon.translation import Translation
 from cltc_spark.text.settings import TextSettings
 from cltc_spark.text.vocabulary import Vocabulary, VocabularyRule
 
-_STRAY_DOCUMENTS, _STRAY_SHARE = 5, 0.05
+# A language with fewer documents than this, or a smaller share, may be there by accident, as a page in a crawl is.
+_FEW_DOCUMENTS, _SMALL_SHARE = 5, 0.05
 
 
 @dataclass(frozen=True)
 class EncodedCorpus:
-    """A corpus in one vocabulary."""
+    """A corpus in one vocabulary: what a method is given."""
 
     text: TextSettings
     vocabulary: Vocabulary
@@ -36,24 +39,24 @@ class EncodedCorpus:
     input: CorpusRows
     counts: CorpusCounts
     lexicon: Lexicon | None
-    translation: Translation | None
+    translation: Translation | None  # the lexicon over this vocabulary
     keywords: Analyses | None = None  # of the classes that were given by name
 
     @property
     def needs_lexicon(self) -> bool:
-        """Whether more than stray input is outside the main language: that of the labels, if there are any."""
+        """Whether more than a few input documents are outside the main language, which is the labels' if any."""
         main = self.labelled.documents if any(self.labelled.documents.values()) else self.input.documents
         total = sum(self.input.documents.values())
         outside = total - self.input.documents[max(main, key=main.__getitem__)]
-        return outside > total / 2 or outside >= max(_STRAY_DOCUMENTS, _STRAY_SHARE * total)
+        return outside > total / 2 or outside >= max(_FEW_DOCUMENTS, _SMALL_SHARE * total)
 
     def find(self, ids: Sequence[str]) -> Found:
-        return find_documents(self.input.parts, self.input.encoder, ids)
+        return find_documents(self.input.batches, self.input.vectorizer, ids)
 
     def require_documents(self, role: str) -> None:
         if any((self.labelled if role == LABELLED else self.input).documents.values()):
             return
-        if found := self.counts.documents(role):
+        if found := self.counts.by_language(role):
             raise UserError(
                 f"--{role} is in {', '.join(language for language, _ in found.most_common(3))}, but the lexicon "
                 f"covers {' and '.join(self.vocabulary.languages)}: give a --lexicon for its language"
@@ -63,34 +66,52 @@ class EncodedCorpus:
 
 
 class Corpus:
-    def __init__(self, placed: Placed, text: TextSettings, cleanup: ExitStack) -> None:
-        """What it keeps on Spark is freed with `cleanup`."""
-        self.text = text
-        self.parts = with_verdicts(placed).persist(StorageLevel.MEMORY_AND_DISK)
-        cleanup.callback(self.parts.unpersist)
+    """Batches whose statuses are settled. What it keeps on Spark is freed with `cleanup`."""
+
+    def __init__(
+        self,
+        handles: RDD[tuple[int, BatchHandle]],
+        text: TextSettings,
+        cleanup: ExitStack,
+        carried: CarriedColumns | None = None,
+    ) -> None:
+        self.spark, self.text, self.carried = handles.context, text, carried or CarriedColumns()
+        self._handles = with_statuses(handles).persist(StorageLevel.MEMORY_AND_DISK)
+        cleanup.callback(self._handles.unpersist)
         self._cleanup = cleanup
 
-    def prepare(
-        self, rule: VocabularyRule, lexicon: Future[Lexicon] | None, phrases: Sequence[Phrase] = ()
+    def batches(self, role: str | None = None) -> RDD[Batch]:
+        """Those of one role, or all. They are opened one at a time."""
+        return self._handles.filter(lambda handle: role in (None, handle.role)).map(BatchHandle.open)
+
+    def encode(
+        self, rule: VocabularyRule, pending_lexicon: Future[Lexicon] | None, phrases: Sequence[Phrase] = ()
     ) -> EncodedCorpus:
-        """With a lexicon, only its two languages are kept. `phrases` need one, and add classes and terms."""
+        """Counts the words, and fixes the vocabulary and the classes.
+
+        With a lexicon, only its languages are kept. `phrases` need one, and add classes and terms.
+        """
         keywords = Analyses.of(phrases, self.text) if phrases else None
-        spared = keywords.keys if keywords else NO_KEYS
-        counts = count_corpus(self.parts, self.text, self.text.languages if lexicon else None, rule, spared)
+        languages = self.text.languages if pending_lexicon else None
+        counts = count_corpus(self.batches(), self.text, languages, rule, keywords.keys if keywords else NO_KEYS)
+        vocabulary, lexicon = counts.vocabulary, pending_lexicon.result() if pending_lexicon else None
         if lexicon and rule.fill_from_lexicon:
-            documents = counts.documents()
+            documents = counts.by_language()
             rarer = min(self.text.languages, key=documents.__getitem__)
-            if documents[rarer] < _STRAY_DOCUMENTS:
-                filled = with_translations(counts.vocabulary, lexicon.result(), rarer, rule.size)
-                counts = replace(counts, vocabulary=filled)
+            if documents[rarer] < _FEW_DOCUMENTS:
+                vocabulary = with_translations(vocabulary, lexicon, rarer, rule.size)
         if lexicon and keywords:
-            keywords = keywords.best(counts.vocabulary, lexicon.result())
-            counts = replace(counts, vocabulary=keywords.added_to(counts.vocabulary))
+            keywords = keywords.best(vocabulary, lexicon)
+            vocabulary = keywords.added_to(vocabulary)
+        counts = replace(counts, vocabulary=vocabulary)
         classes = counts.classes([phrase.label for phrase in phrases])
-        encoder = self._cleanup.enter_context(broadcast(self.parts.context, Encoder(counts.vocabulary.index, classes)))
-        labelled, unlabelled = (CorpusRows(self.parts, counts, encoder, role) for role in (LABELLED, INPUT))
-        built = lexicon.result() if lexicon else None
-        translation = Translation.between(built, counts.vocabulary) if built else None
+        vectorizer = self._cleanup.enter_context(broadcast(self.spark, Vectorizer(vocabulary.index, classes)))
+
+        def rows(role: str) -> CorpusRows:
+            documents = counts.by_language(role)
+            return CorpusRows(self.batches(role), {code: documents[code] for code in vocabulary.languages}, vectorizer)
+
+        translation = Translation.between(lexicon, vocabulary) if lexicon else None
         return EncodedCorpus(
-            self.text, counts.vocabulary, classes, labelled, unlabelled, counts, built, translation, keywords
+            self.text, vocabulary, classes, rows(LABELLED), rows(INPUT), counts, lexicon, translation, keywords
         )

@@ -12,10 +12,10 @@ import pyarrow.compute as pc
 from numpy.typing import NDArray
 from pyspark import RDD
 
+from cltc_spark.corpus.batch import Batch, Status
 from cltc_spark.engine.jobs import exchange, grouped, tree_reduce
 from cltc_spark.errors import UserError
-from cltc_spark.ingest.manifests import LABELLED
-from cltc_spark.ingest.parts import OpenPart, Part, Verdict
+from cltc_spark.ingest.roles import LABELLED
 from cltc_spark.maths.ranking import first_of_groups
 from cltc_spark.maths.tables import with_columns
 from cltc_spark.text.normalise import label_key
@@ -25,23 +25,23 @@ from cltc_spark.text.vocabulary import Vocabulary, VocabularyRule, merge_columns
 from cltc_spark.text.words import Analyzer
 
 MAX_CLASSES = 1000
-_MERGE_ROWS = 1_000_000
-_ALL_TO_ALL = 64  # partitions
+_MERGE_ROWS = 1_000_000  # words that may wait before they are summed
+_ALL_TO_ALL = 64  # up to this many partitions, there is a bucket for each
 NO_KEYS = np.empty(0, np.uint64)
 _NO_WORDS = pa.schema([*WORDS_SCHEMA, ("documents", pa.int64()), ("occurrences", pa.int64())]).empty_table()
 
-Tally = Counter[tuple[str, str, str | None]]  # role, language, label as it is spelled
+DocumentCounts = Counter[tuple[str, str, str | None]]  # by role, language, and label as it is spelled
+_Totals = tuple[pa.Table, DocumentCounts]  # words with their `documents` and `occurrences`, and the documents
 
 
 @dataclass(frozen=True)
 class CorpusCounts:
     vocabulary: Vocabulary
-    tally: Tally  # of distinct documents that have words, in any language
+    documents: DocumentCounts  # of the originals, in any language
 
-    def documents(self, role: str | None = None) -> Counter[str]:
-        """By language."""
+    def by_language(self, role: str | None = None) -> Counter[str]:
         counts: Counter[str] = Counter()
-        for (found, language, _), count in self.tally.items():
+        for (found, language, _), count in self.documents.items():
             if role in (None, found):
                 counts[language] += count
         return counts
@@ -49,7 +49,7 @@ class CorpusCounts:
     def classes(self, named: Sequence[str] = ()) -> tuple[str, ...]:
         """The named classes, and the labels in the vocabulary's languages, each in its most frequent spelling."""
         spellings: Counter[str] = Counter()
-        for (_, language, label), count in self.tally.items():
+        for (_, language, label), count in self.documents.items():
             if label is not None and language in self.vocabulary.languages:
                 spellings[label] += count
         chosen = {label_key(name): name for name in named}
@@ -62,37 +62,38 @@ class CorpusCounts:
 
 
 def count_corpus(
-    parts: RDD[Part],
+    batches: RDD[Batch],
     text: TextSettings,
     languages: tuple[str, ...] | None,
     rule: VocabularyRule,
-    spared: NDArray[np.uint64] = NO_KEYS,
+    protected: NDArray[np.uint64] = NO_KEYS,
 ) -> CorpusCounts:
-    """`languages` are those to keep, or None for all. The terms with the `spared` keys are kept beyond the cap."""
-    partitions = parts.getNumPartitions()
-    buckets = min(partitions, math.isqrt(_ALL_TO_ALL * partitions))  # each partition sends a message to every bucket
+    """`languages` are those to keep, or None for all. The terms with the `protected` keys are kept beyond the cap."""
+    partitions = batches.getNumPartitions()
+    # Each partition sends a message to every bucket, so the buckets grow only with the root of the partitions.
+    buckets = min(partitions, math.isqrt(_ALL_TO_ALL * partitions))
     ignored = stop_keys(text)
 
-    def by_term(items: Iterable[Part]) -> Iterator[tuple[int, tuple[pa.Table, Tally]]]:
-        words, tally = _totals(_count(part.open()) for part in items)
-        yield 0, (_NO_WORDS, tally)
+    def by_term(items: Iterable[Batch]) -> Iterator[tuple[int, _Totals]]:
+        words, documents = _totals(map(_count, items))
+        yield 0, (_NO_WORDS, documents)
         for bucket, places in grouped(np.asarray(words["key"]) % np.uint64(buckets)):
             yield bucket, (words.take(places), Counter())
 
-    def best_terms(items: Iterable[tuple[pa.Table, Tally]]) -> Iterator[tuple[pa.Table, Tally]]:
-        words, tally = _totals(items)
+    def best_terms(items: Iterable[_Totals]) -> Iterator[_Totals]:
+        words, documents = _totals(items)
         terms = _terms(words)
         wanted = ~np.isin(np.asarray(terms["key"]), ignored)
         if languages is not None:
             wanted &= places_in(languages, terms["lang"]) >= 0
-        yield chosen_terms(terms.filter(wanted), rule, spared), tally
+        yield chosen_terms(terms.filter(wanted), rule, protected), documents
 
-    def combine(first: tuple[pa.Table, Tally], second: tuple[pa.Table, Tally]) -> tuple[pa.Table, Tally]:
-        return _capped(pa.concat_tables([first[0], second[0]]), rule.size, spared), _bounded(first[1] + second[1])
+    def combine(first: _Totals, second: _Totals) -> _Totals:
+        return _capped(pa.concat_tables([first[0], second[0]]), rule.size, protected), _bounded(first[1] + second[1])
 
-    terms, tally = tree_reduce(exchange(parts.mapPartitions(by_term), buckets).mapPartitions(best_terms), combine)
-    found = languages or tuple({language for _, language, _ in tally})
-    return CorpusCounts(Vocabulary(tuple(sorted(found)), terms.combine_chunks()), tally)
+    terms, documents = tree_reduce(exchange(batches.mapPartitions(by_term), buckets).mapPartitions(best_terms), combine)
+    found = languages or tuple({language for _, language, _ in documents})
+    return CorpusCounts(Vocabulary(tuple(sorted(found)), terms.combine_chunks()), documents)
 
 
 def stop_keys(text: TextSettings) -> NDArray[np.uint64]:
@@ -101,45 +102,40 @@ def stop_keys(text: TextSettings) -> NDArray[np.uint64]:
     return np.concatenate([np.asarray(bag.words["key"]) for bag in bags])
 
 
-def training_rows(opened: OpenPart) -> NDArray[np.bool_]:
-    has_words = np.diff(opened.block.counts.indptr) > 0
-    return np.asarray(has_words & (opened.verdicts() == Verdict.ORIGINAL) & np.asarray(opened.faults().is_null()))
-
-
-def _count(opened: OpenPart) -> tuple[pa.Table, Tally]:
-    block, role, chosen = opened.block, opened.part.role, training_rows(opened)
-    counts = block.counts if chosen.all() else block.counts[chosen]
-    width = block.words.num_rows
+def _count(batch: Batch) -> _Totals:
+    role, chosen = batch.role, batch.having(Status.ORIGINAL)
+    counts = batch.counts if chosen.all() else batch.counts[chosen]
+    width = batch.words.num_rows
     occurrences = np.bincount(counts.indices, counts.data, width).astype(np.int64)
     # A document with "cat" and "cats" counts once for the term, and the term's first spelling carries that count.
-    _, first, term = np.unique(block.keys(), return_index=True, return_inverse=True)
+    _, first, term = np.unique(batch.word_keys, return_index=True, return_inverse=True)
     by_term = counts if len(first) == width else merge_columns(counts, first[term], width)
     documents = np.bincount(by_term.indices, minlength=width)
-    words = pa.table([*block.words.columns, documents, occurrences], schema=_NO_WORDS.schema)
-    languages = block.records["lang"].filter(chosen).to_pylist()
-    labels = opened.labels().filter(chosen).to_pylist() if role == LABELLED else [None] * len(languages)
+    words = pa.table([*batch.words.columns, documents, occurrences], schema=_NO_WORDS.schema)
+    languages = batch.records["lang"].filter(chosen).to_pylist()
+    labels = batch.records["label"].filter(chosen).to_pylist() if role == LABELLED else [None] * len(languages)
     return words.filter(occurrences + documents > 0), Counter(zip([role] * len(labels), languages, labels, strict=True))
 
 
-def _totals(items: Iterable[tuple[pa.Table, Tally]]) -> tuple[pa.Table, Tally]:
-    """Sums by spelling, now and then on the way, so that memory follows the distinct words and not the blocks."""
+def _totals(items: Iterable[_Totals]) -> _Totals:
+    """Sums by spelling, now and then on the way, so that memory follows the distinct words and not the batches."""
     tables, waiting = [_NO_WORDS], 0
-    tally: Tally = Counter()
+    documents: DocumentCounts = Counter()
     for words, counted in items:
         tables.append(words)
-        tally = _bounded(tally + counted)
+        documents = _bounded(documents + counted)
         waiting += words.num_rows
         if waiting > max(_MERGE_ROWS, tables[0].num_rows):
             tables, waiting = [_summed(pa.concat_tables(tables), "form")], 0
-    return _summed(pa.concat_tables(tables), "form"), tally
+    return _summed(pa.concat_tables(tables), "form"), documents
 
 
-def _bounded(tally: Tally) -> Tally:
+def _bounded(documents: DocumentCounts) -> DocumentCounts:
     """Enough to tell that there are too many labels, even if a column of ids was given as the labels."""
-    labelled = [key for key in tally if key[2] is not None]
+    labelled = [key for key in documents if key[2] is not None]
     for key in labelled[100 * MAX_CLASSES :]:
-        del tally[key]
-    return tally
+        del documents[key]
+    return documents
 
 
 def _summed(words: pa.Table, by: str) -> pa.Table:
@@ -153,13 +149,14 @@ def _summed(words: pa.Table, by: str) -> pa.Table:
 
 
 def _terms(words: pa.Table) -> pa.Table:
+    """One row for each term, under its most frequent spelling."""
     commonest_first = np.lexsort((np.asarray(words["form"]), -np.asarray(words["occurrences"])))
     return _summed(words.take(commonest_first), "key").drop_columns("form")
 
 
-def chosen_terms(terms: pa.Table, rule: VocabularyRule, spared: NDArray[np.uint64] = NO_KEYS) -> pa.Table:
+def chosen_terms(terms: pa.Table, rule: VocabularyRule, protected: NDArray[np.uint64] = NO_KEYS) -> pa.Table:
     """The rows that a rule keeps, in a vocabulary's order."""
-    return _capped(terms.filter(_passes(terms, rule)), rule.size, spared)
+    return _capped(terms.filter(_passes(terms, rule)), rule.size, protected)
 
 
 def _passes(terms: pa.Table, rule: VocabularyRule) -> NDArray[Any]:
@@ -170,9 +167,10 @@ def _passes(terms: pa.Table, rule: VocabularyRule) -> NDArray[Any]:
     return passes
 
 
-def _capped(terms: pa.Table, size: int, spared: NDArray[np.uint64]) -> pa.Table:
+def _capped(terms: pa.Table, size: int, protected: NDArray[np.uint64]) -> pa.Table:
+    """Each language's `size` terms with the most documents, and the protected ones."""
     language = places_in(tuple(sorted(terms["lang"].unique().to_pylist())), terms["lang"])
     order = np.lexsort((np.asarray(terms["key"]), -np.asarray(terms["documents"]), language))
-    kept = np.isin(np.asarray(terms["key"]), spared)
+    kept = np.isin(np.asarray(terms["key"]), protected)
     kept[first_of_groups(order, size, language)] = True
     return terms.take(order[kept[order]])

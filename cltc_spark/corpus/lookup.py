@@ -10,10 +10,9 @@ import pyarrow.compute as pc
 from numpy.typing import NDArray
 from pyspark import RDD, Broadcast
 
-from cltc_spark.corpus.dataset import Encoder
+from cltc_spark.corpus.batch import Batch, Status
+from cltc_spark.corpus.vectorizer import Vectorizer
 from cltc_spark.engine.jobs import broadcast, tree_reduce
-from cltc_spark.ingest.manifests import INPUT
-from cltc_spark.ingest.parts import OpenPart, Part, Verdict
 from cltc_spark.maths.arrays import Floats
 from cltc_spark.maths.rows import Rows
 from cltc_spark.readers.spreadsheets import NUMBER, number_range, unescape_formula
@@ -67,13 +66,13 @@ class _Wanted:
         return chosen
 
 
-def find_documents(parts: RDD[Part], encoder: Broadcast[Encoder], cells: Sequence[str]) -> Found:
+def find_documents(batches: RDD[Batch], vectorizer: Broadcast[Vectorizer], cells: Sequence[str]) -> Found:
     """The input documents whose ids the cells may stand for, even if they are copies of another's text."""
-    with broadcast(parts.context, _Wanted.of(cells)) as wanted:
+    with broadcast(batches.context, _Wanted.of(cells)) as wanted:
 
-        def search(items: Iterable[Part]) -> Iterator[Found]:
-            yield Found([], np.empty(0, bool), encoder.value.no_rows())
-            yield from (_in_block(part.open(), encoder.value, wanted.value) for part in items if part.role == INPUT)
+        def search(items: Iterable[Batch]) -> Iterator[Found]:
+            yield Found([], np.empty(0, bool), vectorizer.value.no_rows())
+            yield from (_in_batch(batch, vectorizer.value, wanted.value) for batch in items)
 
         def combine(first: Found, second: Found) -> Found:
             if not (first.ids and second.ids):
@@ -83,14 +82,13 @@ def find_documents(parts: RDD[Part], encoder: Broadcast[Encoder], cells: Sequenc
             rows = Rows.stack([first.rows, second.rows])[kept[has_row]]
             return Found([ids[place] for place in np.flatnonzero(kept)], has_row[kept], rows)
 
-        return tree_reduce(parts.mapPartitions(search), combine)
+        return tree_reduce(batches.mapPartitions(search), combine)
 
 
-def _in_block(opened: OpenPart, encoder: Encoder, wanted: _Wanted) -> Found:
-    ids, chosen = opened.ids(), np.isin(opened.verdicts(), [Verdict.ORIGINAL, Verdict.COPY])
-    chosen &= np.asarray(opened.faults().is_null())
+def _in_batch(batch: Batch, vectorizer: Vectorizer, wanted: _Wanted) -> Found:
+    ids, chosen = batch.records["id"], batch.having(Status.ORIGINAL, Status.COPY, Status.NO_WORDS)
     chosen[chosen] = wanted.among(ids.filter(chosen))
-    rows, places = encoder.rows(opened, chosen) if chosen.any() else (encoder.no_rows(), np.empty(0, np.intp))
+    rows, places = vectorizer.rows(batch, chosen) if chosen.any() else (vectorizer.no_rows(), np.empty(0, np.intp))
     return Found(ids.filter(chosen).to_pylist(), np.isin(np.flatnonzero(chosen), places), rows)
 
 

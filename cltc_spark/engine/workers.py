@@ -8,6 +8,6 @@ from pyspark import TaskContext
 
 @functools.cache
 def freeze_gc() -> None:
-    """A worker collects garbage after every task, and would walk all the imported libraries each time."""
+    """Hides the imported libraries from the garbage collector, which a worker runs after every task."""
     if TaskContext.get() is not None:
         gc.freeze()

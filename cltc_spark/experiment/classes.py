@@ -2,21 +2,28 @@
 
 from collections import Counter
 
+import numpy as np
+
+from cltc_spark.corpus.batch import Batch
 from cltc_spark.corpus.corpus import EncodedCorpus
 from cltc_spark.errors import UserError
-from cltc_spark.ingest.manifests import LABELLED
+from cltc_spark.ingest.roles import LABELLED
+from cltc_spark.output.outcomes import Outcome, screen
 from cltc_spark.phrases import listed
 from cltc_spark.text.normalise import label_key
 
+UNUSED_CLASS = "class not in the experiment"
 FEWEST_DOCUMENTS = 8  # of a class in a language: a quarter of them is two to train on
-_LEAST_RATIO = 0.1  # of a class's shares in the two languages: below it, one has only the other's stray pages
+_LEAST_RATIO = (
+    0.1  # of a class's shares in the two languages: below it, one has only a few misplaced pages of the other
+)
 
 
 def shared_classes(corpus: EncodedCorpus, wanted: tuple[str, ...]) -> tuple[str, ...]:
     """All of them, unless some are `wanted`."""
     corpus.require_documents(LABELLED)
     sizes = {language: Counter[str]() for language in corpus.vocabulary.languages}
-    for (_, language, label), count in corpus.counts.tally.items():
+    for (_, language, label), count in corpus.counts.documents.items():
         if label is not None and language in sizes:
             sizes[language][label_key(label)] += count
     for language, found in sizes.items():
@@ -40,6 +47,15 @@ def shared_classes(corpus: EncodedCorpus, wanted: tuple[str, ...]) -> tuple[str,
     shares = {name: [found[label_key(name)] / found.total() for found in sizes.values()] for name in shared}
     common = tuple(name for name in shared if min(shares[name]) >= _LEAST_RATIO * max(shares[name]))
     return common if len(common) > 1 else shared
+
+
+def outcomes_for(classes: tuple[str, ...], languages: tuple[str, ...], batch: Batch) -> list[Outcome]:
+    """Besides the usual rejects, the labelled documents of any other class."""
+    outcome, keys = screen(batch, languages), set(map(label_key, classes))
+    if batch.role != LABELLED:
+        return [outcome]
+    is_unused = np.array([label_key(label or "") not in keys for label in batch.records["label"].to_pylist()])
+    return [outcome.rejecting(is_unused, UNUSED_CLASS)]
 
 
 def _chosen(shared: tuple[str, ...], wanted: tuple[str, ...]) -> tuple[str, ...]:

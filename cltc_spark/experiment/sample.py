@@ -5,20 +5,19 @@ from typing import Self
 
 import numpy as np
 from numpy.typing import NDArray
-from pyspark import RDD
 
-from cltc_spark.corpus.counts import training_rows
-from cltc_spark.corpus.dataset import Encoder
+from cltc_spark.corpus.batch import Batch, Status
+from cltc_spark.corpus.corpus import Corpus
+from cltc_spark.corpus.vectorizer import Vectorizer
 from cltc_spark.engine.jobs import broadcast, tree_reduce
 from cltc_spark.errors import UserError
 from cltc_spark.experiment.classes import FEWEST_DOCUMENTS
-from cltc_spark.ingest.manifests import INPUT, LABELLED
-from cltc_spark.ingest.parts import OpenPart, Part, Verdict
+from cltc_spark.ingest.roles import INPUT, LABELLED
 from cltc_spark.lexicon.features import WordFeatures
 from cltc_spark.lexicon.translation import Translation
 from cltc_spark.maths.ranking import first_of_groups
 from cltc_spark.maths.rows import Rows
-from cltc_spark.output.outcomes import reasons_to_reject
+from cltc_spark.output.outcomes import screen
 from cltc_spark.text.tokens import hash_of
 
 
@@ -57,21 +56,17 @@ class Sample:
 
 
 def draw_sample(
-    parts: RDD[Part], translation: Translation, features: WordFeatures, classes: tuple[str, ...], per_language: int
+    corpus: Corpus, translation: Translation, features: WordFeatures, classes: tuple[str, ...], per_language: int
 ) -> Sample:
-    encoder = Encoder(translation.vocabulary.index, classes)
-    with broadcast(parts.context, encoder) as sent:
+    vectorizer = Vectorizer(translation.vocabulary.index, classes)
+    with broadcast(corpus.spark, vectorizer) as sent:
         documents = tree_reduce(
-            parts.filter(lambda part: part.role == LABELLED).map(
-                lambda part: _labelled(part.open(), sent.value).first(per_language)
-            ),
+            corpus.batches(LABELLED).map(lambda batch: _labelled(batch, sent.value).first(per_language)),
             lambda *both: Documents.stack(both).first(per_language),
         )
-        _require_every_class(documents, encoder, per_language)
+        _require_every_class(documents, vectorizer, per_language)
         ids, pairs = documents.id, documents.pair[documents.pair != 0]
-        found = parts.filter(lambda part: part.role == INPUT).map(
-            lambda part: _translations(part.open(), sent.value, ids, pairs)
-        )
+        found = corpus.batches(INPUT).map(lambda batch: _translations(batch, sent.value, ids, pairs))
         supplied = Documents.stack([documents[:0], *found.collect()])
     supplied = supplied[np.argsort(supplied.id)]
     return Sample(documents, classes, translation, features, supplied, matches(documents, supplied))
@@ -89,27 +84,28 @@ def matches(documents: Documents, supplied: Documents) -> NDArray[np.intp]:
     return np.array([by_id.get(name, by_pair.get(pair, -1)) for name, pair in wanted], np.intp)
 
 
-def _labelled(opened: OpenPart, encoder: Encoder) -> Documents:
-    documents = _encoded(opened, encoder, training_rows(opened))
+def _labelled(batch: Batch, vectorizer: Vectorizer) -> Documents:
+    documents = _vectorized(batch, vectorizer, batch.having(Status.ORIGINAL))
     return documents[documents.label >= 0]
 
 
-def _translations(opened: OpenPart, encoder: Encoder, ids: NDArray[np.uint64], pairs: NDArray[np.uint64]) -> Documents:
-    usable = np.asarray(reasons_to_reject(opened, encoder.index.languages).is_null())
-    documents = _encoded(opened, encoder, usable & (opened.verdicts() != Verdict.SUPERSEDED))
+def _translations(
+    batch: Batch, vectorizer: Vectorizer, ids: NDArray[np.uint64], pairs: NDArray[np.uint64]
+) -> Documents:
+    documents = _vectorized(batch, vectorizer, screen(batch, vectorizer.index.languages).is_accepted)
     return documents[np.isin(documents.id, ids) | np.isin(documents.pair, pairs)]
 
 
-def _encoded(opened: OpenPart, encoder: Encoder, chosen: NDArray[np.bool_]) -> Documents:
-    rows, places = encoder.rows(opened, chosen)
-    ids = [hash_of("id", name) for name in opened.ids().take(places).to_pylist()]
+def _vectorized(batch: Batch, vectorizer: Vectorizer, chosen: NDArray[np.bool_]) -> Documents:
+    rows, places = vectorizer.rows(batch, chosen)
+    ids = [hash_of("id", name) for name in batch.records["id"].take(places).to_pylist()]
     return Documents(**vars(rows), id=np.array(ids, np.uint64))
 
 
-def _require_every_class(documents: Documents, encoder: Encoder, per_language: int) -> None:
-    for place, language in enumerate(encoder.index.languages):
+def _require_every_class(documents: Documents, vectorizer: Vectorizer, per_language: int) -> None:
+    for place, language in enumerate(vectorizer.index.languages):
         own = documents[documents.language == place]
-        for label, name in enumerate(encoder.classes):
+        for label, name in enumerate(vectorizer.classes):
             if (stories := len(np.unique(own.story[own.label == label]))) < FEWEST_DOCUMENTS:
                 mend = "raise --sample-size" if len(own) == per_language else "check pair_id and --vocabulary-size"
                 raise UserError(

@@ -9,14 +9,16 @@ from numpy.typing import NDArray
 from scipy import sparse
 
 from cltc_spark.errors import check_format
+from cltc_spark.readers.columns import CONTENT
+from cltc_spark.readers.records import FIELDS
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
 
 RECORDS_SCHEMA = pa.schema(
     [
-        ("piece", pa.int32()),  # which of its pack's pieces the record came from
-        ("number", pa.int64()),
-        *((name, pa.string()) for name in ("id", "url", "title", "label", "pair_id", "lang")),
+        ("split", pa.int32()),  # the place of the record's file split in the manifest
+        ("number", pa.int64()),  # its line or row, as the reader counted
+        *((name, pa.string()) for name in FIELDS if name not in CONTENT),
         ("captured", pa.int64()),
         ("text", pa.string()),  # only its start, unless the job is `ingest`
         ("reason", pa.string()),  # why the record is rejected, if it is
@@ -26,15 +28,12 @@ RECORDS_SCHEMA = pa.schema(
 
 @dataclass(frozen=True)
 class Block:
-    records: pa.Table  # RECORDS_SCHEMA, and `fingerprint`
-    words: pa.Table
+    records: pa.Table  # RECORDS_SCHEMA and `fingerprint`; with some options also `words`, `kept` and `dates`
+    words: pa.Table  # WORDS_SCHEMA
     counts: sparse.csr_array  # records × words, uint16
 
     def __len__(self) -> int:
         return int(self.records.num_rows)
-
-    def keys(self) -> NDArray[np.uint64]:
-        return np.asarray(self.words["key"])
 
     def take(self, rows: NDArray[Any]) -> Self:
         counts = self.counts[rows]

@@ -10,7 +10,8 @@ from urllib.parse import unquote
 
 from cltc_spark.errors import UserError
 from cltc_spark.readers import formats
-from cltc_spark.readers.records import Source
+from cltc_spark.readers.columns import folded_name
+from cltc_spark.readers.records import Source, Untyped
 from cltc_spark.storage import Storage, is_local, is_within
 from cltc_spark.storage.base import Entry, FileSystem
 from cltc_spark.storage.pointer import MARKER, through_pointer
@@ -34,8 +35,13 @@ class InputFile(NamedTuple):
         """The path as text, even if it is not UTF-8."""
         return os.fsencode(self.path).decode(errors="backslashreplace")
 
-    def source(self, storage: Storage, part: int = 0, parts: int = 1) -> Source:
-        return Source(self.name, self.size, lambda: storage.of(self.path).open(self.path), part, parts)
+    def source(self, storage: Storage, split: int = 0, splits: int = 1) -> Source:
+        return Source(self.name, self.size, lambda: storage.of(self.path).open(self.path), split, splits)
+
+    def partition_values(self, columns: Sequence[str]) -> dict[str, Untyped]:
+        """The values that `name=value` folders on the file's path give to any of these columns."""
+        values = dict(filter(None, map(_partition, self.name.split("/")[:-1])))
+        return {name: Untyped(values[folded_name(name)]) for name in columns if folded_name(name) in values}
 
 
 @dataclass
@@ -123,6 +129,14 @@ def _walk(
 def _label(root: str, path: str) -> str | None:
     folders = path.removeprefix(root).strip("/").split("/")[:-1] if is_within(path, root) else []
     for folder in folders:
-        if folder.lower().startswith("label="):  # as Spark and Hive partition a table
-            return unquote(folder.partition("=")[2]).replace("__HIVE_DEFAULT_PARTITION__", "") or None
+        if (partition := _partition(folder)) and partition[0] == "label":
+            return partition[1] or None
     return os.fsencode(folders[0]).decode(errors="backslashreplace") if folders else None
+
+
+def _partition(folder: str) -> tuple[str, str] | None:
+    """The column and the value of a folder named `name=value`, as Spark and Hive partition a table."""
+    name, equals, value = folder.partition("=")
+    if not equals:
+        return None
+    return folded_name(unquote(name)), unquote(value).replace("__HIVE_DEFAULT_PARTITION__", "")

@@ -1,6 +1,6 @@
-"""A pack is what one reading task stores: its blocks, and then a manifest that says which files they hold.
+"""What one reading task stores: its blocks, and then a manifest that says which files they hold.
 
-A pack without a manifest is unfinished. A pack never changes, so a repeated task rewrites the same bytes.
+Blocks without a manifest are unfinished. Nothing that is stored changes, so a repeated task rewrites the same bytes.
 """
 
 import functools
@@ -9,87 +9,104 @@ from typing import Self
 
 from cltc_spark import __version__
 from cltc_spark.errors import check_format
-from cltc_spark.ingest.blocks import FORMAT_VERSION
+from cltc_spark.ingest.blocks import FORMAT_VERSION, RECORDS_SCHEMA
 from cltc_spark.readers import formats
 from cltc_spark.storage import Storage
 from cltc_spark.text.settings import TextSettings
 from cltc_spark.text.tokens import hash_of
 
-LABELLED, INPUT = "labelled", "input"
-
 
 @dataclass
-class Piece:
-    """One share of one version of a file, and what reading it showed."""
+class FileSplit:
+    """One split of one version of a file, and what reading it showed."""
 
     path: str
     size: int
     version: str
-    part: int
-    parts: int
-    lines: int = 0  # where the share numbers its lines from its own start
+    split: int
+    splits: int
+    lines: int = 0  # where the split numbers its lines from its own start
     damaged: bool = False
     has_pages: bool = False
     has_chinese: bool = False
     has_labels: bool = False
-    skipped: dict[str, int] = field(default_factory=dict)
-    recipe: int = 0
+    has_captures: bool = False
+    skipped: dict[str, int] = field(default_factory=dict)  # by reason
+    kept_types: dict[str, str] = field(default_factory=dict)  # by column
+    date_examples: list[str] = field(default_factory=list)
+    cache_key: int = 0
 
 
 @dataclass(frozen=True)
-class Reading:
+class ReadConfig:
     """How the files of one role are read."""
 
     role: str
     text: TextSettings
-    columns: dict[str, str]
+    columns: dict[str, str]  # the user's name for each field that has another
     keep_text: bool = False
+    kept_columns: tuple[str, ...] = ()
+    date_column: str | None = None
+    date_order: str | None = None
 
-    def recipe(self, piece: Piece) -> int:
-        """A hash of just those settings that the piece's blocks depend on."""
+    @property
+    def stored_columns(self) -> tuple[str, ...]:
+        """The user's columns whose cells the blocks hold."""
+        return tuple(sorted({*self.kept_columns, *filter(None, [self.date_column])}))
+
+    def cache_key(self, split: FileSplit) -> int:
+        """A hash of just those settings that the split's blocks depend on."""
         text = self.text
         depends_on = [
-            [__version__, FORMAT_VERSION, self.keep_text, text.languages, text.stemmer, text.short_text_tokens],
-            formats.is_table(piece.path) and sorted(self.columns.items()),
-            piece.has_pages and text.extraction,
-            piece.has_chinese and [text.segmenter, text.chinese_stop_words, _hash_of_terms(text)],
+            self._common_key,
+            formats.is_table(split.path) and sorted(self.columns.items()),
+            split.has_pages and text.extraction,
+            split.has_chinese and [text.segmenter, text.chinese_stop_words, self._terms_key],
         ]
         return hash_of(self.role, repr(depends_on))
 
+    @functools.cached_property
+    def _common_key(self) -> int:
+        layout = [__version__, FORMAT_VERSION, RECORDS_SCHEMA.names, self.keep_text]
+        words = [self.text.languages, self.text.stemmer, self.text.short_text_tokens]
+        return hash_of("", repr([layout, words, self.stored_columns, self.date_column]))
 
-@functools.lru_cache(4)
-def _hash_of_terms(text: TextSettings) -> int:
-    return hash_of("zh", repr(text.terms))
+    @functools.cached_property
+    def _terms_key(self) -> int:
+        return hash_of("", repr(self.text.terms))
 
 
 @dataclass(frozen=True)
-class StoredBlock:
+class BlockEntry:
     name: str
-    size: int
-    first_piece: int
-    last_piece: int
+    size: int  # in bytes
+    first_split: int  # places in the manifest's splits
+    last_split: int
 
 
 @dataclass(frozen=True)
-class Pack:
+class TaskManifest:
     name: str
     role: str
-    pieces: list[Piece]
-    blocks: list[StoredBlock]
+    splits: list[FileSplit]
+    blocks: list[BlockEntry]
 
     @property
     def file_names(self) -> list[str]:
         return [f"{self.name}.json", *(block.name for block in self.blocks)]
 
     def saved(self, storage: Storage, folder: str) -> Self:
-        lists = {"pieces": list(map(vars, self.pieces)), "blocks": list(map(vars, self.blocks))}  # `asdict` is slow
+        lists = {"splits": list(map(vars, self.splits)), "blocks": list(map(vars, self.blocks))}  # `asdict` is slow
         manifest = {"format_version": FORMAT_VERSION, "name": self.name, "role": self.role, **lists}
         storage.write_json(f"{folder}/{self.name}.json", manifest, indent=None)
         return self
 
     @classmethod
-    def load(cls, storage: Storage, path: str) -> Self:
+    def load(cls, storage: Storage, path: str) -> Self | None:
+        """None for one of an earlier format. Blocks are a cache, so its files are read again."""
         stored = storage.read_json(path)
         check_format(f"the stored block {path}", stored["format_version"], FORMAT_VERSION)
-        pieces = [Piece(**piece) for piece in stored["pieces"]]
-        return cls(stored["name"], stored["role"], pieces, [StoredBlock(**block) for block in stored["blocks"]])
+        if stored["format_version"] < FORMAT_VERSION:
+            return None
+        splits = [FileSplit(**split) for split in stored["splits"]]
+        return cls(stored["name"], stored["role"], splits, [BlockEntry(**block) for block in stored["blocks"]])

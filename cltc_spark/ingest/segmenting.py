@@ -2,7 +2,7 @@
 
 import functools
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from typing import Any, Literal, cast
 
 import numpy as np
@@ -13,6 +13,7 @@ from numpy.typing import NDArray
 from cltc_spark.engine.workers import freeze_gc
 from cltc_spark.errors import BadRecord
 from cltc_spark.ingest.blocks import RECORDS_SCHEMA, Block
+from cltc_spark.ingest.kept_columns import stored_columns
 from cltc_spark.maths.arrays import with_values
 from cltc_spark.readers.records import Record, Reject
 from cltc_spark.text.language import detect
@@ -28,21 +29,27 @@ NO_TEXT = "no text"
 
 
 def segment(
-    items: Iterable[tuple[int, Record | Reject]], settings: TextSettings, *, keep_text: bool = False
+    items: Iterable[tuple[int, Record | Reject]],
+    settings: TextSettings,
+    *,
+    keep_text: bool = False,
+    kept_columns: Sequence[str] = (),
 ) -> Iterator[Block]:
-    """Blocks with one row for each item, in order. An item comes with the number of its piece."""
+    """Blocks with one row for each item, in order. An item comes with the place of its file split."""
     rows: list[dict[str, Any]] = []
     characters = 0
-    for piece, item in items:
+    for split, item in items:
         row = _row(item, settings)
-        row["piece"] = piece
+        row["split"] = split
         rows.append(row)
         characters += len(row.get("text", ""))
+        if item.kept:
+            characters += sum(len(cell) for cell in item.kept.values() if isinstance(cell, str))
         if len(rows) == BLOCK_RECORDS or characters >= BLOCK_CHARACTERS:
-            yield _block(rows, settings, keep_text)
+            yield _block(rows, settings, keep_text, kept_columns)
             rows, characters = [], 0
     if rows:
-        yield _block(rows, settings, keep_text)
+        yield _block(rows, settings, keep_text, kept_columns)
 
 
 def _row(item: Record | Reject, settings: TextSettings) -> dict[str, Any]:
@@ -63,7 +70,7 @@ def _row(item: Record | Reject, settings: TextSettings) -> dict[str, Any]:
     return row
 
 
-def _block(rows: list[dict[str, Any]], settings: TextSettings, keep_text: bool) -> Block:
+def _block(rows: list[dict[str, Any]], settings: TextSettings, keep_text: bool, kept_columns: Sequence[str]) -> Block:
     texts = ["" if "reason" in row else _with_title(row) for row in rows]
     languages = [_language_code(row.get("lang"), settings.languages) for row in rows]
     unknown = [place for place, language in enumerate(languages) if not language]
@@ -77,6 +84,8 @@ def _block(rows: list[dict[str, Any]], settings: TextSettings, keep_text: bool) 
     records = pa.Table.from_pylist(rows, RECORDS_SCHEMA).append_column("fingerprint", pa.array(_fingerprints(bags)))
     if keep_text:
         records = records.append_column("words", bags.terms)
+    if kept_columns:
+        records = records.append_column("kept", stored_columns([row["kept"] for row in rows], kept_columns))
     bags.counts.data = np.minimum(bags.counts.data, np.iinfo(np.uint16).max).astype(np.uint16)
     freeze_gc()  # now that the segmenter and its tables are loaded
     return Block(records, bags.words, bags.counts)
@@ -95,6 +104,6 @@ def _language_code(given: str | None, expected: tuple[str, ...]) -> str:
 
 
 def _fingerprints(bags: Bags) -> NDArray[np.uint64]:
-    """Equal for texts with the same words, whatever their spacing, punctuation and numbers. Sums wrap around."""
+    """Σ count(word) × hash(word) mod 2⁶⁴: equal for texts with the same words, whatever else they differ in."""
     wide = with_values(bags.counts, bags.counts.data.astype(np.uint64))
     return np.asarray(wide @ np.asarray(bags.words["form"]), np.uint64)

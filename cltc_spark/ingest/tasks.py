@@ -1,23 +1,34 @@
-"""The tasks that make packs."""
+"""The Spark tasks that store blocks."""
 
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
+from typing import NamedTuple
 
 import numpy as np
+import pyarrow as pa
 import pyarrow.compute as pc
 
 from cltc_spark.errors import UserError
 from cltc_spark.ingest.blocks import Block
+from cltc_spark.ingest.column_types import cell_type, common_type, encode_type
+from cltc_spark.ingest.date_orders import with_dates
 from cltc_spark.ingest.listing import InputFile
-from cltc_spark.ingest.manifests import LABELLED, Pack, Piece, Reading, StoredBlock
+from cltc_spark.ingest.manifests import BlockEntry, FileSplit, ReadConfig, TaskManifest
+from cltc_spark.ingest.roles import LABELLED
 from cltc_spark.ingest.segmenting import segment
 from cltc_spark.maths.tables import with_columns
 from cltc_spark.readers import formats
-from cltc_spark.readers.records import Record, Reject, Schema, Skip, Span
+from cltc_spark.readers.records import LineCount, Record, Reject, Schema, Skip
 from cltc_spark.storage import Storage
 
 NOT_DOCUMENTS = "table without the needed columns"
+
+
+class Unread(NamedTuple):
+    file: InputFile
+    split: int
+    splits: int
 
 
 def schema_for(role: str, columns: dict[str, str], file: InputFile) -> Schema:
@@ -27,77 +38,105 @@ def schema_for(role: str, columns: dict[str, str], file: InputFile) -> Schema:
 
 @dataclass(frozen=True)
 class ReadTask:
-    reading: Reading
-    shares: list[tuple[InputFile, int, int]]  # with part and parts
+    """Reads and segments some file splits."""
 
-    def run(self, storage: Storage, folder: str, name: str) -> Pack:
-        pieces = [Piece(file.path, file.size, file.version, part, parts) for file, part, parts in self.shares]
-        blocks = segment(self._items(storage, pieces), self.reading.text, keep_text=self.reading.keep_text)
-        stored = _store_blocks(storage, folder, name, (_note_chinese(block, pieces) for block in blocks))
-        for piece in pieces:
-            piece.recipe = self.reading.recipe(piece)
-        return Pack(name, self.reading.role, pieces, stored).saved(storage, folder)
+    config: ReadConfig
+    unread: list[Unread]
 
-    def _items(self, storage: Storage, pieces: list[Piece]) -> Iterator[tuple[int, Record | Reject]]:
-        for number, ((file, part, parts), piece) in enumerate(zip(self.shares, pieces, strict=True)):
-            skipped: Counter[str] = Counter()
-            schema = schema_for(self.reading.role, self.reading.columns, file)
-            try:
-                for item in formats.read(file.source(storage, part, parts), schema):
-                    if isinstance(item, Record):
-                        piece.has_pages |= item.html is not None
-                        piece.has_labels |= item.label is not None
-                        yield number, item
-                    elif isinstance(item, Reject):
-                        piece.damaged |= item.damaged
-                        yield number, item
-                    elif isinstance(item, Skip):
-                        skipped[item.reason] += 1
-                    elif isinstance(item, Span):
-                        piece.lines = item.lines
-            except UserError:
-                if not file.is_incidental:
-                    raise
-                if part == 0:
-                    yield number, Reject(0, NOT_DOCUMENTS)
-            except (PermissionError, FileNotFoundError) as error:
-                raise UserError(f"{file.name} cannot be read ({error.strerror}): mend or remove it") from None
-            piece.skipped = dict(skipped)
+    def run(self, storage: Storage, folder: str, name: str) -> TaskManifest:
+        config = self.config
+        splits = [FileSplit(file.path, file.size, file.version, split, count) for file, split, count in self.unread]
+        items = (
+            (place, item)
+            for place, (unread, split) in enumerate(zip(self.unread, splits, strict=True))
+            for item in self._with_kept_cells(self._items(storage, unread.file, split), unread.file, split)
+        )
+        blocks = segment(items, config.text, keep_text=config.keep_text, kept_columns=config.stored_columns)
+        blocks = (_note_chinese(block, splits) for block in blocks)
+        if config.date_column:
+            blocks = (with_dates(block, config.date_column, splits) for block in blocks)
+        entries = _store_blocks(storage, folder, name, blocks)
+        for split in splits:
+            split.cache_key = config.cache_key(split)
+        return TaskManifest(name, config.role, splits, entries).saved(storage, folder)
+
+    def _items(self, storage: Storage, file: InputFile, split: FileSplit) -> Iterator[Record | Reject]:
+        """Notes in `split` what the reading shows."""
+        skipped: Counter[str] = Counter()
+        schema = replace(schema_for(self.config.role, self.config.columns, file), kept=self.config.stored_columns)
+        try:
+            for item in formats.read(file.source(storage, split.split, split.splits), schema):
+                if isinstance(item, Record):
+                    split.has_pages |= item.html is not None
+                    split.has_labels |= item.label is not None
+                    split.has_captures |= item.captured is not None
+                    yield item
+                elif isinstance(item, Reject):
+                    split.damaged |= item.damaged
+                    yield item
+                elif isinstance(item, Skip):
+                    skipped[item.reason] += 1
+                elif isinstance(item, LineCount):
+                    split.lines = item.lines
+        except UserError:
+            if not file.is_incidental:
+                raise
+            if split.split == 0:
+                yield Reject(0, NOT_DOCUMENTS)
+        except (PermissionError, FileNotFoundError) as error:
+            raise UserError(f"{file.name} cannot be read ({error.strerror}): mend or remove it") from None
+        split.skipped = dict(skipped)
+
+    def _with_kept_cells(
+        self, items: Iterator[Record | Reject], file: InputFile, split: FileSplit
+    ) -> Iterator[Record | Reject]:
+        """Adds the cells that the file's folders give, and notes each column's type in `split`."""
+        if not self.config.stored_columns:
+            yield from items
+            return
+        from_folders = file.partition_values(self.config.stored_columns)
+        types = dict.fromkeys(self.config.stored_columns, pa.null())
+        for item in items:
+            cells = from_folders | (item.kept or {})
+            for name, cell in cells.items():
+                types[name] = common_type(types[name], cell_type(cell))
+            yield item._replace(kept=cells)
+        split.kept_types = {name: encode_type(found) for name, found in types.items()}
 
 
 @dataclass(frozen=True)
 class TrimTask:
-    """Stores a pack again without its changed and deleted files. Nothing is segmented."""
+    """Stores a manifest's blocks again without its changed and deleted files. Nothing is segmented."""
 
-    pack: Pack
-    kept: list[int]
+    manifest: TaskManifest
+    wanted: list[int]  # places in its splits
 
-    def run(self, storage: Storage, folder: str, name: str) -> Pack:
-        stored = _store_blocks(storage, folder, name, self._blocks(storage, folder))
-        pieces = [self.pack.pieces[number] for number in self.kept]
-        return Pack(name, self.pack.role, pieces, stored).saved(storage, folder)
+    def run(self, storage: Storage, folder: str, name: str) -> TaskManifest:
+        entries = _store_blocks(storage, folder, name, self._blocks(storage, folder))
+        splits = [self.manifest.splits[place] for place in self.wanted]
+        return TaskManifest(name, self.manifest.role, splits, entries).saved(storage, folder)
 
     def _blocks(self, storage: Storage, folder: str) -> Iterator[Block]:
-        renumbered = np.full(len(self.pack.pieces), -1, np.int32)
-        renumbered[self.kept] = np.arange(len(self.kept))
-        for stored in self.pack.blocks:
-            block = Block.from_bytes(storage.of(folder).read(f"{folder}/{stored.name}"))
-            pieces = renumbered[np.asarray(block.records["piece"])]
-            if (pieces >= 0).any():
-                records = with_columns(block.records, piece=pieces)
-                yield replace(block, records=records).take(np.flatnonzero(pieces >= 0))
+        new_places = np.full(len(self.manifest.splits), -1, np.int32)
+        new_places[self.wanted] = np.arange(len(self.wanted))
+        for entry in self.manifest.blocks:
+            block = Block.from_bytes(storage.of(folder).read(f"{folder}/{entry.name}"))
+            splits = new_places[np.asarray(block.records["split"])]
+            if (splits >= 0).any():
+                records = with_columns(block.records, split=splits)
+                yield replace(block, records=records).take(np.flatnonzero(splits >= 0))
 
 
-def _note_chinese(block: Block, pieces: list[Piece]) -> Block:
-    for number in block.records["piece"].filter(pc.equal(block.records["lang"], "zh")).unique().to_pylist():
-        pieces[number].has_chinese = True
+def _note_chinese(block: Block, splits: list[FileSplit]) -> Block:
+    for place in block.records["split"].filter(pc.equal(block.records["lang"], "zh")).unique().to_pylist():
+        splits[place].has_chinese = True
     return block
 
 
-def _store_blocks(storage: Storage, folder: str, name: str, blocks: Iterable[Block]) -> list[StoredBlock]:
-    stored: list[StoredBlock] = []
+def _store_blocks(storage: Storage, folder: str, name: str, blocks: Iterable[Block]) -> list[BlockEntry]:
+    entries: list[BlockEntry] = []
     for block in blocks:
-        data, pieces = block.to_bytes(), block.records["piece"]
-        stored.append(StoredBlock(f"{name}-{len(stored)}.arrow", len(data), pieces[0].as_py(), pieces[-1].as_py()))
-        storage.write_bytes(f"{folder}/{stored[-1].name}", data)
-    return stored
+        data, splits = block.to_bytes(), block.records["split"]
+        entries.append(BlockEntry(f"{name}-{len(entries)}.arrow", len(data), splits[0].as_py(), splits[-1].as_py()))
+        storage.write_bytes(f"{folder}/{entries[-1].name}", data)
+    return entries

@@ -1,17 +1,18 @@
-"""Where each record of a block ends: with an answer, rejected with a reason, or skipped."""
+"""Where each record of a batch ends: accepted, rejected with a reason, or skipped for a later capture."""
 
+import functools
 from collections.abc import Iterator
-from dataclasses import dataclass
-from typing import Any
+from dataclasses import dataclass, replace
+from typing import Any, Self
 
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 from numpy.typing import NDArray
 
-from cltc_spark.corpus.dataset import Encoder
-from cltc_spark.ingest.manifests import LABELLED
-from cltc_spark.ingest.parts import OpenPart, Verdict
+from cltc_spark.corpus.batch import NO_REASON, Batch, Status
+from cltc_spark.corpus.vectorizer import Vectorizer
+from cltc_spark.ingest.roles import LABELLED
 from cltc_spark.models.protocol import Model
 from cltc_spark.text.vocabulary import places_in
 
@@ -20,57 +21,63 @@ NO_WORDS = "no usable words"
 NO_KNOWN_WORDS = "no words that the model knows"
 OTHER_LANGUAGE = "language not covered: "
 MOST_SCORES = 1_000_000  # documents × possible answers, at one time
-_NONE = pa.scalar(None, pa.string())
 
 
 @dataclass(frozen=True)
 class Outcome:
-    places: NDArray[np.intp]  # the records that have a result
-    answers: pa.Table | None  # one row for each of those, if there is a model
+    batch: Batch
     reasons: pa.ChunkedArray  # for every record; null unless it is rejected
-    superseded: int
+    answers: pa.Table | None = None  # one row for each accepted record, if a model answered
+
+    @functools.cached_property
+    def is_accepted(self) -> NDArray[np.bool_]:
+        return np.asarray(np.asarray(self.reasons.is_null()) & ~self.batch.having(Status.SUPERSEDED))
+
+    @property
+    def accepted(self) -> NDArray[np.intp]:
+        """Their places in the batch."""
+        return np.flatnonzero(self.is_accepted)
+
+    def rejecting(self, chosen: NDArray[np.bool_], reason: Any) -> Self:
+        """Only accepted records are affected, so a record keeps its first reason."""
+        return replace(
+            self, reasons=pc.coalesce(self.reasons, pc.if_else(chosen & self.is_accepted, reason, NO_REASON))
+        )
+
+
+def screen(batch: Batch, languages: tuple[str, ...] | None) -> Outcome:
+    """Rejects what no model could use. Given `languages`, a record must have words in one of them."""
+    outcome = Outcome(batch, batch.records["reason"]).rejecting(batch.having(Status.REPEATED_ID), REPEATED_ID)
+    if languages is None:
+        return outcome
+    found = batch.records["lang"]
+    is_uncovered = (places_in(languages, found) < 0) & np.asarray(pc.not_equal(found, "und"))
+    outcome = outcome.rejecting(is_uncovered, pc.binary_join_element_wise(OTHER_LANGUAGE, found, ""))
+    return outcome.rejecting(~batch.has_words, NO_WORDS)
+
+
+def outcomes(batch: Batch, model: Model | None) -> Iterator[Outcome]:
+    """The batch in slices whose scores take bounded memory. Without a model, any text is accepted."""
+    if model is None:
+        yield screen(batch, None)
+    else:
+        yield from (_answered(part, model) for part in batch.slices(max(1, MOST_SCORES // model.width)))
 
 
 def answer_schema(model: Model) -> pa.Schema:
-    return model.answer(Encoder(model.vocabulary.index).no_rows()).schema
+    return model.answer(Vectorizer(model.vocabulary.index).no_rows()).schema
 
 
-def outcomes(whole: OpenPart, model: Model | None) -> Iterator[tuple[OpenPart, Outcome]]:
-    """A block's records in order, in slices whose scores take bounded memory."""
-    for opened in whole.slices(max(1, MOST_SCORES // model.width)) if model else [whole]:
-        yield opened, _decide(opened, model)
-
-
-def _decide(opened: OpenPart, model: Model | None) -> Outcome:
-    """Labelled records get no answer, but are rejected by the same rules. Without a model, any text is kept."""
-    present = opened.verdicts() != Verdict.SUPERSEDED
-    reasons = reasons_to_reject(opened, model.vocabulary.languages if model else None)
-    answers = None
-    if model is not None:
-        rows, places = Encoder(model.vocabulary.index).rows(opened, present & np.asarray(reasons.is_null()))
-        if opened.part.role != LABELLED:
-            answers = model.answer(rows, opened.ids().take(places) if opened.part.origins else None)
-            if answers[model.answer_column].null_count:
-                known = np.asarray(answers[model.answer_column].is_valid())
-                answers, places = answers.filter(known), places[known]
-        unknown = present.copy()
-        unknown[places] = False
-        reasons = with_reason(reasons, unknown, NO_KNOWN_WORDS)
-    return Outcome(np.flatnonzero(present & np.asarray(reasons.is_null())), answers, reasons, int((~present).sum()))
-
-
-def reasons_to_reject(opened: OpenPart, covered: tuple[str, ...] | None) -> pa.ChunkedArray:
-    """Those that need no model. Given the languages that are covered, a record must have words in one of them."""
-    verdicts, languages = opened.verdicts(), opened.block.records["lang"]
-    reasons = with_reason(opened.faults(), verdicts == Verdict.REPEATED_ID, REPEATED_ID)
-    if covered is None:
-        return reasons
-    present = verdicts != Verdict.SUPERSEDED
-    uncovered = present & (places_in(covered, languages) < 0) & np.asarray(pc.not_equal(languages, "und"))
-    reasons = with_reason(reasons, uncovered, pc.binary_join_element_wise(OTHER_LANGUAGE, languages, ""))
-    return with_reason(reasons, present & (np.diff(opened.block.counts.indptr) == 0), NO_WORDS)
-
-
-def with_reason(reasons: pa.ChunkedArray, where: NDArray[np.bool_], reason: Any) -> pa.ChunkedArray:
-    """A record keeps the first reason that it was given."""
-    return pc.coalesce(reasons, pc.if_else(where, reason, _NONE))
+def _answered(batch: Batch, model: Model) -> Outcome:
+    """Labelled records get no answer, but are rejected by the same rules."""
+    outcome, answers = screen(batch, model.vocabulary.languages), None
+    rows, known = Vectorizer(model.vocabulary.index).rows(batch, outcome.is_accepted)
+    if batch.role != LABELLED:
+        ids = batch.records["id"]
+        answers = model.answer(rows, None if ids.null_count else ids.take(known))
+        if answers[model.answer_column].null_count:
+            has_answer = np.asarray(answers[model.answer_column].is_valid())
+            answers, known = answers.filter(has_answer), known[has_answer]
+    is_unknown = np.ones(len(batch), bool)
+    is_unknown[known] = False
+    return replace(outcome.rejecting(is_unknown, NO_KNOWN_WORDS), answers=answers)

@@ -21,7 +21,8 @@ class RunStats:
     answer_column: str | None = None
     score_column: str | None = None
     results: Counter[tuple[Any, str]] = field(default_factory=Counter)  # by answer and language
-    labelled: int = 0
+    labelled: Counter[str] = field(default_factory=Counter)  # by language
+    undated: int = 0  # results without a date
     superseded: int = 0
     rejects: Counter[str] = field(default_factory=Counter)
     tally: Counter[Any] = field(default_factory=Counter)  # the model's own counts
@@ -50,7 +51,7 @@ class RunStats:
     def merged(self, other: Self) -> Self:
         """The sum of the counts, with the samples cut back to their bounds."""
         highest, lowest, sample, rejects = (
-            _joined(getattr(self, name), getattr(other, name))
+            _concatenated(getattr(self, name), getattr(other, name))
             for name in ("highest", "lowest", "sample", "reject_examples")
         )
         if highest is not None:
@@ -66,6 +67,7 @@ class RunStats:
             self.score_column,
             self.results + other.results,
             self.labelled + other.labelled,
+            self.undated + other.undated,
             self.superseded + other.superseded,
             self.rejects + other.rejects,
             self.tally + other.tally,
@@ -73,11 +75,11 @@ class RunStats:
             highest,
             lowest,
             sample,
-            _joined(self.picked, other.picked),
+            _concatenated(self.picked, other.picked),
         )
 
 
-def _joined(*tables: pa.Table | None) -> pa.Table | None:
+def _concatenated(*tables: pa.Table | None) -> pa.Table | None:
     present = [table for table in tables if table is not None and table.num_rows]
     return pa.concat_tables(present) if present else None
 

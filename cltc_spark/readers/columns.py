@@ -9,12 +9,13 @@ from typing import Any, NamedTuple
 
 from cltc_spark.errors import UserError
 from cltc_spark.phrases import listed
-from cltc_spark.readers.records import FIELDS, Record, Reject, Schema
+from cltc_spark.readers.records import FIELDS, Record, Reject, Schema, Untyped
 from cltc_spark.readers.streams import TOO_LARGE
 from cltc_spark.text.decoding import decode
 from cltc_spark.text.pages import MAX_PAGE_BYTES
 
 CONTENT = ("text", "html")
+KEPT = "kept:"  # put before the name of a kept column, it makes a field of it
 HEADER_SEARCH_ROWS = 50
 _COLUMNS_SHOWN = 20
 
@@ -27,14 +28,14 @@ class Header(NamedTuple):
 
 def match_columns(names: Sequence[str], schema: Schema) -> dict[str, list[int]]:
     """For each field that the table has, the positions of the columns that answer to its name."""
-    folded = [_fold(name) for name in names]
+    folded = [folded_name(name) for name in names]
     content_is_mapped = any(field in schema.columns for field in CONTENT)
     matches = {}
-    for field in FIELDS:
-        mapped = schema.columns.get(field)
+    for field in (*FIELDS, *(KEPT + name for name in schema.kept)):
+        mapped = schema.columns.get(field) if field in FIELDS else field.removeprefix(KEPT)
         if field in CONTENT and content_is_mapped and mapped is None:
             continue
-        wanted = _fold(mapped or field)
+        wanted = folded_name(mapped or field)
         exact = [at for at, name in enumerate(names) if name == mapped]
         if positions := exact or [at for at, name in enumerate(folded) if name == wanted]:
             matches[field] = positions
@@ -54,6 +55,8 @@ def locate_columns(file: str, names: Sequence[str], schema: Schema) -> dict[str,
     if field := missing_field(matches, schema):
         if field in schema.columns:
             problem, mend = f"has no column {schema.columns[field]!r}", f"give one of them to {_option(field)}"
+        elif field.startswith(KEPT):
+            problem, mend = f"has no column {field.removeprefix(KEPT)!r}", "give one of them"
         else:
             options = " or ".join(map(_option, CONTENT if field == "text" else [field]))
             problem, mend = f"has no {field!r} column", f"name the right one with {options}"
@@ -61,6 +64,7 @@ def locate_columns(file: str, names: Sequence[str], schema: Schema) -> dict[str,
     for field, positions in matches.items():
         if len(positions) > 1:
             mend = schema.advice or f"rename one, or give the exact name to {_option(field)}"
+            field = field.replace(KEPT, "column ")
             raise UserError(
                 f"{file} has {len(positions)} columns that could be the {field} (columns found: {_listed(names)}): "
                 f"{mend}"
@@ -76,7 +80,7 @@ def find_header(rows: Sequence[list[str]], schema: Schema) -> Header:
     best, widest = Header([], 0, (0, 0)), 0
     for position, row in enumerate(rows):
         filled = sum(bool(cell.strip()) for cell in row)
-        named = len(match_columns(row, schema))
+        named = sum(field in FIELDS for field in match_columns(row, schema))
         if named == 1 and widest > 1 and filled <= widest:
             named = 0  # a value that happens to read "text" or "html"
         if named > best.fit[0] or (named == best.fit[0] and filled > widest and widest < 2):
@@ -85,12 +89,18 @@ def find_header(rows: Sequence[list[str]], schema: Schema) -> Header:
     return best
 
 
-def to_record(number: int, row: Any, columns: Mapping[str, Any], schema: Schema) -> Record | Reject:
-    """`columns` gives each field's key or position in `row`."""
+def to_record(
+    number: int, row: Any, columns: Mapping[str, Any], schema: Schema, *, is_typed: bool = True
+) -> Record | Reject:
+    """`columns` gives each field's key or position in `row`. A row that is not typed has only text, as in CSV."""
     fields: dict[str, Any] = {}
+    kept = {}
     problem = None
     for field, key in columns.items():
         value = row[key]
+        if field not in FIELDS:
+            kept[field.removeprefix(KEPT)] = value if is_typed else Untyped(value)
+            continue
         if type(value) is not str:
             if isinstance(value, list | dict) and value:
                 problem = problem or _nested_problem(field, value, schema)
@@ -99,7 +109,9 @@ def to_record(number: int, row: Any, columns: Mapping[str, Any], schema: Schema)
             problem = TOO_LARGE
         elif value and not value.isspace():
             fields[field] = value
-    return Reject(number, problem, fields.get("id")) if problem else Record(number, **fields)
+    if problem:
+        return Reject(number, problem, fields.get("id"), kept=kept or None)
+    return Record(number, **fields, kept=kept or None)
 
 
 def cell_text(value: object) -> str:
@@ -133,12 +145,13 @@ def _nested_problem(field: str, value: list[Any] | dict[Any, Any], schema: Schem
     return None
 
 
-def _fold(name: str) -> str:
+def folded_name(name: str) -> str:
+    """The same for every spelling of a column's name, such as "Pair ID" and "pair_id"."""
     return "_".join(name.replace("\ufeff", "").replace("-", " ").casefold().split())
 
 
 def _option(field: str) -> str:
-    return f"--{field.replace('_', '-')}-column"
+    return "--keep-columns" if field.startswith(KEPT) else f"--{field.replace('_', '-')}-column"
 
 
 def _listed(names: Sequence[str]) -> str:

@@ -28,7 +28,7 @@ def read(source: Source, schema: Schema) -> Iterator[Item]:
             return None
         if any(cell.strip() for cell in row[len(names) :]):
             return Reject(number, "more cells than the header")
-        return to_record(number, row + [""] * (len(names) - len(row)), columns, schema)
+        return to_record(number, row + [""] * (len(names) - len(row)), columns, schema, is_typed=False)
 
     return striped(source, numbered, convert)
 

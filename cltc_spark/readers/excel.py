@@ -13,7 +13,7 @@ from cltc_spark.readers.columns import (
     missing_field,
     to_record,
 )
-from cltc_spark.readers.records import Item, Schema, Skip, Source
+from cltc_spark.readers.records import Item, Schema, Skip, Source, Untyped
 from cltc_spark.readers.streams import Damaged
 from cltc_spark.readers.stripes import striped
 from cltc_spark.readers.watched import random_access
@@ -44,7 +44,7 @@ def _items(source: Source, schema: Schema) -> Iterator[tuple[int, Item]]:
             columns = locate_columns(source.name, header.names, schema)
             for at, (row, number) in enumerate(zip(itertools.chain(first, rows), numbers, strict=False)):
                 if at > header.position and row != header.names and any(map(str.strip, row)):
-                    yield number, to_record(number, row + [""] * (len(header.names) - len(row)), columns, schema)
+                    yield number, to_record(number, row + [Untyped()] * (len(header.names) - len(row)), columns, schema)
     if unfit and not has_table:
         locate_columns(source.name, max(unfit, key=lambda header: header.fit).names, schema)
     for _, number in zip(unfit, numbers, strict=False):

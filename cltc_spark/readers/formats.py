@@ -1,4 +1,4 @@
-"""Chooses a file's reader by its name, and says into how many shares to cut it."""
+"""Chooses a file's reader by its name, and says into how many splits to cut it."""
 
 import importlib
 import math
@@ -9,9 +9,9 @@ from types import ModuleType
 from cltc_spark.readers import single
 from cltc_spark.readers.records import Item, Reject, Schema, Skip, Source
 from cltc_spark.readers.streams import has_gzip_name
-from cltc_spark.readers.stripes import MAX_STRIPED_SHARES
+from cltc_spark.readers.stripes import MAX_STRIPED_SPLITS
 
-SHARE_BYTES = 16 << 20
+SPLIT_BYTES = 16 << 20
 _PACKING = 3  # text shrinks to about a third in gzip and Parquet
 
 
@@ -47,11 +47,11 @@ _TRAILER = re.compile(r"\?[^?]*=.*|(?<=\.css)\?.*|(?<=\.js)\?.*|(\.gz|\.gzip)?(\
 
 
 def read(source: Source, schema: Schema) -> Iterator[Item]:
-    """The items of one share of a file."""
+    """The items of one split of a file."""
     extension = extension_of(source.name)
     if extension in _TABLES or extension in _WEB_ARCHIVES:
         yield from _module(_TABLES.get(extension, "warc")).read(source, schema)
-    elif source.part:
+    elif source.split:
         return
     elif extension in _SKIPPED:
         yield Skip(_SKIPPED[extension])
@@ -71,16 +71,16 @@ def is_table(name: str) -> bool:
     return extension_of(name) in _TABLES
 
 
-def shares(name: str, size: int, cores: int) -> int:
+def split_count(name: str, size: int, cores: int) -> int:
     extension = extension_of(name)
     module = _TABLES.get(extension)
     if module is None and extension not in _WEB_ARCHIVES:
         return 1
     is_gzipped = has_gzip_name(name)
     plain_size = size * _PACKING if is_gzipped or module in ("parquet", "excel") else size
-    wanted = max(1, math.ceil(plain_size / SHARE_BYTES))
+    wanted = max(1, math.ceil(plain_size / SPLIT_BYTES))
     can_be_split = module in ("json_lines", "parquet") and not is_gzipped
-    return wanted if can_be_split else max(1, min(wanted, cores, MAX_STRIPED_SHARES))
+    return wanted if can_be_split else max(1, min(wanted, cores, MAX_STRIPED_SPLITS))
 
 
 def extension_of(name: str) -> str:

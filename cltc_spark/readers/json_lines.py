@@ -1,4 +1,4 @@
-"""JSON Lines. A plain file is shared by byte range: a line belongs to the share in which it starts."""
+"""JSON Lines. A plain file is split by byte range: a line belongs to the split in which it starts."""
 
 import io
 import itertools
@@ -8,7 +8,7 @@ from functools import cache
 
 from cltc_spark.readers import json_array
 from cltc_spark.readers.json_rows import JsonRows
-from cltc_spark.readers.records import Item, Schema, Source, Span
+from cltc_spark.readers.records import Item, LineCount, Schema, Source
 from cltc_spark.readers.streams import (
     CHUNK_BYTES,
     as_utf8,
@@ -35,7 +35,7 @@ def check(source: Source, schema: Schema) -> None:
 def read(source: Source, schema: Schema) -> Iterator[Item]:
     check(source, schema)
     texts, are_lines = _texts_from_start(source)
-    if are_lines and source.parts > 1 and not has_gzip_name(source.name) and not is_gzipped(source):
+    if are_lines and source.splits > 1 and not has_gzip_name(source.name) and not is_gzipped(source):
         encoding = "ascii" if next(stored_chunks(source), b"").isascii() else _file_encoding(source)
         if not encoding.startswith("utf-16"):  # in which a line feed's byte also occurs within letters
             return _read_range(source, schema, encoding)
@@ -55,7 +55,7 @@ def _file_encoding(source: Source) -> str:
 
 
 def _read_range(source: Source, schema: Schema, head_encoding: str) -> Iterator[Item]:
-    start, end = (source.size * part // source.parts for part in (source.part, source.part + 1))
+    start, end = (source.size * split // source.splits for split in (source.split, source.split + 1))
     origin = max(start - 1, 0)
     stream = buffered(stored_chunks(source, origin))
     if start:
@@ -74,7 +74,7 @@ def _read_range(source: Source, schema: Schema, head_encoding: str) -> Iterator[
         utf8 = line if is_utf8 or line is None else line.decode(head_encoding, "replace").encode()
         if (item := rows.convert(number, utf8)) is not None:
             yield item
-    yield Span(number)
+    yield LineCount(number)
 
 
 def _lines(stream: io.BufferedReader, end: float = float("inf")) -> Iterator[bytes | None]:

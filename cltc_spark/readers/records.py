@@ -2,20 +2,18 @@
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
-from typing import BinaryIO, Literal, NamedTuple
-
-FIELDS = ("id", "text", "html", "url", "title", "label", "lang", "pair_id")
+from typing import Any, BinaryIO, NamedTuple
 
 
 @dataclass(frozen=True)
 class Source:
-    """One of the `parts` shares of a file. Together the shares yield each of the file's records once."""
+    """One split of a file. Together the file's splits yield each of its records once."""
 
     name: str
     size: int
     open: Callable[[], BinaryIO]  # seekable, and still compressed if the file is
-    part: int = 0
-    parts: int = 1
+    split: int = 0
+    splits: int = 1
 
 
 @dataclass(frozen=True)
@@ -23,8 +21,13 @@ class Schema:
     """How a table's columns become fields."""
 
     columns: Mapping[str, str] = field(default_factory=dict)  # field -> the user's column name
-    needs: tuple[Literal["content", "id", "label"], ...] = ("content",)  # content is `text` or `html`
-    advice: str | None = None  # the mend for a wrong header, where the column options are none
+    needs: tuple[str, ...] = ("content",)  # the fields that a table must have; "content" is `text` or `html`
+    advice: str | None = None  # the mend for a wrong header, where no column option applies
+    kept: tuple[str, ...] = ()  # the user's own columns, which a record carries if its table has them
+
+
+class Untyped(str):
+    """A kept cell whose file gives it no type, as in CSV. It may spell a number, a truth value or a date."""
 
 
 class Record(NamedTuple):
@@ -39,7 +42,11 @@ class Record(NamedTuple):
     label: str | None = None
     lang: str | None = None
     pair_id: str | None = None
-    captured: int | None = None  # microseconds since 1970, for a capture in a web archive
+    captured: int | None = None  # microseconds since 1970, for a capture in a web archive; 0 if its date is unreadable
+    kept: dict[str, Any] | None = None  # cells by column: Python values, `Untyped` text or Arrow scalars
+
+
+FIELDS = tuple(name for name in Record._fields if name not in ("number", "captured", "kept"))  # those that are text
 
 
 class Reject(NamedTuple):
@@ -49,6 +56,7 @@ class Reject(NamedTuple):
     reason: str
     id: str | None = None
     damaged: bool = False
+    kept: dict[str, Any] | None = None
 
 
 class Skip(NamedTuple):
@@ -57,10 +65,10 @@ class Skip(NamedTuple):
     reason: str
 
 
-class Span(NamedTuple):
-    """Ends a share that numbers its lines from its own start: later shares' numbers follow on from `lines`."""
+class LineCount(NamedTuple):
+    """Ends a split that numbers its lines from its own start: later splits' numbers follow on from `lines`."""
 
     lines: int
 
 
-Item = Record | Reject | Skip | Span
+Item = Record | Reject | Skip | LineCount

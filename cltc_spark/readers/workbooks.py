@@ -9,6 +9,7 @@ from typing import Any
 import openpyxl
 
 from cltc_spark.readers.columns import cell_text
+from cltc_spark.readers.records import Untyped
 from cltc_spark.readers.streams import TOO_LARGE, Damaged
 from cltc_spark.readers.watched import WatchedFile
 
@@ -37,11 +38,12 @@ def _rows(file: WatchedFile, sheet: Any) -> Iterator[list[str]]:
 
 
 def _shown(cell: Any) -> str:
+    """A number, a truth value or a date is spelled as in CSV. Only a cell that the sheet holds as text is a `str`."""
     if cell.data_type == "e":  # such as #N/A
-        return ""
+        return Untyped()
     if isinstance(cell.value, str):
         return _ESCAPED_CONTROL.sub(lambda escape: chr(int(escape[1], 16)), cell.value)
     text = cell_text(cell.value)
     if text.isdigit() and set(cell.number_format) == {"0"}:  # 7 in the format 000 is the id 007
         return text.zfill(len(cell.number_format))
-    return text
+    return Untyped(text)

@@ -43,7 +43,7 @@ def test_ingested_documents_serve_as_input(cltc, classify, tmp_path, english, ch
 
 @pytest.mark.parametrize("name", ["big.jsonl", "big.jsonl.gz"])
 def test_one_large_file_is_shared_out_and_keeps_its_line_numbers(cltc, tmp_path, out, monkeypatch, name):
-    monkeypatch.setattr(formats, "SHARE_BYTES", 2000)
+    monkeypatch.setattr(formats, "SPLIT_BYTES", 2000)
     data = "".join(json.dumps({"text": f"line {number}"}) + "\n" for number in range(1, 801)).encode()
     path = tmp_path / name
     path.write_bytes(gzip.compress(data) if name.endswith(".gz") else data)

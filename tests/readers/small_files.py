@@ -8,7 +8,7 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 
 from cltc_spark.readers import formats
-from cltc_spark.readers.records import Record, Reject, Schema, Skip, Source, Span
+from cltc_spark.readers.records import LineCount, Record, Reject, Schema, Skip, Source
 
 CHINESE = "朱镕基在会议上说，今年的经济增长比去年更快，市场对此反应良好。"
 TRADITIONAL = "球隊在昨天的比賽中獲得勝利，教練對球員們的表現感到非常滿意。"
@@ -23,7 +23,7 @@ def read(name, data, parts=1, needs=("content",), **columns):
     numbered, skips, offset = [], [], 0
     for part in range(parts):
         for item in formats.read(source(name, data, part, parts), Schema(columns, needs)):
-            if isinstance(item, Span):
+            if isinstance(item, LineCount):
                 offset += item.lines
             elif isinstance(item, Skip):
                 skips.append(item)

@@ -4,7 +4,7 @@ import random
 import pytest
 from readers.small_files import CHINESE, TRADITIONAL, read, warc_response
 
-from cltc_spark.readers.formats import is_table, shares
+from cltc_spark.readers.formats import is_table, split_count
 from cltc_spark.readers.records import Record, Reject, Skip
 from cltc_spark.text.pages import MAX_PAGE_BYTES
 
@@ -64,4 +64,4 @@ def test_is_table():
     ],
 )
 def test_shares(name, size, cores, expected):
-    assert shares(name, size, cores) == expected
+    assert split_count(name, size, cores) == expected

@@ -20,13 +20,13 @@ _SHARE_OF_FREE_SPACE = 0.25
 _STORAGE = Storage()
 
 
-class RecentBlocks:
-    """Those of one batch, each under the number of its first row."""
+class FrameCache:
+    """The blocks of some rows of a DataFrame, each under the place of its first row."""
 
-    def __init__(self, batch: pa.RecordBatch, text: TextSettings) -> None:
+    def __init__(self, rows: pa.RecordBatch, text: TextSettings) -> None:
         digest, scratch = xxhash.xxh3_128(repr(text).encode()), worker_scratch()
-        digest.update(batch.schema.serialize())
-        digest.update(batch.serialize())
+        digest.update(rows.schema.serialize())
+        digest.update(rows.serialize())
         self._folder, self._name = scratch and f"{scratch}/cltc-blocks", digest.hexdigest()
 
     def find(self, row: int) -> Block | None:

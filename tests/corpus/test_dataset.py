@@ -2,8 +2,8 @@ from contextlib import ExitStack
 
 import pytest
 
-from cltc_spark.api.frames import placed_parts
 from cltc_spark.corpus.corpus import Corpus
+from cltc_spark.corpus.frames import frame_batches
 from cltc_spark.maths.rows import InMemory, sample_of
 from cltc_spark.readers.records import Schema
 from cltc_spark.text.settings import TextSettings
@@ -19,8 +19,8 @@ def dataset(spark):
     texts = [(f"{word} football" if number < USABLE else word, "en") for number, word in enumerate(words)]
     frame, text = spark.createDataFrame(texts, "text string, lang string"), TextSettings()
     with ExitStack() as cleanup:
-        corpus = Corpus(placed_parts(frame, Schema(), text, cleanup), text, cleanup)
-        yield corpus.prepare(VocabularyRule(1), None).input
+        corpus = Corpus(frame_batches(frame, Schema(), text, cleanup), text, cleanup)
+        yield corpus.encode(VocabularyRule(1), None).input
 
 
 @pytest.mark.parametrize(("size", "is_whole"), [(20, False), (USABLE - 1, False), (USABLE, True), (500, True)])

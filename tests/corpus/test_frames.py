@@ -5,7 +5,7 @@ from types import SimpleNamespace
 import pyarrow as pa
 import pytest
 
-from cltc_spark.corpus import batches, recent
+from cltc_spark.corpus import frame_cache, frames
 from cltc_spark.ingest import segmenting
 from cltc_spark.readers.records import Schema
 from cltc_spark.text.settings import TextSettings
@@ -25,7 +25,7 @@ def segmented_rows(monkeypatch, tmp_path):
     def run(batch, keep=False, **settings):
         seen.clear()
         words = []
-        for start, block in batches.segmented(batch, TextSettings(**settings), keep=keep):
+        for start, block in frames.segmented(batch, TextSettings(**settings), keep=keep):
             assert start == len(words)
             words += [sorted(block.take([at]).words["term"].to_pylist()) for at in range(len(block))]
         return words, len(seen)
@@ -52,7 +52,7 @@ def test_old_blocks_go_and_a_full_disk_takes_no_more(segmented_rows, tmp_path, m
     segmented_rows(BATCH, keep=True)
     old = set(tmp_path.glob("*/*"))
     for path in old:
-        os.utime(path, (0, path.stat().st_mtime - recent.KEPT_SECONDS - 1))
+        os.utime(path, (0, path.stat().st_mtime - frame_cache.KEPT_SECONDS - 1))
     monkeypatch.setattr(shutil, "disk_usage", lambda folder: SimpleNamespace(free=1000))
     assert len(segmented_rows(BATCH[1:], keep=True)[0]) == 4
     [kept] = tmp_path.glob("*/*")
@@ -64,7 +64,7 @@ def test_labels_stay_with_their_rows(segmented_rows):
     batch = pa.record_batch({"text": TEXTS, "label": labels, "pair_id": [1, 1, None, None, 2]})
     found = [
         (row["number"], role, row["label"], row["pair_id"], row["reason"])
-        for role, block in batches.by_role(batch, Schema(needs=("content", "label")), TextSettings(), 10)
+        for role, block in frames.by_role(batch, Schema(needs=("content", "label")), TextSettings(), 10)
         for row in block.records.to_pylist()
     ]
     assert found == [

@@ -1,0 +1,55 @@
+"""The files that a job's options name: listed, and checked as far as that can be done before Spark starts."""
+
+from functools import partial
+
+from cltc_spark.commands.gold import Gold
+from cltc_spark.ingest.headers import check_tables, fit_columns, require_column
+from cltc_spark.ingest.listing import Listing, list_files
+from cltc_spark.ingest.manifests import ReadConfig
+from cltc_spark.ingest.roles import INPUT, LABELLED
+from cltc_spark.ingest.tasks import schema_for
+from cltc_spark.output.folder import OutputFolder
+from cltc_spark.settings import InputRunOptions, RunOptions
+from cltc_spark.storage import Storage
+from cltc_spark.text.settings import TextSettings
+
+_GOLD = "gold"
+
+
+class Inputs:
+    def __init__(self, storage: Storage, options: RunOptions, input_option: str, output: OutputFolder) -> None:
+        """`input_option` is the option that names the documents which need no label."""
+        self._options = options
+        self.listings = {  # by role
+            role: list_files(storage, f"--{name}", given)
+            for role, name in {LABELLED: LABELLED, INPUT: input_option, _GOLD: _GOLD}.items()
+            if (given := getattr(options, name, ()))
+        }
+        output.check_apart_from([path for listing in self.listings.values() for path in listing.reached])
+        self._columns = fit_columns(storage, self.listings, options.columns)
+        gold = self.listings.pop(_GOLD, None)
+        self.gold = Gold.read(storage, gold, self._columns[_GOLD]) if gold else None
+        for role, listing in self.listings.items():
+            check_tables(storage, listing, partial(schema_for, role, self._columns[role]))
+        if isinstance(options, InputRunOptions):
+            require = partial(
+                require_column, storage, self.listings[INPUT], partial(schema_for, INPUT, self._columns[INPUT])
+            )
+            for name in options.kept_columns:
+                require("--keep-columns", name)
+            if options.date_column:
+                require("--date-column", options.date_column)
+
+    def to_read(self, text: TextSettings, keep_text: bool) -> list[tuple[ReadConfig, Listing]]:
+        return [(self._config(role, text, keep_text), listing) for role, listing in self.listings.items()]
+
+    def folder_labels(self) -> list[str]:
+        return sorted({file.folder_label for file in self.listings[INPUT].files if file.folder_label})
+
+    def _config(self, role: str, text: TextSettings, keep_text: bool) -> ReadConfig:
+        options, columns = self._options, self._columns[role]
+        if role == INPUT and isinstance(options, InputRunOptions):
+            return ReadConfig(
+                role, text, columns, keep_text, options.kept_columns, options.date_column, options.date_order
+            )
+        return ReadConfig(role, text, columns, keep_text)

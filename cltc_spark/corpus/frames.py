@@ -1,0 +1,121 @@
+"""A DataFrame's rows as batches."""
+
+import re
+from collections.abc import Iterable, Iterator
+from contextlib import ExitStack
+from dataclasses import replace
+from functools import partial
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+from pyspark import RDD, StorageLevel
+from pyspark.sql import DataFrame
+
+from cltc_spark.corpus.batch import Batch, BatchHandle
+from cltc_spark.corpus.frame_cache import FrameCache
+from cltc_spark.corpus.partitions import partition_count
+from cltc_spark.engine.jobs import delivered
+from cltc_spark.errors import UserError
+from cltc_spark.ingest.blocks import Block
+from cltc_spark.ingest.roles import INPUT, LABELLED
+from cltc_spark.ingest.segmenting import segment
+from cltc_spark.maths.rows import add
+from cltc_spark.maths.tables import with_columns
+from cltc_spark.readers.columns import locate_columns, to_record
+from cltc_spark.readers.records import Record, Reject, Schema
+from cltc_spark.text.settings import TextSettings
+
+FRAME_NAME = "the DataFrame"  # in messages
+TEXT_FIELDS = ("text", "html", "title", "lang")  # all that a row's words depend on
+
+
+def frame_batches(
+    frame: DataFrame, schema: Schema, text: TextSettings, cleanup: ExitStack
+) -> RDD[tuple[int, BatchHandle]]:
+    """Each with its partition, and in it. If the schema needs labels, the rows that have one are labelled documents."""
+    positions, cores = field_positions(frame, schema), frame.sparkSession.sparkContext.defaultParallelism
+
+    def to_blocks(tables: Iterable[pa.RecordBatch]) -> Iterator[pa.RecordBatch]:
+        rows_before = 0
+        for rows in tables:
+            for role, block in by_role(rows, schema, text, rows_before):
+                yield pa.record_batch({"role": [role], "block": [block.to_bytes().to_pybytes()]})
+            rows_before += rows.num_rows
+
+    fields = with_plain_names(frame).select(*(f"_{position}" for position in positions.values())).toDF(*positions)
+    if fields.rdd.getNumPartitions() < cores:
+        fields = fields.repartition(cores)
+    blocks = fields.mapInArrow(to_blocks, "role string, block binary").rdd.persist(StorageLevel.DISK_ONLY)
+    cleanup.callback(blocks.unpersist)
+    count, total_bytes = blocks.map(lambda row: (1, len(row.block))).fold((0, 0), add)
+    partitions = partition_count(total_bytes, count, cores)
+
+    def to_handles(rank: int, rows: Iterable[tuple[str, bytearray]]) -> Iterator[tuple[int, BatchHandle]]:
+        for place, (role, block) in enumerate(rows):
+            handle = BatchHandle(role, rank * count + place, partial(_load, role, bytes(block), rank))
+            yield (rank + place) % partitions, handle
+
+    return delivered(blocks.mapPartitionsWithIndex(to_handles), partitions)
+
+
+def field_positions(frame: DataFrame, schema: Schema) -> dict[str, int]:
+    """The columns to read. Ids are not, as every row is answered where it stands."""
+    unread = {"id", "url"} if "label" in schema.needs else {"id", "url", "label"}
+    try:
+        positions = locate_columns(FRAME_NAME, frame.columns, schema)
+    except UserError as error:  # it names the command's options
+        raise UserError(re.sub(r"--([a-z-]+)", lambda found: found[1].replace("-", "_"), str(error))) from None
+    return {field: position for field, position in positions.items() if field not in unread}
+
+
+def with_plain_names(frame: DataFrame) -> DataFrame:
+    """_0, _1 and so on. Users' column names may repeat or hold dots, which Spark would misread."""
+    return frame.toDF(*(f"_{position}" for position in range(len(frame.columns))))
+
+
+def segmented(rows: pa.RecordBatch, text: TextSettings, *, keep: bool) -> Iterator[tuple[int, Block]]:
+    """Blocks that together have every row, each with its first row's place. Columns are named after their fields."""
+    rows = rows.select([name for name in TEXT_FIELDS if name in rows.schema.names])
+    cache, done = FrameCache(rows, text), 0
+    while done < len(rows) and (found := cache.find(done)) is not None:
+        yield done, found
+        done += len(found)
+    for block in segment(((0, item) for item in _items(rows[done:], Schema())), text):
+        if keep:
+            cache.keep(done, block)
+        yield done, block
+        done += len(block)
+
+
+def by_role(rows: pa.RecordBatch, schema: Schema, text: TextSettings, rows_before: int) -> Iterator[tuple[str, Block]]:
+    """The rows that have a label are the labelled documents."""
+    others = rows.select([name for name in rows.schema.names if name not in TEXT_FIELDS])
+    for start, block in segmented(rows, text, keep=True):
+        block = _with_fields(block, others[start : start + len(block)], schema, rows_before + start)
+        has_label = np.asarray(block.records["label"].is_valid())
+        for role, chosen in ((LABELLED, has_label), (INPUT, ~has_label)):
+            if chosen.any():
+                yield role, block if chosen.all() else block.take(np.flatnonzero(chosen))
+
+
+def _load(role: str, data: bytes, rank: int) -> Batch:
+    block = Block.from_bytes(data)
+    return Batch.of(role, block, rank=np.full(len(block), rank))
+
+
+def _with_fields(block: Block, fields: pa.RecordBatch, schema: Schema, rows_before: int) -> Block:
+    """Adds the fields that the words do not depend on, which the cache leaves out."""
+    records, items = block.records, list(_items(fields, schema))
+    columns = {"number": np.arange(len(block)) + rows_before + 1}
+    if items:
+        for name in (*fields.schema.names, "reason"):
+            given = pa.array([getattr(item, name, None) for item in items], pa.string())
+            columns[name] = pc.coalesce(records[name].combine_chunks(), given)
+    return replace(block, records=with_columns(records, **columns))
+
+
+def _items(rows: pa.RecordBatch, schema: Schema) -> Iterator[Record | Reject]:
+    places = {field: place for place, field in enumerate(rows.schema.names)}
+    cells = zip(*(column.to_pylist() for column in rows.columns), strict=True)
+    return (to_record(0, row, places, schema) for row in cells)
