@@ -131,7 +131,7 @@ def _totals(items: Iterable[_Totals]) -> _Totals:
 
 
 def _bounded(documents: DocumentCounts) -> DocumentCounts:
-    """Enough to tell that there are too many labels, even if a column of ids was given as the labels."""
+    """Drops the labels past a bound, as a column of ids may have been given as the labels. Too many still remain."""
     labelled = [key for key in documents if key[2] is not None]
     for key in labelled[100 * MAX_CLASSES :]:
         del documents[key]

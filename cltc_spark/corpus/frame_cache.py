@@ -42,7 +42,7 @@ class FrameCache:
 
 
 def _has_room(folder: str) -> bool:
-    """Once the old blocks are deleted."""
+    """Deletes the old blocks, and says whether the rest leave room for another."""
     files, used = _STORAGE.of(folder), 0
     for entry in files.children(folder):
         if entry.modified < time.time() - KEPT_SECONDS:

@@ -2,6 +2,7 @@
 
 import contextlib
 import functools
+import math
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import Any, TypeVar
 
@@ -26,7 +27,7 @@ def broadcast(spark: SparkContext, value: T) -> Iterator[Broadcast[T]]:
 
 
 def run_each(spark: SparkContext, run: Callable[[T], Result], tasks: Sequence[T]) -> list[Result]:
-    """One Spark task for each."""
+    """Runs each task as a Spark task of its own, and raises the first UserError among them."""
 
     def attempt(task: T) -> Result | UserError:
         try:
@@ -53,14 +54,14 @@ def tree_reduce(values: RDD[T], combine: Callable[[T, T], T]) -> T:
     partial = values.mapPartitions(fold)
     while (partitions := partial.getNumPartitions()) > _FAN_IN:
         addressed = partial.mapPartitionsWithIndex(lambda index, items: ((index // _FAN_IN, item) for item in items))
-        partial = exchange(addressed, -(-partitions // _FAN_IN)).mapPartitions(fold)
+        partial = exchange(addressed, math.ceil(partitions / _FAN_IN)).mapPartitions(fold)
     return functools.reduce(combine, partial.collect())
 
 
 def exchange(messages: RDD[tuple[int, T]], partitions: int) -> RDD[T]:
     """Delivers each message to the partition that it names."""
-    stays = partitions == messages.getNumPartitions() == 1
-    return (messages if stays else delivered(messages, partitions)).values()
+    is_there = partitions == messages.getNumPartitions() == 1  # saves a small input the cost of a shuffle
+    return (messages if is_there else delivered(messages, partitions)).values()
 
 
 def delivered(messages: RDD[tuple[int, T]], partitions: int) -> RDD[tuple[int, T]]:

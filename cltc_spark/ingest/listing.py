@@ -66,7 +66,7 @@ def list_files(storage: Storage, option: str, paths: Sequence[str]) -> Listing:
                 found += 1
                 if identity not in seen:  # paths may overlap
                     seen.add(identity)
-                    files.append(InputFile(entry.path, entry.size, entry.version, _label(root, entry.path)))
+                    files.append(InputFile(entry.path, entry.size, entry.version, _folder_label(root, entry.path)))
         if not found:
             raise UserError(f"{option} {given} holds no files: check the path, and that its disk is mounted")
         listing.files_by_path[path] = found
@@ -75,6 +75,7 @@ def list_files(storage: Storage, option: str, paths: Sequence[str]) -> Listing:
 
 
 def _with_incidental_tables(files: list[InputFile]) -> list[InputFile]:
+    """Marks the tables that are few among other files, and smaller than those together."""
     is_table = [formats.is_table(file.path) for file in files]
     if not 0 < 2 * sum(is_table) < len(files):
         return files
@@ -126,7 +127,8 @@ def _walk(
             yield from _walk(system, child, f"{real_path}/{child.name}", listing, (*above, real_path))
 
 
-def _label(root: str, path: str) -> str | None:
+def _folder_label(root: str, path: str) -> str | None:
+    """The value of a `label=` folder below the root, or else the name of the first folder."""
     folders = path.removeprefix(root).strip("/").split("/")[:-1] if is_within(path, root) else []
     for folder in folders:
         if (partition := _partition(folder)) and partition[0] == "label":

@@ -32,7 +32,7 @@ class Model(Protocol):
         """One row for each document, with a null answer for one that it knows nothing about. `rows` may be empty."""
 
     def tally(self, answers: pa.Table) -> Counter[Any]:
-        """Bounded counts over a block's answers, which are summed for the summary and the report."""
+        """Bounded counts over a batch's answers, which are summed for the summary and the report."""
 
     def abridged(self, answers: pa.Table) -> pa.Table:
         """The answers as the driver gets them in samples: without any column that grows with the width."""

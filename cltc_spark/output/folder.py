@@ -193,6 +193,6 @@ class OutputFolder:
         return [entry for entry in self._files.children(f"{self.path}/runs") if _RUN_ID.fullmatch(entry.name)]
 
     def _was_edited(self, run: str) -> bool:
-        """A form that was filled in where it lies is the user's work."""
+        """Whether the user filled in the run's review.csv or glossary.csv in place."""
         record, *forms = (self._files.stat(f"{run}/{name}") for name in ("run.json", *FORMS))
         return any(form and record and form.modified > record.modified for form in forms)
