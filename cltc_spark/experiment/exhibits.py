@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from cltc_spark.experiment import plots
+from cltc_spark.experiment.plots import direction, grid, learning_curves
 from cltc_spark.experiment.tables import distinct, select
 from cltc_spark.experiment.tasks import Results
 from cltc_spark.phrases import plural
@@ -19,11 +19,11 @@ _ORDER = (*CLASSIFY_METHODS, "mt-words", "mt-supplied")
 def classification_exhibit(means: Results) -> Exhibit:
     whole = select(means, training_share=1.0, input_share=1.0)
     directions = [select(whole, source=source) for source in distinct(whole, "source")]
-    table = [["method", *(plots.direction(rows[0]) for rows in directions)]]
+    table = [["method", *(direction(rows[0]) for rows in directions)]]
     for method in sorted(distinct(whole, "method"), key=_ORDER.index):
         table.append([method, *(_mean(select(rows, method=method)) for rows in directions)])
     figures = [
-        Plot(f"{name}-by-{varied}-size.svg", f"{caption}, by {varied} size", plots.curves(means, methods, varied))
+        Plot(f"{name}-by-{varied}-size.svg", f"{caption}, by {varied} size", learning_curves(means, methods, varied))
         for name, (caption, methods) in _FIGURES.items()
         for varied in ("training", "input")
     ]
@@ -44,7 +44,7 @@ def clustering_exhibit(cells: Results) -> Exhibit:
         "Each text keeps its s best words. cltc clusters those, and Lan and Huang's cltc-lsa first reduces them to "
         "k dimensions. There is one cluster for each class, and the labels serve only to score."
     )
-    figure = Plot("grid.svg", "Precision, recall and F-measure over the grid", plots.grid(cells))
+    figure = Plot("grid.svg", "Precision, recall and F-measure over the grid", grid(cells))
     return Exhibit("clustering", "Clustering: F-measure", about, table, [figure])
 
 

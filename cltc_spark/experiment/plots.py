@@ -1,99 +1,65 @@
-"""The papers' figures as SVG. Text stays text, so it can be edited, and is drawn in the viewer's fonts."""
+"""The papers' figures as SVG."""
 
-import io
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import Any
-
-import matplotlib
-from matplotlib.figure import Figure
 
 from cltc_spark.experiment.tables import distinct, select
 from cltc_spark.experiment.tasks import Results
-from cltc_spark.report.display import language_name
-from cltc_spark.report.summary import MEASURES
+from cltc_spark.report.display import MEASURES, language_name
+from cltc_spark.report.line_chart import BASELINE, Panel, Point, Series, line_chart, style
 
-_STYLE: Any = {
-    "svg.fonttype": "none",
-    "svg.hashsalt": "cltc",  # the same results give the same bytes
-    "font.size": 9,
-    "font.sans-serif": ["Arial", "Helvetica", "Liberation Sans", "DejaVu Sans"],
-    "axes.titlesize": 10,
-    "axes.spines.top": False,
-    "axes.spines.right": False,
-    "axes.grid": True,
-    "grid.color": "#e6e6e6",
-    "legend.frameon": False,
-    "lines.markersize": 4.5,
-    "lines.linewidth": 1.2,
-}
-# Okabe and Ito's colours, each with a marker of its own for print.
-_COLOURS = ("#0072b2", "#d55e00", "#009e73", "#cc79a7", "#e69f00", "#56b4e9", "#555555")
-_MARKERS = "os^Dv<>"
-_WIDTH = 7.0  # inches: a page's text
-_AXES = {
-    "training": ("input_share", "Training set used"),
-    "input": ("training_share", "Input used"),
-}
+_DODGE = 0.035  # of the distance between ticks: methods are drawn side by side, so that their error bars all show
 
 
-@matplotlib.rc_context(_STYLE)
-def curves(means: Results, methods: Sequence[str], varied: str) -> bytes:
-    """F1 in both directions, as the `varied` set ("training" or "input") grows and the other is whole."""
-    whole, axis = _AXES[varied]
-    means = select(means, **{whole: 1.0})
-    figure = Figure(figsize=(_WIDTH, 5.4), layout="constrained")
-    panels = figure.subplots(2, 2, sharex="col", sharey=True)
-    for column, source in zip(panels.T, distinct(means, "source"), strict=True):
-        rows = sorted(select(means, source=source), key=lambda row: row[f"{varied}_share"])
-        for panel, measure in zip(column, ("micro_f1", "macro_f1"), strict=True):
-            for place, method in enumerate(methods):
-                if points := select(rows, method=method):
-                    # Side by side, or the error bars would hide one another.
-                    steps = [step + 0.035 * (place - (len(methods) - 1) / 2) for step in range(len(points))]
-                    values, deviations = ([point[name] or 0 for point in points] for name in (measure, f"{measure}_sd"))
-                    panel.errorbar(steps, values, deviations, label=method, elinewidth=0.7, capsize=1.5, **_look(place))
-            if panel in panels[:, 0]:
-                panel.set_ylabel(MEASURES[measure])
-        sizes = select(rows, method="r-d1")
-        ticks = [f"{row[f'{varied}_share'] * 100:g}%\n({row[f'{varied}_documents']:,.0f})" for row in sizes]
-        column[0].set_title(direction(rows[0]))
-        column[1].set_xticks(range(len(ticks)), ticks)
-        column[1].set_xlabel(f"{axis} (documents)")
-    low, high = panels[0, 0].get_ylim()
-    panels[0, 0].set_ylim(max(low, -0.01), min(high, 1.01))
-    return _finished(figure)
+def learning_curves(means: Results, methods: Sequence[str], varied: str) -> bytes:
+    """Micro and macro F1 in both directions, as the `varied` set ("training" or "input") grows and the other is whole.
+
+    `means` are the rows of the `classification` table. The sizes are evenly spaced along the x axis.
+    """
+    whole = select(means, input_share=1.0) if varied == "training" else select(means, training_share=1.0)
+    directions = [select(whole, source=source) for source in distinct(whole, "source")]
+    panels = [
+        [_learning_panel(rows, methods, varied, measure) for rows in directions] for measure in ("micro_f1", "macro_f1")
+    ]
+    return line_chart(panels, panel_height=144)
 
 
-@matplotlib.rc_context(_STYLE)
-def grid(cells: Results) -> bytes:
-    figure = Figure(figsize=(_WIDTH, 2.9), layout="constrained")
-    panels = figure.subplots(1, 3, sharey=True)
-    for panel, measure in zip(panels, ("precision", "recall", "f_measure"), strict=True):
-        for place, k in enumerate(distinct(cells, "dimensions")):
-            points = select(cells, dimensions=k)
-            look = (
-                _look(place - 1) | {"label": f"cltc-lsa, k = {k}"} if k else _look(-1) | {"label": "cltc", "ls": "--"}
-            )
-            panel.plot([point["top_words"] for point in points], [point[measure] for point in points], **look)
-        panel.set_title(MEASURES[measure].capitalize())
-        panel.set_xticks(distinct(cells, "top_words"))
-        panel.set_xlabel("Words kept of each text, s")
-    return _finished(figure)
-
-
-def direction(row: dict[str, Any]) -> str:
-    return f"{language_name(row['source'])} → {language_name(row['target'])}"
-
-
-def _look(place: int) -> dict[str, Any]:
-    return {"color": _COLOURS[place % len(_COLOURS)], "marker": _MARKERS[place % len(_MARKERS)]}
-
-
-def _finished(figure: Figure) -> bytes:
-    lines = {
-        label: line for panel in figure.axes for line, label in zip(*panel.get_legend_handles_labels(), strict=True)
+def _learning_panel(rows: Results, methods: Sequence[str], varied: str, measure: str) -> Panel:
+    share = f"{varied}_share"
+    rows = sorted(rows, key=lambda row: row[share])
+    shares = distinct(rows, share)
+    series = []
+    for index, method in enumerate(methods):
+        offset = _DODGE * (index - (len(methods) - 1) / 2)
+        points = [
+            Point(shares.index(row[share]) + offset, row[measure], row[f"{measure}_sd"] or 0)
+            for row in select(rows, method=method)
+        ]
+        series.append(Series(method, style(index), points))
+    ticks: dict[float, list[str]] = {
+        shares.index(row[share]): [f"{row[share] * 100:g}%", f"({row[f'{varied}_documents']:,.0f})"]
+        for row in select(rows, method="r-d1")  # `mono` trains on a set of another size
     }
-    figure.legend(lines.values(), lines.keys(), loc="outside lower center", ncols=min(len(lines), 6), columnspacing=1.2)
-    file = io.BytesIO()
-    figure.savefig(file, format="svg", metadata={"Date": None})
-    return file.getvalue()
+    x_label = "Training set used (documents)" if varied == "training" else "Input used (documents)"
+    return Panel(direction(rows[0]), x_label, MEASURES[measure], ticks, series)
+
+
+def grid(cells: Results) -> bytes:
+    """Precision, recall and F-measure against s, with a line for each k. `cells` are the `clustering` table's rows."""
+    panels = [_grid_panel(cells, measure) for measure in ("precision", "recall", "f_measure")]
+    return line_chart([panels], panel_height=132)
+
+
+def _grid_panel(cells: Results, measure: str) -> Panel:
+    def points(k: int | None) -> list[Point]:
+        return [Point(cell["top_words"], cell[measure]) for cell in select(cells, dimensions=k)]
+
+    series = [Series("cltc", BASELINE, points(None))]
+    for index, k in enumerate(distinct(select(cells, method="cltc-lsa"), "dimensions")):
+        series.append(Series(f"cltc-lsa, k = {k}", style(index), points(k)))
+    ticks = {s: [str(s)] for s in distinct(cells, "top_words")}
+    return Panel(MEASURES[measure].capitalize(), "Words kept of each text, s", "", ticks, series)
+
+
+def direction(row: Mapping[str, Any]) -> str:
+    return f"{language_name(row['source'])} → {language_name(row['target'])}"

@@ -10,16 +10,18 @@ from cltc_spark.models.protocol import Model
 from cltc_spark.output.record import RunRecord
 from cltc_spark.output.stats import RunStats
 from cltc_spark.report import charts
+from cltc_spark.report.display import MEASURES
 from cltc_spark.report.examples import examples
 from cltc_spark.report.groups import Group, groups_of, has_topics
-from cltc_spark.report.summary import MEASURES
 from cltc_spark.report.topic_map import topic_map
 
 _MOST_LISTED, _MOST_DETAILED, _MOST_CONFUSED = 200, 40, 25
 _SHADES = 5
 
 
-def answer_sections(record: RunRecord, stats: RunStats, model: Model) -> dict[str, Any]:
+def answer_sections(record: RunRecord, stats: RunStats, model: Model | None) -> dict[str, Any]:
+    if model is None:
+        return {"groups": [], "gold": None}
     groups = groups_of(stats, model)
     detailed, topics = groups[:_MOST_DETAILED], has_topics(model)
     return {
@@ -37,10 +39,10 @@ def answer_sections(record: RunRecord, stats: RunStats, model: Model) -> dict[st
 
 def _bar_lengths(group: Group, largest: int) -> tuple[str, str]:
     """Of all the group's documents, and of those in the first language."""
-    return charts.length(group.size / largest), charts.length(next(iter(group.languages.values())) / largest)
+    return charts.bar_width(group.size, largest), charts.bar_width(next(iter(group.languages.values())), largest)
 
 
-def _confidence(stats: RunStats) -> charts.Columns | None:
+def _confidence(stats: RunStats) -> charts.ColumnChart | None:
     from cltc_spark.classify.model import CONFIDENCE_BINS  # not for the jobs that have no classifier
 
     width = 100 // CONFIDENCE_BINS

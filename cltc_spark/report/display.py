@@ -6,11 +6,19 @@ from urllib.parse import urlsplit
 
 from markupsafe import Markup, escape
 
-from cltc_spark.report.summary import CONTROL
-
 LONGEST_LABEL = 60
 _LONGEST_TEXT = 500
 LONGEST_LINK = 2000  # bytes in the page
+CONTROL = re.compile("[\x00-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")  # control and text-direction characters
+MEASURES = {
+    "micro_f1": "micro F1",
+    "macro_f1": "macro F1",
+    "precision": "precision",
+    "recall": "recall",
+    "f_measure": "F-measure",
+    "nmi": "NMI",
+    "ari": "ARI",
+}
 _CREDENTIALS = re.compile(r"(?<=://)[^/?#\s]*@")
 _LANGUAGES = {
     "ar": "Arabic",

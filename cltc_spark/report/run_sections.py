@@ -55,7 +55,7 @@ def _missing_words(lexicon: LexiconCoverage | None) -> dict[str, list[MissingWor
     }
 
 
-def _progress(convergence: Convergence | None) -> tuple[str, charts.Columns | None] | None:
+def _progress(convergence: Convergence | None) -> tuple[str, charts.ColumnChart | None] | None:
     """Each method records its own measure of a round."""
     history = convergence["history"] if convergence else []
     for measure, caption in _PROGRESS.items():
@@ -64,7 +64,7 @@ def _progress(convergence: Convergence | None) -> tuple[str, charts.Columns | No
     return None
 
 
-def _count_scores(count: ClusterCount | None) -> charts.Columns | None:
+def _count_scores(count: ClusterCount | None) -> charts.ColumnChart | None:
     if count is None:
         return None
     return charts.columns([(str(tried["clusters"]), tried["score"]) for tried in count["scores"]], str(count["chosen"]))

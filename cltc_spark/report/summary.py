@@ -1,6 +1,5 @@
 """A run's closing summary and an evaluation, as text for a terminal."""
 
-import re
 import unicodedata
 from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
@@ -8,22 +7,13 @@ from typing import Any
 from cltc_spark.models.summary import Convergence
 from cltc_spark.output.record import Changes, RunRecord
 from cltc_spark.phrases import listed, plural
+from cltc_spark.report.display import CONTROL, MEASURES
 from cltc_spark.report.exhibits import Exhibit
 from cltc_spark.storage.pointer import REVIEW
 
 _SHOWN, _SHOWN_PAIRS = 20, 5
 _WIDEST_MATRIX = 120  # columns of a terminal
 _NOTABLE_CHANGE = 0.005
-CONTROL = re.compile("[\x00-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
-MEASURES = {
-    "micro_f1": "micro F1",
-    "macro_f1": "macro F1",
-    "precision": "precision",
-    "recall": "recall",
-    "f_measure": "F-measure",
-    "nmi": "NMI",
-    "ari": "ARI",
-}
 
 
 def summary(record: RunRecord, output: str, exhibits: Sequence[Exhibit] = ()) -> str:

@@ -13,6 +13,7 @@ from corpora import TOPICS, documents, record_of, rows, write_lines
 import cltc_spark
 from cltc_spark.commands import experiment
 from cltc_spark.experiment.classification import Classification, Trial
+from cltc_spark.experiment.exhibits import classification_exhibit, clustering_exhibit
 from cltc_spark.experiment.tables import select
 from cltc_spark.settings import ExperimentJob
 from cltc_spark.text.tokens import hash_of
@@ -140,6 +141,13 @@ def test_the_report_shows_every_plot_and_their_text_is_text(finished):
     assert all(base64.b64encode(plot.read_bytes()).decode() in page for plot in plots)
     drawn = ElementTree.parse(finished.out / "plots/methods-by-training-size.svg")
     assert {"English → Chinese", "default", "r-em1", "clmt-em1", "mono", "(18)"} <= set(drawn.getroot().itertext())
+
+
+def test_the_stored_results_give_the_same_plots_again(finished):
+    means, cells = rows(finished.out / "classification"), rows(finished.out / "clustering")
+    plots = [*classification_exhibit(means).plots, *clustering_exhibit(cells).plots]
+    stored = {path.name: path.read_bytes() for path in (finished.out / "plots").iterdir()}
+    assert {plot.name: plot.svg for plot in plots} == stored
 
 
 def test_one_part_alone_on_a_sample(cltc, lexicon, tmp_path):

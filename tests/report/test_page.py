@@ -58,7 +58,12 @@ def page(documents, words=STRONGEST, rejects=(), previous=None, **fields):
         "table": model.table,
         "run": "20300102T030405Z-abcdef",
         "started": "2030-01-02T03:04:05+00:00",
-        "settings": {"method": "default", "input": ["s3a://crawl/pages?token=SECRET"], "output": "/results/here"},
+        "settings": {
+            "method": "default",
+            "max_rounds": 2,
+            "input": ["s3a://crawl/pages?token=SECRET"],
+            "output": "/results/here",
+        },
         "versions": {"spark": "4.0"},
         "timings": {"Reading": 3.0, "Training": 1.0, "total": 4.2},
         "documents": len(documents),
@@ -73,7 +78,7 @@ def page(documents, words=STRONGEST, rejects=(), previous=None, **fields):
     }
     record = RunRecord(**record)
     record.changes = changes_since(previous and RunRecord(job=job, **previous), record)
-    return render(record, stats, model)
+    return render(record, stats, model).decode()
 
 
 def texts(html, selector):
@@ -134,7 +139,7 @@ def test_how_the_clusters_were_found():
     )
     assert texts(html, "#training p") == ["Runs agree best on 3.", "Training converged in round 1."]
     assert texts(html, "#training title") == ["2: -0.25", "3: 0.75", "1: 4", "2: 1.5", "1: 0.5"]
-    assert texts(html, ".marked") == ["3: 0.75"]
+    assert texts(html, ".highlighted") == ["3: 0.75"]
 
 
 def test_refinement_that_ran_out_of_rounds_is_not_called_converged():
@@ -229,7 +234,7 @@ def test_bars_past_the_limit_are_summed():
     [([0, 0], "0 1"), ([2, 1], "0 1 2"), ([-0.2, 0.5], "-0.2 0 0.2 0.4 0.6"), ([1_900_000], "0 500,000 1M 1.5M 2M")],
 )
 def test_a_chart_has_round_levels_that_include_zero(values, levels):
-    assert [name for _, name in charts.columns([("x", value) for value in values]).levels] == levels.split()
+    assert [name for _, name in charts.columns([("x", value) for value in values]).y_ticks] == levels.split()
 
 
 @pytest.mark.parametrize("kind", ["classes", "topics"])
