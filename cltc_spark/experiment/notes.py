@@ -1,4 +1,4 @@
-"""What a reader must know before trusting the figures."""
+"""The experiment's notes: which documents it used, and what limits its results."""
 
 from collections.abc import Iterator
 
@@ -8,10 +8,10 @@ from cltc_spark.phrases import listed
 
 
 def sample_notes(sample: Sample, all_classes: tuple[str, ...], limit: int) -> Iterator[str]:
-    sizes = [
-        f"{name} {'/'.join(map(str, sample.count(sample.documents.label == label).values()))}"
-        for label, name in enumerate(sample.classes)
-    ]
+    sizes = []
+    for label, name in enumerate(sample.classes):
+        by_language = sample.count(sample.documents.label == label)
+        sizes.append(f"{name} {'/'.join(map(str, by_language.values()))}")
     yield f"Classes, with their {'/'.join(sample.languages)} documents: {listed(sizes)}"
     if left_out := [name for name in all_classes if name not in sample.classes]:
         yield f"Left out, as rare in one language or not in --classes: {listed(left_out)}"

@@ -1,4 +1,4 @@
-"""The result tables."""
+"""The schemas of the result tables, and queries on their rows."""
 
 import statistics
 from collections import defaultdict
@@ -13,19 +13,20 @@ def _columns(kind: pa.DataType, names: str) -> list[tuple[str, pa.DataType]]:
     return [(name, kind) for name in names.split()]
 
 
-_POINT = [*_columns(pa.string(), "source target method"), *_columns(pa.float64(), "training_share input_share")]
+# The columns that identify a trial but for its split.
+_CONDITION = [*_columns(pa.string(), "source target method"), *_columns(pa.float64(), "training_share input_share")]
 _CONVERGENCE = [("rounds", pa.int32()), ("converged", pa.bool_())]
 SCHEMAS = {
     "classification": pa.schema(
         [
-            *_POINT,
+            *_CONDITION,
             ("splits", pa.int32()),
             *_columns(pa.float64(), "training_documents input_documents micro_f1 micro_f1_sd macro_f1 macro_f1_sd"),
         ]
     ),
     "trials": pa.schema(
         [
-            *_POINT,
+            *_CONDITION,
             *_columns(pa.int32(), "split training_documents input_documents unanswered"),
             *_columns(pa.float64(), "micro_f1 macro_f1"),
             *_CONVERGENCE,
@@ -43,26 +44,27 @@ SCHEMAS = {
 
 
 def averaged(trials: Results) -> Results:
-    """Means and sample standard deviations over the splits. One split has no deviation."""
-    names = [name for name, _ in _POINT]
-    points: dict[tuple[object, ...], Results] = defaultdict(list)
+    """The `classification` table: means and sample standard deviations over the splits. One split has no deviation."""
+    keys = [name for name, _ in _CONDITION]
+    by_condition: dict[tuple[object, ...], Results] = defaultdict(list)
     for trial in trials:
-        points[tuple(trial[name] for name in names)].append(trial)
+        by_condition[tuple(trial[key] for key in keys)].append(trial)
     means = []
-    for point, found in points.items():
-        mean = dict(zip(names, point, strict=True)) | {"splits": len(found)}
+    for condition, splits in by_condition.items():
+        mean = dict(zip(keys, condition, strict=True)) | {"splits": len(splits)}
         for name in ("training_documents", "input_documents", "micro_f1", "macro_f1"):
-            mean[name] = statistics.fmean(trial[name] for trial in found)
+            mean[name] = statistics.fmean(trial[name] for trial in splits)
         for name in ("micro_f1", "macro_f1"):
-            mean[f"{name}_sd"] = statistics.stdev(trial[name] for trial in found) if len(found) > 1 else None
+            mean[f"{name}_sd"] = statistics.stdev(trial[name] for trial in splits) if len(splits) > 1 else None
         means.append(mean)
     return means
 
 
 def select(results: Results, **wanted: object) -> Results:
+    """The rows that have the wanted value in each named column."""
     return [row for row in results if all(row[name] == value for name, value in wanted.items())]
 
 
 def distinct(results: Results, name: str) -> list[Any]:
-    """A column's values, in the order in which they first come."""
+    """A column's values, without repeats, in order of first appearance."""
     return list(dict.fromkeys(row[name] for row in results))

@@ -1,4 +1,4 @@
-"""Hundreds of small fits: one Spark task for each trial, and none for a round of EM."""
+"""Runs each trial as one Spark task. A trial fits in memory, so its rounds of EM need no Spark jobs."""
 
 from collections.abc import Callable, Sequence
 from typing import Any, TypeVar
@@ -8,10 +8,10 @@ from pyspark import SparkContext
 from cltc_spark.engine.jobs import broadcast, run_each
 
 Trial = TypeVar("Trial")
-Results = list[dict[str, Any]]
+Results = list[dict[str, Any]]  # the rows of a result table
 
 
 def run_trials(spark: SparkContext, run: Callable[[Trial], Results], trials: Sequence[Trial]) -> Results:
-    """`run` is broadcast, with the sample that it holds."""
-    with broadcast(spark, run) as sent:
-        return [row for rows in run_each(spark, lambda trial: sent.value(trial), trials) for row in rows]
+    """The rows of all the trials. `run` holds the sample, so it is broadcast and not sent with every task."""
+    with broadcast(spark, run) as shared:
+        return [row for rows in run_each(spark, lambda trial: shared.value(trial), trials) for row in rows]

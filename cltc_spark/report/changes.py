@@ -1,6 +1,6 @@
 """What differs from the last run on the same output."""
 
-from cltc_spark.output.record import Changes, RunRecord
+from cltc_spark.output.record import Change, Changes, RunRecord
 
 
 def changes_since(previous: RunRecord | None, record: RunRecord) -> Changes | None:
@@ -17,9 +17,15 @@ def changes_since(previous: RunRecord | None, record: RunRecord) -> Changes | No
     }
 
 
+def largest_changes_first(changes: Changes) -> list[tuple[str, Change]]:
+    """Each class or cluster with its share of the documents, before and now."""
+    return sorted(changes["shares"].items(), key=lambda item: -abs(item[1]["now"] - item[1]["before"]))
+
+
 def _shares(record: RunRecord) -> dict[str, float]:
     return {answer: round(count / record.documents, 4) for answer, count in record.answers.items()}
 
 
 def _reject_rate(record: RunRecord) -> float:
+    """Rejected records as a fraction of all but the skipped ones."""
     return round(record.rejected / (record.documents + record.labelled + record.rejected), 4)

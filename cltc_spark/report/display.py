@@ -6,7 +6,7 @@ from urllib.parse import urlsplit
 
 from markupsafe import Markup, escape
 
-LONGEST_LABEL = 60
+_LONGEST_LABEL = 60
 _LONGEST_TEXT = 500
 LONGEST_LINK = 2000  # bytes in the page
 CONTROL = re.compile("[\x00-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")  # control and text-direction characters
@@ -38,13 +38,13 @@ _LANGUAGES = {
 
 
 def printable(value: Any) -> Any:
-    """Every value passes through here on its way into the page, so none can be unbounded."""
+    """Clips text, and writes integers with thousands separators. Jinja applies it to every value that it writes."""
     if isinstance(value, str):
         return value if isinstance(value, Markup) else clip(value, _LONGEST_TEXT)
     return f"{value:,}" if isinstance(value, int) else value
 
 
-def clip(text: str, length: int = LONGEST_LABEL) -> str:
+def clip(text: str, length: int = _LONGEST_LABEL) -> str:
     """One line of at most `length` characters, without a URL's user and password."""
     text = text[:LONGEST_LINK]
     if "@" in text:
@@ -54,14 +54,16 @@ def clip(text: str, length: int = LONGEST_LABEL) -> str:
     return text if len(text) <= length else f"{text[: length - 1]}…"
 
 
-def clip_start(path: str, length: int = LONGEST_LABEL) -> str:
-    """For paths and the ids that are made of them, whose end says more than their start."""
+def clip_start(path: str, length: int = _LONGEST_LABEL) -> str:
+    """Like `clip`, but keeps the end, which is the useful part of a path or of an id that is made from one."""
     return clip(clip(path, LONGEST_LINK)[::-1], length)[::-1]
 
 
 def link(url: str | None) -> Markup | None:
     """The address for an `href`, if it is a web page's. A long one gets no link, as a clipped one would mislead."""
-    if not url or len(url) > LONGEST_LINK or CONTROL.search(url) or not url.lower().startswith(("http://", "https://")):
+    if not url or len(url) > LONGEST_LINK or CONTROL.search(url):
+        return None
+    if not url.lower().startswith(("http://", "https://")):
         return None
     try:
         host = urlsplit(url).hostname

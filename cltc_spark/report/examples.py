@@ -1,4 +1,4 @@
-"""The single documents that the page shows."""
+"""The example documents that the page shows for each class or cluster."""
 
 import itertools
 from collections.abc import Mapping, Sequence
@@ -13,7 +13,7 @@ from cltc_spark.models.protocol import Model
 from cltc_spark.output.stats import RunStats
 from cltc_spark.report.display import clip, link
 from cltc_spark.report.glosses import glosses
-from cltc_spark.report.groups import PAGE_LANGUAGE, has_topics
+from cltc_spark.report.groups import PAGE_LANGUAGE, is_clusterer
 
 _MOST_AND_LEAST_CONFIDENT, _TYPICAL = 3, 6
 _LONGEST_HEADLINE, _LONGEST_CHINESE_HEADLINE = 100, 40
@@ -32,27 +32,25 @@ class Example:
 
 
 def examples(stats: RunStats, model: Model, answers: Sequence[Any]) -> dict[Any, dict[str, list[Example]]]:
-    """By answer, lists with their headings. No document is in two lists."""
-    highest, lowest = (_by_answer(table, model, answers) for table in (stats.highest, stats.lowest))
+    """The examples by answer, and then by heading. No document is under two headings."""
+    highest, lowest = _by_answer(stats.highest, model, answers), _by_answer(stats.lowest, model, answers)
     lists: dict[Any, dict[str, list[Example]]] = {}
     for answer in answers:
-        if has_topics(model):
-            lists[answer] = {"Typical documents": _alternating(highest[answer], _TYPICAL)}
-            continue
-        surest = _alternating(highest[answer], min(_MOST_AND_LEAST_CONFIDENT, (len(highest[answer]) + 1) // 2))
-        others = [example for example in lowest[answer] if example not in surest]
-        lists[answer] = {"Most confident": surest, "Least confident": _alternating(others, _MOST_AND_LEAST_CONFIDENT)}
+        if is_clusterer(model):
+            lists[answer] = {"Typical documents": _interleave_languages(highest[answer], _TYPICAL)}
+        else:
+            lists[answer] = _most_and_least_confident(highest[answer], lowest[answer])
     _add_glosses([example for found in lists.values() for shown in found.values() for example in shown], model)
     return lists
 
 
 def headline(row: Mapping[str, Any], longest: int = _LONGEST_HEADLINE) -> str:
-    """A document without a title shows the start of its text."""
+    """A document's title or, if it has none, the start of its text."""
     if row["title"]:
         return clip(row["title"], longest)
-    return clip(
-        row["excerpt"] or row["id"], min(longest, _LONGEST_CHINESE_HEADLINE) if row["lang"] == "zh" else longest
-    )
+    if row["lang"] == "zh":
+        longest = min(longest, _LONGEST_CHINESE_HEADLINE)
+    return clip(row["excerpt"] or row["id"], longest)
 
 
 def _by_answer(table: pa.Table | None, model: Model, answers: Sequence[Any]) -> dict[Any, list[Example]]:
@@ -68,8 +66,15 @@ def _by_answer(table: pa.Table | None, model: Model, answers: Sequence[Any]) -> 
     return found
 
 
-def _alternating(ranked: Sequence[Example], count: int) -> list[Example]:
-    """The first of each language in turn. The stats has them by language, and then by rank."""
+def _most_and_least_confident(highest: Sequence[Example], lowest: Sequence[Example]) -> dict[str, list[Example]]:
+    half = (len(highest) + 1) // 2  # a small class must have some left for the second list
+    most = _interleave_languages(highest, min(_MOST_AND_LEAST_CONFIDENT, half))
+    least = _interleave_languages([example for example in lowest if example not in most], _MOST_AND_LEAST_CONFIDENT)
+    return {"Most confident": most, "Least confident": least}
+
+
+def _interleave_languages(ranked: Sequence[Example], count: int) -> list[Example]:
+    """The best `count`, taken from each language in turn. `ranked` is sorted by language, and then by rank."""
     by_language = [list(same) for _, same in itertools.groupby(ranked, lambda example: example.lang)]
     return [example for turn in itertools.zip_longest(*by_language) for example in turn if example][:count]
 

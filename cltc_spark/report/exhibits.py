@@ -1,4 +1,4 @@
-"""Results that a job lays out itself, for the report and the closing summary."""
+"""Extra sections that a job adds to the report: a table, which the closing summary also prints, and plots."""
 
 import base64
 from collections.abc import Sequence
@@ -13,14 +13,14 @@ class Plot(NamedTuple):
     svg: bytes
 
     @property
-    def address(self) -> Markup:
-        """The picture itself, so that the page needs no other file."""
+    def data_uri(self) -> Markup:
+        """Embeds the plot, so that the page needs no other file."""
         return Markup("data:image/svg+xml;base64,") + base64.b64encode(self.svg).decode()
 
 
 class Exhibit(NamedTuple):
-    name: str
+    name: str  # of its result table, and its anchor in the page
     title: str
-    about: str
+    description: str
     table: Sequence[Sequence[str]]  # its first row is the heading
     plots: Sequence[Plot]

@@ -18,14 +18,22 @@ _WORD = re.compile(r"\w+")
 def glosses(
     headlines: Sequence[str], language: str, vocabulary: Vocabulary, most: int = _MOST_WORDS
 ) -> list[list[str]]:
-    """Chinese is cut at the longest known words, as loading a segmenter would take longer than the whole report."""
+    """For each headline, the translations of its first `most` known words, without repeats.
+
+    Chinese is cut at the longest known words, as loading a segmenter would take longer than the whole report.
+    """
     texts = [(simplified(headline) if language == "zh" else headline).lower() for headline in headlines]
     candidates = {word for text in texts for word in _candidates(text, language)}
-    table = vocabulary.table.select(["word", "translation"])[vocabulary.span(vocabulary.languages.index(language))]
-    found = table.filter(pc.is_in(table["word"], pa.array(candidates, pa.string()))).drop_null()
-    known = dict(zip(found["word"].to_pylist(), map(_brief, found["translation"].to_pylist()), strict=True))
-    cut = (longest_matches(text, known) if language == "zh" else _WORD.findall(text) for text in texts)
-    return [list(dict.fromkeys(known[word] for word in words if word in known))[:most] for words in cut]
+    known = _translations(candidates, language, vocabulary)
+    segmented = (longest_matches(text, known) if language == "zh" else _WORD.findall(text) for text in texts)
+    return [list(dict.fromkeys(known[word] for word in words if word in known))[:most] for words in segmented]
+
+
+def _translations(words: set[str], language: str, vocabulary: Vocabulary) -> dict[str, str]:
+    of_language = vocabulary.span(vocabulary.languages.index(language))
+    table = vocabulary.table.select(["word", "translation"])[of_language]
+    found = table.filter(pc.is_in(table["word"], pa.array(words, pa.string()))).drop_null()
+    return {row["word"]: _brief(row["translation"]) for row in found.to_pylist()}
 
 
 def _brief(translation: str) -> str:
@@ -34,8 +42,9 @@ def _brief(translation: str) -> str:
 
 
 def _candidates(text: str, language: str) -> list[str]:
+    """The strings that may be words of the text. For Chinese, they are its character n-grams."""
     if language != "zh":
         return _WORD.findall(text)
-    # Single characters are left out: most of them here are pieces of names.
-    pieces = (text[at : at + length] for length in range(2, LONGEST_MATCH + 1) for at in range(len(text) - length + 1))
-    return [piece for piece in pieces if not piece.isascii()]
+    lengths = range(2, LONGEST_MATCH + 1)  # most single characters in a headline are parts of names
+    ngrams = (text[start : start + length] for length in lengths for start in range(len(text) - length + 1))
+    return [ngram for ngram in ngrams if not ngram.isascii()]

@@ -17,7 +17,7 @@ _LONGEST_EXCERPT, _GLOSSED_WORDS = 200, 25
 
 
 def review_rows(picked: pa.Table | None, order: NDArray[np.uint64]) -> list[dict[str, Any]]:
-    """The results that have these fingerprints, in their order. A document that was rejected has none."""
+    """The rows of `picked`, sorted as their fingerprints are in `order`. A rejected document has no row."""
     found = {row["fingerprint"]: row for row in picked.to_pylist()} if picked else {}
     return [found[fingerprint] for fingerprint in order.tolist() if fingerprint in found]
 
@@ -31,7 +31,12 @@ def review_csv(rows: Sequence[Mapping[str, Any]], vocabulary: Vocabulary) -> byt
         glossed.update(zip(ids, found, strict=True))
     cells = (
         [
-            *(row["id"], "", row["label"], row["runner_up"], round(row["confidence"], 2), excerpts[row["id"]]),
+            row["id"],
+            "",
+            row["label"],
+            row["runner_up"],
+            round(row["confidence"], 2),
+            excerpts[row["id"]],
             " · ".join(glossed[row["id"]]),
             " · ".join(map(_translated, row["evidence"])),
             row["lang"],

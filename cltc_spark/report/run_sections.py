@@ -8,6 +8,7 @@ from cltc_spark.models.summary import ClusterCount, Convergence
 from cltc_spark.output.record import RunRecord
 from cltc_spark.output.stats import RunStats
 from cltc_spark.report import charts
+from cltc_spark.report.changes import largest_changes_first
 from cltc_spark.report.display import clip, language_name
 
 _MOST_NOTES, _MOST_REASONS, _MOST_CHANGES, _MOST_MISSING_WORDS = 20, 20, 15, 40
@@ -22,7 +23,9 @@ _SETTINGS = ("method", "other_label", "clusters", "dimensions", "top_words", "se
 
 
 def run_sections(record: RunRecord, stats: RunStats) -> dict[str, Any]:
-    settings, timings = record.settings, record.timings
+    """The variables of `page.html`, `training.html` and `changes.html`."""
+    singular_values = [(str(dimension), value) for dimension, value in enumerate(record.singular_values or (), 1)]
+    seconds = {stage: round(float(spent), 1) for stage, spent in record.timings.items() if stage != "total"}
     return {
         "title": "Experiment" if record.job == "experiment" else _TITLES[record.table],
         "started": f"{record.started[:16].replace('T', ' ')} UTC",
@@ -30,20 +33,21 @@ def run_sections(record: RunRecord, stats: RunStats) -> dict[str, Any]:
         "languages": charts.bars({language_name(code): count for code, count in record.languages.items()}),
         "missing_words": _missing_words(record.lexicon),
         "progress": _progress(record.convergence),
-        "singular_values": charts.columns([(str(k), v) for k, v in enumerate(record.singular_values or (), 1)]),
+        "singular_values": charts.columns(singular_values),
         "count_scores": _count_scores(record.cluster_count),
         "rejects": charts.bars(record.rejected_by_reason, _MOST_REASONS),
         "reject_examples": _reject_examples(stats),
         "skipped": charts.bars(record.skipped_by_reason, _MOST_REASONS),
-        "stages": charts.bars({stage: round(float(spent), 1) for stage, spent in timings.items() if stage != "total"}),
+        "stages": charts.bars(seconds),
         "changes": _changes(record),
-        "settings": ", ".join(f"{name.replace('_', ' ')} {clip(str(settings[name]))}" for name in _given(settings)),
+        "settings": _settings(record.settings),
         "versions": ", ".join(f"{name} {version}" for name, version in record.versions.items()),
     }
 
 
-def _given(settings: Mapping[str, Any]) -> list[str]:
-    return [name for name in _SETTINGS if settings.get(name) is not None]
+def _settings(settings: Mapping[str, Any]) -> str:
+    given = [name for name in _SETTINGS if settings.get(name) is not None]
+    return ", ".join(f"{name.replace('_', ' ')} {clip(str(settings[name]))}" for name in given)
 
 
 def _missing_words(lexicon: LexiconCoverage | None) -> dict[str, list[MissingWord]]:
@@ -56,7 +60,7 @@ def _missing_words(lexicon: LexiconCoverage | None) -> dict[str, list[MissingWor
 
 
 def _progress(convergence: Convergence | None) -> tuple[str, charts.ColumnChart | None] | None:
-    """Each method records its own measure of a round."""
+    """The caption and the chart of training by round. Each method records its own measure of progress."""
     history = convergence["history"] if convergence else []
     for measure, caption in _PROGRESS.items():
         if history and measure in history[0]:
@@ -67,30 +71,30 @@ def _progress(convergence: Convergence | None) -> tuple[str, charts.ColumnChart 
 def _count_scores(count: ClusterCount | None) -> charts.ColumnChart | None:
     if count is None:
         return None
-    return charts.columns([(str(tried["clusters"]), tried["score"]) for tried in count["scores"]], str(count["chosen"]))
+    scores = [(str(tried["clusters"]), tried["score"]) for tried in count["scores"]]
+    return charts.columns(scores, highlighted=str(count["chosen"]))
 
 
 def _reject_examples(stats: RunStats) -> list[dict[str, Any]]:
     if stats.reject_examples is None:
         return []
     examples = stats.reject_examples.to_pylist()
-    return [
-        row for reason, _ in stats.rejects.most_common(_MOST_REASONS) for row in examples if row["reason"] == reason
-    ]
+    reasons = [reason for reason, _ in stats.rejects.most_common(_MOST_REASONS)]
+    return [row for reason in reasons for row in examples if row["reason"] == reason]
 
 
 def _changes(record: RunRecord) -> dict[str, Any] | None:
     if (changes := record.changes) is None:
         return None
-    names, new, vanished = record.topic_names, set(changes["new"]), set(changes["vanished"])
-    moves: list[dict[str, Any]] = [
+    cluster_names = record.topic_names
+    status = dict.fromkeys(changes["new"], "new") | dict.fromkeys(changes["vanished"], "vanished")
+    shares = largest_changes_first(changes)
+    rows = [
         {
-            "name": f"{answer} · {names[answer]}" if answer in names else answer,
-            "points": 100 * (share["now"] - share["before"]),
-            "status": "new" if answer in new else "vanished" if answer in vanished else "",
+            "name": f"{answer} · {cluster_names[answer]}" if answer in cluster_names else answer,
+            "status": status.get(answer),
             **share,
         }
-        for answer, share in changes["shares"].items()
+        for answer, share in shares[:_MOST_CHANGES]
     ]
-    moves.sort(key=lambda move: -abs(move["points"]))
-    return {**changes, "moves": moves[:_MOST_CHANGES], "unlisted": len(moves[_MOST_CHANGES:])}
+    return {**changes, "rows": rows, "unlisted": len(shares) - len(rows)}

@@ -7,21 +7,23 @@ from typing import Any
 from cltc_spark.models.summary import Convergence
 from cltc_spark.output.record import Changes, RunRecord
 from cltc_spark.phrases import listed, plural
+from cltc_spark.report.changes import largest_changes_first
 from cltc_spark.report.display import CONTROL, MEASURES
 from cltc_spark.report.exhibits import Exhibit
 from cltc_spark.storage.pointer import REVIEW
 
-_SHOWN, _SHOWN_PAIRS = 20, 5
+_MOST_ANSWERS, _MOST_PAIRS, _MOST_CHANGES = 20, 5, 5
 _WIDEST_MATRIX = 120  # columns of a terminal
-_NOTABLE_CHANGE = 0.005
+_NOTABLE_CHANGE = 0.005  # in a share of the documents
 
 
 def summary(record: RunRecord, output: str, exhibits: Sequence[Exhibit] = ()) -> str:
+    folder = output.rstrip("/")
     lines = [[name, text] for name, text in _lines(record) if text]
-    lines += [["Results", f"{output.rstrip('/')}/{record.table}"], ["Report", f"{output.rstrip('/')}/report.html"]]
+    lines += [["Results", f"{folder}/{record.table}"], ["Report", f"{folder}/report.html"]]
     if count := record.to_review:
         advice = f"label some of its {plural(count, 'document')} in a copy, and give that to --reviewed"
-        lines.append(["Review", f"{output.rstrip('/')}/{REVIEW}: {advice}"])
+        lines.append(["Review", f"{folder}/{REVIEW}: {advice}"])
     tables = [f"{exhibit.title}\n{_table(exhibit.table)}" for exhibit in exhibits]
     tables += [_table(_answers(record), left=(0, 3)), _table(lines, left=(0, 1))]
     return "\n" + "\n\n".join(filter(None, tables))
@@ -41,7 +43,7 @@ def evaluation_text(scores: Mapping[str, Any]) -> str:
 
 
 def _matrix(scores: Mapping[str, Any]) -> str | None:
-    """None if it is too wide to read."""
+    """The confusion matrix, or None if it is too wide for a terminal."""
     confusion = scores["confusion"]
     if len(confusion["answers"]) > _WIDEST_MATRIX:
         return None
@@ -59,6 +61,7 @@ def _confusions(scores: Mapping[str, Any]) -> str:
 
 
 def _lines(record: RunRecord) -> Iterator[tuple[str, str]]:
+    """Each line's heading and text. A line without text is not printed."""
     yield "Documents", f"{record.documents:,} ({_counted(record.languages)})"
     yield "Labelled", f"{record.labelled:,}" if record.labelled else ""
     yield "Reviewed", f"{record.reviewed['documents']:,}" if record.reviewed else ""
@@ -70,12 +73,12 @@ def _lines(record: RunRecord) -> Iterator[tuple[str, str]]:
         shares = (f"{share:.0%} of {language} words" for language, share in lexicon["coverage"].items())
         yield "Lexicon coverage", ", ".join(shares)
     if convergence := record.convergence:
-        yield "EM" if record.job == "classify" else "Clustering", _ending(convergence)
+        yield "EM" if record.job == "classify" else "Clustering", _convergence(convergence)
     if record.expected_accuracy is not None:
         yield "Expected right", f"about {record.expected_accuracy:.0%} of the labels, by their confidence"
         yield "Seem absent", listed(record.absent_classes)
         pairs = [" and ".join(pair["labels"]) for pair in record.hard_pairs]
-        yield "Hard to tell apart", listed(pairs, _SHOWN_PAIRS, "; ")
+        yield "Hard to tell apart", listed(pairs, _MOST_PAIRS, "; ")
     for note in record.notes:
         yield "Note", note
     if scores := record.evaluation:
@@ -88,7 +91,7 @@ def _lines(record: RunRecord) -> Iterator[tuple[str, str]]:
         yield from _changes(changes, "topics" if record.table == "assignments" else "labels")
 
 
-def _ending(convergence: Convergence) -> str:
+def _convergence(convergence: Convergence) -> str:
     if not convergence["rounds"]:
         return "not run: the labels are those of the first stage"
     ending = "converged in" if convergence["converged"] else "not converged: stopped at its cap, after"
@@ -99,22 +102,25 @@ def _changes(changes: Changes, kind: str) -> Iterator[tuple[str, str]]:
     documents, rate = changes["documents"], changes["reject_rate"]
     added = documents["now"] - documents["before"]
     yield "Since last run", f"{added:+,} documents, reject rate {rate['before']:.1%} -> {rate['now']:.1%}"
-    moves = sorted(changes["shares"].items(), key=lambda item: -abs(item[1]["now"] - item[1]["before"]))
+    shares = largest_changes_first(changes)
     notable = [
         f"{answer} {share['before']:.1%} -> {share['now']:.1%}"
-        for answer, share in moves[:5]
+        for answer, share in shares[:_MOST_CHANGES]
         if abs(share["now"] - share["before"]) >= _NOTABLE_CHANGE
     ]
-    yield "Shares", ", ".join(notable) or ("unchanged" if moves else "")
+    yield "Shares", ", ".join(notable) or ("unchanged" if shares else "")
     yield f"New {kind}", ", ".join(changes["new"])
     yield f"Vanished {kind}", ", ".join(changes["vanished"])
 
 
 def _answers(record: RunRecord) -> list[list[str]]:
-    names = record.topic_names
-    answers = list(record.answers.items())
-    rows = [[answer, f"{n:,}", f"{n / record.documents:.1%}", names.get(answer, "")] for answer, n in answers[:_SHOWN]]
-    return rows + [[f"and {len(answers) - _SHOWN} more", "", "", ""]] * (len(answers) > _SHOWN)
+    rows = [
+        [answer, f"{count:,}", f"{count / record.documents:.1%}", record.topic_names.get(answer, "")]
+        for answer, count in list(record.answers.items())[:_MOST_ANSWERS]
+    ]
+    if left_out := len(record.answers) - len(rows):
+        rows.append([f"and {left_out} more", "", "", ""])
+    return rows
 
 
 def _scores(scores: Mapping[str, Any]) -> str:
@@ -138,16 +144,20 @@ def _number(value: float | None) -> str:
 
 
 def _table(rows: Sequence[Sequence[str]], left: tuple[int, ...] = (0,)) -> str:
-    """Labels and keywords come from users' text, whose control characters must not reach the terminal."""
+    """Aligns the columns in `left` to the left, and the others to the right.
+
+    Control characters are removed, as labels and keywords come from users' text.
+    """
     cells = [[CONTROL.sub(" ", cell) for cell in row] for row in rows]
     widths = [max(map(_width, column)) for column in zip(*cells, strict=True)]
 
-    def padded(place: int, cell: str) -> str:
-        space = " " * (widths[place] - _width(cell))
-        return cell + space if place in left else space + cell
+    def padded(column: int, cell: str) -> str:
+        space = " " * (widths[column] - _width(cell))
+        return cell + space if column in left else space + cell
 
     return "\n".join("  ".join(padded(*cell) for cell in enumerate(row)).rstrip() for row in cells)
 
 
 def _width(text: str) -> int:
+    """In terminal columns, of which a Chinese character takes two."""
     return sum(2 if unicodedata.east_asian_width(character) in ("W", "F") else 1 for character in text)

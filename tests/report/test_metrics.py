@@ -35,6 +35,16 @@ def test_clustering_matches_scikit_learn(pairs):
     assert scores["ari"] == pytest.approx(metrics.adjusted_rand_score(gold, answers), abs=1e-9)
 
 
+@given(st.lists(st.tuples(LABELS, st.sampled_from(["a", "b", "d", None])), min_size=3))
+def test_documents_without_a_result_lower_recall_as_in_scikit_learn(pairs):
+    gold, answers = [label for label, _ in pairs], [answer or "none" for _, answer in pairs]
+    scores = classification_metrics(Counter(pairs))
+    assert scores["micro_f1"] == pytest.approx(metrics.f1_score(gold, answers, labels=list("abcd"), average="micro"))
+    assert scores["macro_f1"] == pytest.approx(
+        metrics.f1_score(gold, answers, labels=sorted(set(gold)), average="macro")
+    )
+
+
 def test_the_papers_f_measure_by_hand():
     # Class a: 3 of its 4 fill cluster 0. Class b: both of its 2 are in cluster 1, which has 3.
     scores = clustering_metrics({("a", 0): 3, ("a", 1): 1, ("b", 1): 2})

@@ -9,6 +9,7 @@ import pyarrow as pa
 import pytest
 from selectolax.lexbor import LexborHTMLParser
 
+from cltc_spark.cluster.model import Clusterer
 from cltc_spark.output.record import RunRecord
 from cltc_spark.output.stats import RunStats
 from cltc_spark.report import charts
@@ -31,7 +32,7 @@ def document(id, answer, score, **fields):
     return plain | {"id": id, "answer": answer, "score": score, "evidence": evidence} | fields
 
 
-def page(documents, words=STRONGEST, rejects=(), previous=None, **fields):
+def page(documents, words=STRONGEST, rejects=(), previous=None, vocabulary=VOCABULARY, **fields):
     """The report of a classifier's run if the answers are text, and of a clusterer's if they are numbers."""
     answers = Counter(row["answer"] for row in documents)
     table = pa.Table.from_pylist(documents).append_column("fingerprint", pa.array(range(len(documents))))
@@ -42,7 +43,8 @@ def page(documents, words=STRONGEST, rejects=(), previous=None, **fields):
         job, model = "cluster", SimpleNamespace(table="assignments", answer_column="cluster")
         model.identities, model.keywords = SimpleNamespace(ids=list(answers)), [words] * len(answers)
         table = table.drop_columns("evidence")
-    model.score_column, model.vocabulary = "score", VOCABULARY
+        fields = {"topic_names": Clusterer.names(model)} | fields
+    model.score_column, model.vocabulary = "score", vocabulary
     table = table.rename_columns({"answer": model.answer_column})
     found = RunStats(
         results=Counter((row["answer"], row["lang"]) for row in documents),
@@ -110,18 +112,32 @@ def test_a_language_with_spaces_is_glossed_by_its_words():
     assert glosses(["The Market, today", "supermarket"], "en", VOCABULARY) == [["市场"], []]
 
 
-def test_a_topic_shows_its_language_mix_and_typical_documents_of_both_languages():
+def test_a_cluster_shows_its_language_mix_and_typical_documents_of_both_languages():
     documents = [document(f"zh{n}", 7, 0.5 + n / 100) for n in range(9)] + [document("en", 7, 0.1, lang="en")]
     html = page(documents)
     assert texts(html, "article h2") == ["7 · market 100.0% of the documents: 1 English, 9 Chinese"]
     assert texts(html, ".source") == ["en", "zh8", "zh7", "zh6", "zh5", "zh4"]
 
 
-def test_the_map_colours_by_topic_and_marks_by_language():
+@pytest.mark.parametrize(
+    ("languages", "name", "shown"),
+    [
+        (("de", "en"), "markt / market", "7 · market markt"),
+        (("de", "en"), "markt", "7 · markt"),
+        (("en", "zh"), "market / 股票", "7 · market 股票"),
+    ],
+)
+def test_a_cluster_is_named_in_english_first(languages, name, shown):
+    vocabulary = Vocabulary(languages, VOCABULARY.table)
+    html = page([document("a", 7, 0.5, lang="en")], vocabulary=vocabulary, topic_names={"7": name})
+    assert texts(html, ".shares th") == [shown]
+
+
+def test_the_map_colours_by_cluster_and_marks_by_language():
     html = page([document("a", 0, 0.0), document("b", 0, 0.5, lang="en"), document("c", 1, 1.0)])
     first, second = LexborHTMLParser(html).css("#map g")
     assert first.attributes["fill"] != second.attributes["fill"]
-    marks = {mark.text(): mark.attributes["d"].split("m") for petal in (first, second) for mark in petal.css("path")}
+    marks = {mark.text(): mark.attributes["d"].split("m") for group in (first, second) for mark in group.css("path")}
     assert list(marks) == ["title a (topic 0)", "title b (topic 0)", "title c (topic 1)"]
     places, shapes = zip(*marks.values(), strict=True)
     coordinates = [float(number) for place in places for number in place.removeprefix("M").split()]
@@ -162,7 +178,7 @@ def test_many_classes_show_their_largest_confusions_and_thresholds():
     scores["thresholds"] = threshold_metrics([("a", "a", 0.9), ("a", "b", 0.6)], gold=4)
     html = page([document("x", "c1", 0.9)], evaluation=scores)
     assert texts(html, "#confusions tr")[1:] == ["c1 c2 3"]
-    assert texts(html, ".match, .stray") == [] and "c1 1.00 0.75 0.86" in texts(html, ".confusion tr")
+    assert texts(html, ".match, .mismatch") == [] and "c1 1.00 0.75 0.86" in texts(html, ".confusion tr")
     assert texts(html, "#thresholds tr")[1:3] == ["50% or more 2 50.0% 50.0%", "70% or more 1 25.0% 100.0%"]
 
 
@@ -174,11 +190,11 @@ def test_how_far_to_trust_the_labels():
     assert 'href="review.csv"' in html
 
 
-def test_topics_are_ordered_to_match_the_gold_classes():
+def test_clusters_are_ordered_to_match_the_gold_classes():
     scores = clustering_metrics({("a", 1): 3, ("a", 0): 1, ("b", 0): 4})
     html = page([document("x", 0, 0.9), document("y", 1, 0.9)], evaluation=scores)
     assert texts(html, ".confusion span") == ["1 · market", "0 · market"]
-    assert texts(html, ".confusion .match, .confusion .stray") == ["3", "1", "0", "4"]
+    assert texts(html, ".confusion .match, .confusion .mismatch") == ["3", "1", "0", "4"]
 
 
 def test_rejects_times_and_changes():
@@ -230,14 +246,14 @@ def test_bars_past_the_limit_are_summed():
 
 
 @pytest.mark.parametrize(
-    ("values", "levels"),
+    ("values", "labels"),
     [([0, 0], "0 1"), ([2, 1], "0 1 2"), ([-0.2, 0.5], "-0.2 0 0.2 0.4 0.6"), ([1_900_000], "0 500,000 1M 1.5M 2M")],
 )
-def test_a_chart_has_round_levels_that_include_zero(values, levels):
-    assert [name for _, name in charts.columns([("x", value) for value in values]).y_ticks] == levels.split()
+def test_a_chart_has_round_ticks_that_include_zero(values, labels):
+    assert [name for _, name in charts.columns([("x", value) for value in values]).y_ticks] == labels.split()
 
 
-@pytest.mark.parametrize("kind", ["classes", "topics"])
+@pytest.mark.parametrize("kind", ["classes", "clusters"])
 def test_the_page_stays_under_five_megabytes(kind):
     long, huge = '"' * 600, '"' * 1_000_000  # no character takes more bytes once it is escaped
     names = ["".join(random.Random(n).choices(string.ascii_letters, k=4)) + f"{n}{long}" for n in range(1000)]

@@ -34,7 +34,7 @@ onload = () => {
     foreign: all("script, img, iframe, object, embed, link, form, [src], [style], [autofocus]").length,
     handlers: all("*").flatMap((node) => node.getAttributeNames()).filter((name) => name.startsWith("on")),
     links: all("[href]").map((node) => node.getAttribute("href")).filter((to) => !page.getElementById(to.slice(1))),
-    hovers: all("#map path").filter((mark) => mark.getBBox().width).map((mark) => mark.firstChild.textContent),
+    tooltips: all("#map path").filter((mark) => mark.getBBox().width).map((mark) => mark.firstChild.textContent),
     text: page.body.innerText,
     styled: getComputedStyle(page.body).maxWidth != "none",
     overflows: page.documentElement.scrollWidth > page.documentElement.clientWidth,
@@ -70,7 +70,7 @@ def reports(spark, tmp_path_factory):
         "classify": ["classify", "--labelled", english, "--input", chinese, "--gold", chinese],
         "cluster": ["cluster", *both, "--clusters", 3, "--gold", chinese],
         "predict labels": ["predict", "--model", folder / "classify/model", *both],
-        "predict topics": ["predict", "--model", folder / "cluster/model", *both],
+        "predict clusters": ["predict", "--model", folder / "cluster/model", *both],
     }
     for name, words in jobs.items():
         assert main([*map(str, words), "--output", str(folder / name), "--quiet"]) == 0
@@ -89,14 +89,14 @@ def reports(spark, tmp_path_factory):
         ),
         ("cluster", {WEB_URL, "glossary.csv"}, 24, [TITLE, f"sports{LABEL}", "Singular values"]),
         ("predict labels", {WEB_URL}, 0, [TITLE, f"sports{LABEL}", "Classification with a saved model"]),
-        ("predict topics", {WEB_URL}, 24, [TITLE, "Chinese keywords"]),
+        ("predict clusters", {WEB_URL}, 24, [TITLE, "Chinese keywords"]),
     ],
 )
 def test_hostile_text_stays_text_even_without_the_policy(reports, tmp_path, job, links, marks, shown):
     seen = inspected(reports[job].replace("Content-Security-Policy", "no-policy"), tmp_path)
     assert (seen["ran"], seen["foreign"], seen["handlers"], seen["overflows"]) == (False, 0, [], False)
     assert set(seen["links"]) == links
-    assert [hover.rpartition(" (topic ")[0] for hover in seen["hovers"]] == [TITLE] * marks
+    assert [tooltip.rpartition(" (topic ")[0] for tooltip in seen["tooltips"]] == [TITLE] * marks
     assert [text for text in shown if text not in seen["text"]] == []
 
 

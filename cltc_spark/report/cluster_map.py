@@ -1,0 +1,70 @@
+"""The scatter plot of a sample of the clustered documents. `map.html` draws it."""
+
+from collections.abc import Mapping, Sequence
+from typing import Any, NamedTuple
+
+import numpy as np
+import pyarrow as pa
+from markupsafe import Markup, escape
+from numpy.typing import NDArray
+
+from cltc_spark.report.examples import headline
+from cltc_spark.report.groups import Group
+
+_MOST_MARKS, _MOST_LABELS, _LONGEST_TOOLTIP = 2000, 40, 70
+_SIZE, _MARGIN = np.array([600, 440]), 30  # within the map's viewBox
+_FEW_MARKS = 300  # up to this many, marks are larger and get more jitter
+_JITTER, _LARGE_JITTER = 4, 16
+# A dot and a triangle, as relative SVG paths.
+_SHAPES = ("m-3 0a3 3 0 1 0 6 0a3 3 0 1 0-6 0", "m0-4.2l4 7h-8z")
+_LARGE_SHAPES = ("m-4 0a4 4 0 1 0 8 0a4 4 0 1 0-8 0", "m0-5.6l5.3 9.3h-10.6z")
+
+
+class ClusterMarks(NamedTuple):
+    group: Group
+    marks: Markup
+    label_position: tuple[str, str] | None  # of the cluster's id; only the largest clusters show it
+
+
+class ClusterMap(NamedTuple):
+    clusters: list[ClusterMarks]
+    shapes: dict[str, str]  # by language
+    documents: int
+
+
+def cluster_map(sample: pa.Table | None, groups: Sequence[Group], languages: Sequence[str]) -> ClusterMap | None:
+    if sample is None:
+        return None
+    sample = sample.slice(0, _MOST_MARKS)
+    are_few = sample.num_rows <= _FEW_MARKS
+    positions = _positions(sample, _LARGE_JITTER if are_few else _JITTER)
+    shapes = dict(zip(languages, _LARGE_SHAPES if are_few else _SHAPES, strict=False))
+    rows = sample.select(["id", "lang", "title", "excerpt", "cluster"]).to_pylist()
+    marks = [_mark(row, x, y, shapes[row["lang"]]) for row, (x, y) in zip(rows, positions.tolist(), strict=True)]
+    assignments = np.asarray(sample["cluster"])
+    clusters = []
+    for rank, group in enumerate(groups):
+        if len(members := np.flatnonzero(assignments == group.answer)):
+            x, y = np.median(positions[members], axis=0)
+            label_position = (f"{x:.0f}", f"{y:.0f}") if rank < _MOST_LABELS else None
+            clusters.append(ClusterMarks(group, Markup("".join(marks[row] for row in members)), label_position))
+    present = {row["lang"] for row in rows}
+    return ClusterMap(clusters, {language: shapes[language] for language in shapes if language in present}, len(marks))
+
+
+def _positions(sample: pa.Table, jitter: float) -> NDArray[np.float64]:
+    """Documents × 2 SVG coordinates. Each axis is stretched to fill the map, as distances have no unit.
+
+    A well-separated cluster lies on a thin line, where its marks would cover each other without the jitter.
+    """
+    points = np.column_stack([sample["map_x"], sample["map_y"]])
+    low, high = points.min(axis=0), points.max(axis=0)
+    centred = (points - (low + high) / 2) / np.maximum(high - low, 1e-6)
+    positions = _SIZE / 2 + centred * (_SIZE - 2 * _MARGIN) * (1, -1)  # SVG's y points down
+    return np.asarray(positions + jitter * np.random.default_rng(0).uniform(-1, 1, points.shape))
+
+
+def _mark(row: Mapping[str, Any], x: float, y: float, shape: str) -> str:
+    """Written here, as a template's loop over thousands of marks is several times slower."""
+    tooltip = escape(f"{headline(row, _LONGEST_TOOLTIP)} (topic {row['cluster']})")
+    return f'<path d="M{x:.1f} {y:.1f}{shape}"><title>{tooltip}</title></path>'
