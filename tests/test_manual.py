@@ -1,13 +1,16 @@
-"""The manual's examples run, its links lead somewhere, and it names every option."""
+"""The manual's examples run, its links lead somewhere, and it names exactly the options that exist."""
 
+import ast
 import csv
 import gzip
 import re
 import shlex
 import shutil
 import subprocess
+import tomllib
 from dataclasses import fields
 from pathlib import Path
+from typing import NamedTuple
 
 import pytest
 from corpora import SAMPLE, capture, column, documents, record_of, write_lines, write_table
@@ -18,11 +21,37 @@ from cltc_spark.settings import JOBS, flag
 ROOT = Path(__file__).parents[1]
 PAGES = {path.name: path for path in [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]}
 WALKED = ["README.md", "your-data.md", "commands.md", "outputs.md", "python.md"]
+OPTIONS = {flag(setting.name) for job in JOBS.values() for setting in fields(job)}
+OPTION = re.compile(r"(?<![\w-])--[A-Za-z][\w-]*")
+OTHER_PROGRAMS_OPTIONS = {
+    "clusters.md": {"--files", "--jars", "--master", "--num-executors", "--packages"},  # spark-submit
+    "figures.md": {"--choose-clusters", "--review", "--tasks"},  # scripts/benchmark/evaluate.py
+}
+
+
+class Example(NamedTuple):
+    where: str
+    language: str
+    code: str
+    not_run: bool
+
+
+def text_of(page):
+    return PAGES[page].read_text(encoding="utf-8")
 
 
 def examples(page):
-    text = PAGES[page].read_text(encoding="utf-8")
-    return re.findall(r"(<!-- not run -->\n)?```(\w+)\n(.*?)```", text, re.DOTALL)
+    """The fenced blocks, but for those marked `text`, which hold formulas and listings."""
+    text = text_of(page)
+    for block in re.finditer(r"(<!-- not run -->\n)?```(\w*)\n(.*?)```", text, re.DOTALL):
+        not_run, language, code = block.groups()
+        line = text.count("\n", 0, block.start(3))
+        if language != "text":
+            yield Example(f"{page}:{line}", language, code, bool(not_run))
+
+
+def options_named(page):
+    return set(OPTION.findall(text_of(page))) - OTHER_PROGRAMS_OPTIONS.get(page, set())
 
 
 def commands(code):
@@ -73,21 +102,27 @@ def test_the_examples_run(page, users_files, cltc, spark):
     names = {"spark": spark}
     if page == "outputs.md":
         cltc("classify", "--labelled", "english", "--input", "crawl.warc.gz", "--output", "labels")
-    for not_run, language, code in examples(page):
+    ran = 0
+    for _, language, code, not_run in examples(page):
+        if not_run:
+            continue
         if language == "toml":
             Path("nightly.toml").write_text(code)
         elif language == "csv":
             Path("classes.csv").write_text(code, encoding="utf-8")
-        elif language == "python" and not not_run:
+        elif language == "python":
             exec(code, names)
+            ran += 1
         elif language == "sh":
             for words in commands(code):
                 if words[0] == "cltc":
                     cltc(*words[1:])
+                    ran += 1
                 elif words[0] == "cp":
                     subprocess.run(words, check=True)
                     fill_in_glossary()
                     fill_in_review(users_files)
+    assert ran, "the page has no Python example and no cltc command to run"
     found = column("labels/predictions", "label")
     assert sum(found[key] == label for key, label in users_files.items()) >= 34
     if page == "your-data.md":
@@ -97,15 +132,36 @@ def test_the_examples_run(page, users_files, cltc, spark):
         assert record["reviewed"]["documents"] == 8
 
 
-@pytest.mark.parametrize("page", sorted(PAGES.keys() - WALKED))
-def test_examples_that_need_a_cluster_or_a_corpus_are_well_formed(page):
-    for _, language, code in examples(page):
-        if language == "python":
-            compile(code, page, "exec")
-        for words in commands(code) if language == "sh" else ():
-            if words[:1] == ["cltc"] and words[1] != "run":
-                assert parse(words[1:])[0] == words[1]
-            assert all((ROOT / word).exists() for word in words if re.match(r"(scripts|jobs|conf)/", word))
+def check_command(words):
+    program, *arguments = words
+    assert program in ("cltc", "cp", "source") or program.startswith("scripts/"), "this test cannot check the program"
+    assert [word for word in words if re.match(r"(scripts|jobs|conf)/", word) and not (ROOT / word).exists()] == []
+    if program == "scripts/submit.sh":
+        check_command(["cltc", *arguments[arguments.index("--") + 1 :]])
+    elif words[:2] == ["cltc", "run"]:  # parsing would read the settings file
+        assert len(arguments) == 2
+    elif program == "cltc":
+        assert parse(arguments)[0] == arguments[0]
+
+
+@pytest.mark.parametrize("example", [one for page in PAGES for one in examples(page)], ids=lambda one: one.where)
+def test_an_example_is_well_formed(example):
+    """This is the only check of those that need a cluster or a corpus."""
+    match example.language:
+        case "python":
+            assert ast.parse(example.code).body
+        case "sh":
+            found = [words for words in commands(example.code) if words]
+            assert found
+            for words in found:
+                check_command(words)
+        case "toml":
+            assert tomllib.loads(example.code)["job"] in JOBS
+        case "csv":
+            header, *rows = csv.reader(example.code.splitlines())
+            assert {len(row) for row in rows} == {len(header)}
+        case _:
+            pytest.fail("mark the block as python, sh, toml, csv or text")
 
 
 def test_the_demo_runs(cltc, tmp_path):
@@ -114,14 +170,17 @@ def test_the_demo_runs(cltc, tmp_path):
 
 
 def test_every_option_is_in_the_manual():
-    manual = "".join(path.read_text(encoding="utf-8") for path in PAGES.values())
-    options = {flag(setting.name) for job in JOBS.values() for setting in fields(job)}
-    assert {option for option in options if option not in manual} == set()
+    assert OPTIONS - set().union(*map(options_named, PAGES)) == set()
+
+
+def test_every_option_in_the_manual_exists():
+    known = OPTIONS | {"--help", "--version"}
+    assert [(page, option) for page in PAGES for option in sorted(options_named(page) - known)] == []
 
 
 @pytest.mark.parametrize("page", PAGES)
 def test_links_lead_somewhere(page):
-    for file, anchor in re.findall(r"\]\((?!http)([^)#]*)#?([^)]*)\)", PAGES[page].read_text(encoding="utf-8")):
+    for file, anchor in re.findall(r"\]\((?!http)([^)#]*)#?([^)]*)\)", text_of(page)):
         target = PAGES[page].parent / file if file else PAGES[page]
         assert target.exists(), file
         if anchor:
