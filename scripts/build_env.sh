@@ -35,7 +35,7 @@ else
 fi
 "${install[@]}" --quiet --target "$packages" -r "$work/requirements.txt" -c "$work/constraints.txt"
 rm -rf "${packages:?}/bin"
-find "$packages"/{numpy,scipy,pyarrow,matplotlib} -type d -name tests -prune -exec rm -rf {} +
+find "$packages"/{numpy,scipy,pyarrow} -type d -name tests -prune -exec rm -rf {} +
 tar -C "$root" --exclude __pycache__ -cf - cltc_spark | tar -C "$packages" -xf -
 # YARN unpacks the archive read-only, so without this every worker would compile what it imports.
 "$python" -W ignore -m compileall -qq -j 0 --invalidation-mode unchecked-hash "$packages" || true
