@@ -15,12 +15,12 @@ from cltc_spark.lexicon.filling import translated_documents, with_terms
 from cltc_spark.lexicon.lexicon import Lexicon, chinese_terms
 from cltc_spark.maths.rows import Rows
 from cltc_spark.text.normalise import clean, label_key
+from cltc_spark.text.scripts import has_han
 from cltc_spark.text.settings import TextSettings
 from cltc_spark.text.tokens import hash_of
 from cltc_spark.text.vocabulary import Vocabulary
 from cltc_spark.text.words import Analyzer
 
-_HAN = regex.compile(r"\p{Han}")
 _UNBROKEN = regex.compile(r"[\p{L}\p{N}]+")
 
 
@@ -35,7 +35,7 @@ def keeping_whole(text: TextSettings, phrases: Sequence[Phrase]) -> TextSettings
     if "zh" not in text.languages:
         return text
     words = [word for phrase in phrases if phrase.is_keyword for word in _UNBROKEN.findall(clean(phrase.text))]
-    terms = chinese_terms([word for word in words if len(word) > 1 and _HAN.search(word)])
+    terms = chinese_terms([word for word in words if len(word) > 1 and has_han(word)])
     return replace(text, terms=tuple(sorted({*text.terms, *terms})))
 
 
@@ -54,7 +54,7 @@ class Analyses:
         texts = [clean(phrase.text) for phrase in phrases]
         if "zh" in text.languages:
             [other] = set(text.languages) - {"zh"}
-            by_script = ["zh" if _HAN.search(phrase) else other for phrase in texts]
+            by_script = ["zh" if has_han(phrase) else other for phrase in texts]
             ways = [(text, by_script), (replace(text, terms=()), by_script)]
         else:
             ways = [(text, [language] * len(texts)) for language in text.languages]

@@ -3,15 +3,17 @@
 import re
 
 from cltc_spark.lexicon.entries import Entries
+from cltc_spark.text.scripts import HAN
 
 _ENTRY = re.compile(r"^\S+ (\S+) \[[^\n/]*\] /(.*)/", re.MULTILINE)
 _NOTE = re.compile(r"\([^()\n]*\)")
 _PINYIN = re.compile(r"\[[^]\n]*\]")
-_CHINESE = re.compile("[\u2e80-\ua4cf\uf900-\ufaff\uff00-\uffef\U00020000-\U0003ffff|]+")
+_CJK = f"{HAN}\u2ff0-\u33ff\u4dc0-\u4dff\uff00-\uffef"  # with punctuation, kana, hexagrams and full-width forms
+_CHINESE = re.compile(f"[{_CJK}|]+")  # "|" joins a word's traditional and simplified spellings
 # Senses that point to another entry, or tell how the word is used or spoken, rather than what it means.
 _NO_MEANING = re.compile(
     r"/ *(?:CL:|surname [A-Z]|(?:[\w-]+ ){0,2}(?:variant of|pr\.|surname [A-Z][a-z]+ *(?=/))"
-    r"|(?:see|see also|same as|used in|also written|also called|abbr\. to|cf\.?) +[^\s/]*[^\x00-\u2e7f]"
+    rf"|(?:see|see also|same as|used in|also written|also called|abbr\. to|cf\.?) +[^\s/]*[{_CJK}]"
     r"|used in [\w ]*names?\b|classifier for|(?:Kangxi )?radical (?:in|number|\d))[^/\n]*"
 )
 _OTHER_NAME = re.compile(r"a(?:bbr\.(?: for| of| to)?|lso (?:known as|called|translated(?: as)?)) ")

@@ -3,8 +3,8 @@
 import re
 
 from cltc_spark.lexicon.entries import Entries
-from cltc_spark.lexicon.pair_tables import HAN
 from cltc_spark.readers.csv_rows import Dialect, rows
+from cltc_spark.text.scripts import has_han
 
 _HEADER = re.compile(r'"?word"?([,;\t])"?phonetic"?\1"?definition"?\1"?translation\b', re.IGNORECASE)
 _WORD, _TRANSLATION = 0, 3
@@ -30,4 +30,4 @@ def parse_ecdict(text: str) -> Entries:
 
 def _terms(translation: str) -> dict[str, None]:
     parts = _SEPARATOR.split(_NOTE.sub("", translation.replace("\\n", "\n")))
-    return dict.fromkeys(part.strip(" .。…&") for part in parts if HAN.search(part) and not _NO_MEANING.search(part))
+    return dict.fromkeys(part.strip(" .。…&") for part in parts if has_han(part) and not _NO_MEANING.search(part))

@@ -6,10 +6,10 @@ from collections.abc import Collection
 
 from cltc_spark.errors import UserError
 from cltc_spark.lexicon.entries import Entries
-from cltc_spark.lexicon.pair_tables import HAN, Pair, PairTable
+from cltc_spark.lexicon.pair_tables import Pair, PairTable
 from cltc_spark.text.language import UNDETERMINED, detect
+from cltc_spark.text.scripts import has_han, has_kana_or_hangul
 
-_KANA_OR_HANGUL = re.compile("[\u3041-\u30fa\uac00-\ud7a3]")
 _ALTERNATIVES = re.compile(r"[;；]")
 _TRANSLATIONS = re.compile(r"[;；/／、]")
 _SAMPLED_PAIRS = 2000
@@ -23,16 +23,16 @@ def oriented(name: str, table: PairTable, languages: tuple[str, str] | None) -> 
     script_tells = first == "zh" and second != "ja"
     left_is_first = columns[0] == first
     if script_tells and table.pairs:
-        in_left = sum(bool(HAN.search(pair.left)) for pair in table.pairs)
-        in_right = sum(bool(HAN.search(pair.right)) for pair in table.pairs)
+        in_left = sum(has_han(pair.left) for pair in table.pairs)
+        in_right = sum(has_han(pair.right) for pair in table.pairs)
         if not in_left + in_right and "zh" not in table.row_languages:
             raise UserError(f"{name} holds no Chinese words: name its two columns' languages with --languages")
         left_is_first = in_left >= in_right
 
     entries = Entries((first, second), [], [], [])
     for pair in table.pairs:
-        if script_tells and bool(HAN.search(pair.left)) != bool(HAN.search(pair.right)):
-            is_in_order = bool(HAN.search(pair.left))
+        if script_tells and has_han(pair.left) != has_han(pair.right):
+            is_in_order = has_han(pair.left)
         else:
             is_in_order = pair.left_language == first if pair.left_language in columns else left_is_first
         for left in _split(_ALTERNATIVES, pair.left):
@@ -55,7 +55,7 @@ def _column_languages(name: str, table: PairTable) -> tuple[str, str]:
     sample = table.pairs[:_SAMPLED_PAIRS]
     left, right = [pair.left for pair in sample], [pair.right for pair in sample]
     if table.row_languages == ["zh"] or _is_half_chinese(sample):
-        others = [word for word in left + right if not HAN.search(word)]
+        others = [word for word in left + right if not has_han(word)]
         return "zh", _language(others, expected=("en",)) or "en"
     of_left = table.row_languages[0] if len(table.row_languages) == 1 else _language(left)
     of_right = _language(right)
@@ -67,8 +67,8 @@ def _column_languages(name: str, table: PairTable) -> tuple[str, str]:
 def _is_half_chinese(sample: list[Pair]) -> bool:
     """Lists mined from text also pair Latin names with themselves, so not every row need have Chinese."""
     rows = [pair.left + pair.right for pair in sample]
-    with_han = sum(bool(HAN.search(row)) for row in rows)
-    with_kana_or_hangul = sum(bool(_KANA_OR_HANGUL.search(row)) for row in rows)
+    with_han = sum(has_han(row) for row in rows)
+    with_kana_or_hangul = sum(has_kana_or_hangul(row) for row in rows)
     return with_han >= len(rows) / 5 and with_kana_or_hangul < with_han / 10
 
 

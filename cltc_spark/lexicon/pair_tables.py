@@ -11,8 +11,7 @@ import stopwordsiso
 from cltc_spark.errors import UserError
 from cltc_spark.readers.csv_rows import Dialect, rows
 from cltc_spark.readers.spreadsheets import unescape_formula
-
-HAN = re.compile("[\u3400-\u9fff\uf900-\ufaff\U00020000-\U0003ffff]")
+from cltc_spark.text.scripts import has_han
 
 _COMMENT = re.compile(r"^[ \t]*#.*", re.MULTILINE)
 _NUMBER = re.compile(r"[-+]?(\d+[.,]?\d*|[.,]\d+)([eE][-+]?\d+)?%?")
@@ -83,7 +82,7 @@ def _split_at_spaces(name: str, text: str) -> list[list[str]]:
     for at, cells in enumerate(table):
         weight = cells[-1:] if len(cells) > 2 and _NUMBER.fullmatch(cells[-1]) else []
         if len(cells) - len(weight) > 2:  # a phrase, which only a change of script can part from its translation
-            runs = itertools.groupby(cells[: len(cells) - len(weight)], lambda word: bool(HAN.search(word)))
+            runs = itertools.groupby(cells[: len(cells) - len(weight)], lambda word: has_han(word))
             sides = [" ".join(run) for _, run in runs]
             if len(sides) != 2 and has_pair:
                 raise UserError(

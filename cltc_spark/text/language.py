@@ -6,21 +6,19 @@ from collections.abc import Collection, Sequence
 
 import pycld2
 
+from cltc_spark.text.scripts import COMMON_HAN, HAN, HANGUL, KANA, RARE_HAN, has_kana_or_hangul
+
 UNDETERMINED = "und"
 
 _WINDOW = 160  # characters, read at three places in a long text
-_HAN = "\u3400-\u9fff\U00020000-\U0003ffff"
-_KANA = "\u3041-\u3096\u30a1-\u30fa"
-_HANGUL = "\uac00-\ud7a3"
 
-_HAN_RUN = re.compile(f"[{_HAN}]+")
-_MUCH_HAN = re.compile(f"[{_HAN}]{{5}}")
-_KANA_LETTER = re.compile(f"[{_KANA}]")
-_HANGUL_LETTER = re.compile(f"[{_HANGUL}]")
-_KANA_OR_HANGUL = re.compile(f"[{_KANA}{_HANGUL}]")
-_EAST_ASIAN_RUN = re.compile(f"[{_HAN}{_KANA}{_HANGUL}]+")
-_GLOSS = re.compile(rf"(?<=[a-zA-Z] )\([^()]{{0,12}}?[{_HAN}{_KANA}{_HANGUL}]+")  # Chengdu (成都)
-_WORD = re.compile(rf"[^\W\d_{_HAN}{_KANA}{_HANGUL}]+")
+_IDEOGRAPH_RUN = re.compile(f"[{COMMON_HAN}{RARE_HAN}]+")  # not 〇, which GB2312 lacks although Chinese uses it
+_MUCH_HAN = re.compile(f"[{HAN}]{{5}}")
+_KANA_LETTER = re.compile(f"[{KANA}]")
+_HANGUL_LETTER = re.compile(f"[{HANGUL}]")
+_EAST_ASIAN_RUN = re.compile(f"[{HAN}{KANA}{HANGUL}]+")
+_GLOSS = re.compile(rf"(?<=[a-zA-Z] )\([^()]{{0,12}}?[{HAN}{KANA}{HANGUL}]+")  # Chengdu (成都)
+_WORD = re.compile(rf"[^\W\d_{HAN}{KANA}{HANGUL}]+")
 _RUNNING_WORD = re.compile(r"(?<= )[a-zß-ÿ\u0430-\u044f]+(?=[,.]?(?: |\Z))")
 _NON_LATIN_LETTER = re.compile(r"[^\W\d_\x00-\u024f\u1e00-\u1eff]")
 
@@ -73,7 +71,7 @@ def _is_plainly_chinese(sample: str) -> bool:
         len(sample) > _WINDOW
         and len(probe.encode(errors="ignore")) > _PLAINLY_CHINESE_BYTES * len(probe)
         and _MUCH_HAN.search(probe) is not None
-        and _KANA_OR_HANGUL.search(probe) is None
+        and not has_kana_or_hangul(probe)
     )
 
 
@@ -90,7 +88,7 @@ def _is_east_asian(sample: str) -> bool:
 
 def _east_asian_language(sample: str, han_language: str) -> str:
     kana, hangul = _KANA_LETTER.findall(sample), len(_HANGUL_LETTER.findall(sample))
-    han = "".join(_HAN_RUN.findall(sample))
+    han = "".join(_IDEOGRAPH_RUN.findall(sample))
     letters = len(han) + len(kana) + hangul
     if hangul > max(len(kana), _LEAST_HANGUL_SHARE * letters):
         return "ko"

@@ -7,6 +7,8 @@ import unicodedata
 
 import opencc
 
+from cltc_spark.text.scripts import COMMON_HAN, RARE_HAN
+
 # NFKC of a whole Chinese text costs as much as segmenting it, so it is kept to the characters that affect words:
 # invisible ones, radicals that look like characters, and full-width letters and digits.
 _INVISIBLE = dict.fromkeys(map(ord, "\0\u00ad\u200b\u2060\ufeff"))
@@ -39,7 +41,7 @@ def _converter() -> opencc.OpenCC:
 @functools.cache
 def _traditional() -> re.Pattern[str]:
     """Finds a character that may need converting, several times faster than OpenCC passes over a text."""
-    characters = list(map(chr, range(0x3400, 0xA000)))
+    characters = re.findall(f"[{COMMON_HAN}]", "".join(map(chr, range(0x10000))))
     converted = _converter().convert(" ".join(characters)).split(" ")
     changed = "".join(old for old, new in zip(characters, converted, strict=True) if old != new)
-    return re.compile(f"[{changed}\uf900-\ufaff\U00020000-\U0003ffff]")
+    return re.compile(f"[{changed}{RARE_HAN}]")

@@ -10,13 +10,13 @@ import regex
 import xxhash
 from scipy import sparse
 
+from cltc_spark.text.scripts import has_han
 from cltc_spark.text.settings import TextSettings
 from cltc_spark.text.stems import stemmer, stop_words
 
 MAX_WORD_LENGTH = 40
 _UNICODE_WORD = regex.compile(r"\b\w.*?\b", regex.WORD)
 _JOINERS = regex.compile(r"[._:']")
-_HAN = regex.compile(r"\p{Han}")
 _FIRST_CJK_CHARACTER = "\u2e80"
 
 WORDS_SCHEMA = pa.schema(
@@ -72,7 +72,7 @@ class TokenTable(dict[str, int]):
         return number
 
     def _is_chinese(self, word: str) -> bool:
-        return self._language == "zh" and not word.isascii() and ("一" <= word[0] <= "鿿" or bool(_HAN.search(word)))
+        return self._language == "zh" and has_han(word)
 
     def _split(self, token: str) -> list[str]:
         if self._is_chinese(token):

@@ -1,0 +1,23 @@
+"""The East Asian scripts. Each constant is the inside of a regular expression's character class."""
+
+import re
+
+# Unicode's script Han, as ranges, because `re` has no \p{Han} and is faster than `regex`.
+COMMON_HAN = "\u3400-\u4dbf\u4e00-\u9fff"  # the unified ideographs and their extension A
+RARE_HAN = "\uf900-\ufaff\U00020000-\U0003ffff"  # the compatibility ideographs and the later extensions
+_HAN_SYMBOLS = "\u2e80-\u2fd5\u3005\u3007\u3021-\u3029\u3038-\u303b"  # radicals, numerals such as 〇, and 々
+HAN = COMMON_HAN + RARE_HAN + _HAN_SYMBOLS
+
+KANA = "\u3041-\u3096\u30a1-\u30fa"
+HANGUL = "\uac00-\ud7a3"
+
+_HAN_CHARACTER = re.compile(f"[{HAN}]")
+_KANA_OR_HANGUL = re.compile(f"[{KANA}{HANGUL}]")
+
+
+def has_han(text: str) -> bool:
+    return _HAN_CHARACTER.search(text) is not None
+
+
+def has_kana_or_hangul(text: str) -> bool:
+    return _KANA_OR_HANGUL.search(text) is not None
