@@ -1,4 +1,4 @@
-"""Lexicon files of every form, as entries. The content tells the form; the name is only for messages."""
+"""Reads a lexicon file of any form. The content decides the form, and the name serves only in messages."""
 
 import gzip
 import io
@@ -41,10 +41,7 @@ def parse(name: str, data: bytes, languages: tuple[str, str] | None = None) -> E
             rows = split_rows(name, text)
     except Damaged as damage:
         raise UserError(f"{name} cannot be read ({damage}): replace it with a whole copy") from None
-    table = read_pairs(name, rows)
-    if not table.pairs and not table.has_header:
-        raise UserError(f"{name} holds no word pairs: {_FORMS}")
-    return oriented(name, table, languages)
+    return oriented(name, read_pairs(name, rows), languages)
 
 
 def _workbook_rows(name: str, data: bytes) -> list[list[str]]:

@@ -55,6 +55,8 @@ banked,,,v. bank的过去式,
 """
     expected = [("银行", "bank"), ("堤", "bank"), ("存款", "bank"), ("存储体", "bank")]
     assert pairs(parse("ecdict.csv", text.encode())) == expected
+    reordered = 'translation; definition; phonetic; word\n"n. 银行, 堤";;;bank\n'
+    assert pairs(parse("ecdict.csv", reordered.encode())) == expected[:2]
 
 
 FORMS = {
@@ -86,7 +88,8 @@ def test_every_form_of_word_pairs_gives_the_same_entries(form, languages):
         "电脑\tcomputer\t0.75\n电脑\tbrain\t0\n电脑\tPC\n",
         "电脑,computer,０．７５\n电脑,PC,1\n电脑,brain,0\n",
         "computer 电脑 7.5e-1\nPC 电脑 1\n",
-        "Wort;Bedeutung;Gewicht\n电脑;computer;0,75\n电脑;PC;1\n",
+        "电脑;computer;0,75\n电脑;PC;1\n",
+        "word translation weight\n电脑 computer 0.75\n电脑 PC 1\n",
         "weight,zh,en\n75%,电脑,computer\n,电脑,PC\n",
     ],
 )
@@ -97,6 +100,7 @@ def test_weights(text):
 
 def test_a_first_pair_is_not_taken_for_a_header():
     assert pairs(parse("terms", "word,单词\nChinese,中文\n".encode())) == [("单词", "word"), ("中文", "Chinese")]
+    assert pairs(parse("terms", "English translation 英译\n".encode())) == [("英译", "English translation")]
 
 
 def test_other_languages_are_detected_or_named():
@@ -104,6 +108,7 @@ def test_other_languages_are_detected_or_named():
     entries = parse("muse.txt", text.encode())
     assert (entries.languages, entries.words) == (("de", "en"), GERMAN)
     assert parse("few.txt", b"hand hand\n", ("en", "de")).languages == ("en", "de")
+    assert parse("few.txt", b"de en weight\nhand hand 2\n").languages == ("de", "en")
     assert parse("few.csv", b"German,English\nhand,hand\n").languages == ("de", "en")
 
 
@@ -168,6 +173,9 @@ def test_a_glossary_with_nothing_filled_in_is_empty(rows):
         ("电脑,diannao,computer\n足球,zuqiu,football\n".encode(), "add a header row"),
         ("电脑,computer,1\n足球,football,-2\n".encode(), "row 2: the weight '-2'"),
         ("电脑,computer,NaN\n足球,football,2\n".encode(), "row 1: the weight 'NaN'"),
+        ("Wort;Bedeutung;Gewicht\n电脑;computer;0,75\n".encode(), "row 1: the weight 'Gewicht'.*header"),
+        ("zh,en,de\n水,water,Wasser\n".encode(), "over two languages"),
+        ("My list of terms\n电脑 computer\n".encode(), "line 1: .*start a title with #"),
         (b"translation,language,documents\nblockchain,zh,3\n", "lacks a column"),
         (b"house haus\nice cream eis\n", "line 2: cannot tell where"),
         (FORMS["gzip"][:-10], "truncated gzip"),
