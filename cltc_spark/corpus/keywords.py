@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 from scipy import sparse
 
 from cltc_spark.corpus.counts import stop_keys
-from cltc_spark.lexicon.filling import translated_documents, with_terms
+from cltc_spark.lexicon.filling import translated_frequencies, with_terms
 from cltc_spark.lexicon.lexicon import Lexicon, chinese_terms
 from cltc_spark.maths.rows import Rows
 from cltc_spark.text.normalise import clean, label_key
@@ -21,7 +21,7 @@ from cltc_spark.text.tokens import hash_of
 from cltc_spark.text.vocabulary import Vocabulary
 from cltc_spark.text.words import Analyzer
 
-_UNBROKEN = regex.compile(r"[\p{L}\p{N}]+")
+_ALPHANUMERIC_RUN = regex.compile(r"[\p{L}\p{N}]+")
 
 
 class Phrase(NamedTuple):
@@ -34,14 +34,17 @@ def keeping_whole(text: TextSettings, phrases: Sequence[Phrase]) -> TextSettings
     """The settings under which the segmenter does not cut the Chinese keywords."""
     if "zh" not in text.languages:
         return text
-    words = [word for phrase in phrases if phrase.is_keyword for word in _UNBROKEN.findall(clean(phrase.text))]
+    words = [word for phrase in phrases if phrase.is_keyword for word in _ALPHANUMERIC_RUN.findall(clean(phrase.text))]
     terms = chinese_terms([word for word in words if len(word) > 1 and has_han(word)])
     return replace(text, terms=tuple(sorted({*text.terms, *terms})))
 
 
 @dataclass(frozen=True)
 class Analyses:
-    """Ways to turn phrases into words. For n phrases, row i is an analysis of phrase i mod n."""
+    """The words of phrases. `of` makes two candidate analyses of each phrase, and `best` keeps one.
+
+    For n phrases, row i is an analysis of phrase i mod n.
+    """
 
     phrases: Sequence[Phrase]
     language: NDArray[np.int32]  # of each row: its place in the covered languages
@@ -50,46 +53,62 @@ class Analyses:
 
     @classmethod
     def of(cls, phrases: Sequence[Phrase], text: TextSettings) -> Self:
-        """One in each language. Chinese is told by its script, and analysed with its keywords whole and then cut."""
+        """Analyses each phrase in each language.
+
+        If one language is Chinese, the script gives a phrase's language. The first candidate then keeps keywords whole,
+        and the second lets the segmenter cut them.
+        """
         texts = [clean(phrase.text) for phrase in phrases]
         if "zh" in text.languages:
             [other] = set(text.languages) - {"zh"}
             by_script = ["zh" if has_han(phrase) else other for phrase in texts]
-            ways = [(text, by_script), (replace(text, terms=()), by_script)]
+            candidates = [(text, by_script), (replace(text, terms=()), by_script)]
         else:
-            ways = [(text, [language] * len(texts)) for language in text.languages]
-        bags = [Analyzer(settings).count(texts, languages) for settings, languages in ways]
+            candidates = [(text, [language] * len(texts)) for language in text.languages]
+        bags = [Analyzer(settings).count(texts, languages) for settings, languages in candidates]
         words = pa.concat_tables(bag.words for bag in bags)
-        ignored = np.isin(np.asarray(words["key"]), stop_keys(text))
-        counts = sparse.csr_array(sparse.block_diag([bag.counts for bag in bags]))[:, np.flatnonzero(~ignored)]
-        language = [text.languages.index(language) for _, languages in ways for language in languages]
-        return cls(phrases, np.array(language, np.int32), words.filter(~ignored), counts)
+        counts = sparse.csr_array(sparse.block_diag([bag.counts for bag in bags]))
+        kept = np.flatnonzero(~np.isin(np.asarray(words["key"]), stop_keys(text)))
+        language = [text.languages.index(language) for _, languages in candidates for language in languages]
+        return cls(phrases, np.array(language, np.int32), words.take(kept), counts[:, kept])
 
     @property
     def keys(self) -> NDArray[np.uint64]:
         return np.asarray(self.words["key"])
 
     def best(self, vocabulary: Vocabulary, lexicon: Lexicon) -> Self:
-        """Each phrase's analysis with the largest share of words that the documents have, or have translations of."""
-        known = [vocabulary.index.keys[vocabulary.documents[vocabulary.index.columns] > 0]]
+        """Keeps each phrase's candidate with the largest share of words that match.
+
+        A word matches if it or one of its translations is in a document.
+        """
+        matches = vocabulary.documents_of(self.keys) > 0
         for language in vocabulary.languages:
-            side, documents = translated_documents(vocabulary, lexicon, language)
-            known.append(side.keys[documents > 0])
-        matched = self.counts @ np.isin(self.keys, np.concatenate(known))
-        shares = (matched / np.maximum(1, self.counts.sum(axis=1))).reshape(-1, len(self.phrases))
-        # A word of both languages, such as "bank", is taken to be in that of most other phrases.
-        order = np.arange(len(shares)) if "zh" in vocabulary.languages else np.argsort(-shares.sum(1), kind="stable")
-        rows = order[shares[order].argmax(axis=0)] * len(self.phrases) + np.arange(len(self.phrases))
+            terms, frequency = translated_frequencies(vocabulary, lexicon, language)
+            matches |= np.isin(self.keys, terms.keys[frequency > 0])
+        row_shares = (self.counts @ matches) / np.maximum(1, self.counts.sum(axis=1))
+        shares = row_shares.reshape(-1, len(self.phrases))  # candidates × phrases
+
+        # With Chinese, a tie goes to the whole keyword. Otherwise it goes to the language that matches most phrases,
+        # which decides a word of both languages, such as "bank".
+        if "zh" in vocabulary.languages:
+            preference = np.arange(len(shares))
+        else:
+            preference = np.argsort(-shares.sum(axis=1), kind="stable")
+        chosen = preference[shares[preference].argmax(axis=0)]
+        rows = chosen * len(self.phrases) + np.arange(len(self.phrases))
+
         counts = self.counts[rows]
         used = np.unique(counts.indices)
         return replace(self, language=self.language[rows], words=self.words.take(used), counts=counts[:, used])
 
     def added_to(self, vocabulary: Vocabulary) -> Vocabulary:
-        first = np.unique(self.keys, return_index=True)[1]
-        return with_terms(vocabulary, self.words.take(first[vocabulary.index.find(self.keys[first]) < 0]))
+        """The vocabulary with the phrases' terms that it lacks."""
+        keys, first_word = np.unique(self.keys, return_index=True)
+        is_new = vocabulary.index.find(keys) < 0
+        return with_terms(vocabulary, self.words.take(first_word[is_new]))
 
     def rows(self, vocabulary: Vocabulary, classes: Sequence[str]) -> Rows:
-        """One for each phrase, once the best analyses are chosen. That of a phrase without words is empty."""
+        """Each phrase as a labelled document. Call it after `best`. A phrase without words has an empty row."""
         places = {label_key(name): place for place, name in enumerate(classes)}
         label = np.array([places[label_key(phrase.label)] for phrase in self.phrases], np.int32)
         fingerprint = np.array([hash_of(phrase.label, phrase.text) for phrase in self.phrases], np.uint64)

@@ -1,1 +1,1 @@
-"""What links the languages: lexicon files, and the translation matrix and word features that they give."""
+"""Lexicon files, and the translation matrix and word features that are built from them."""

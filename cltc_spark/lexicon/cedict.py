@@ -5,6 +5,7 @@ import re
 from cltc_spark.lexicon.entries import Entries
 from cltc_spark.text.scripts import HAN
 
+_SEARCHED_CHARACTERS = 2**16  # for the first entry, which comments may precede
 _ENTRY = re.compile(r"^\S+ (\S+) \[[^\n/]*\] /(.*)/", re.MULTILINE)
 _NOTE = re.compile(r"\([^()\n]*\)")
 _PINYIN = re.compile(r"\[[^]\n]*\]")
@@ -20,7 +21,7 @@ _OTHER_NAME = re.compile(r"a(?:bbr\.(?: for| of| to)?|lso (?:known as|called|tra
 
 
 def is_cedict(text: str) -> bool:
-    return bool(_ENTRY.search(text, 0, 1 << 16))
+    return bool(_ENTRY.search(text, 0, _SEARCHED_CHARACTERS))
 
 
 def parse_cedict(text: str) -> Entries:

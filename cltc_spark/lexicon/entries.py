@@ -1,4 +1,4 @@
-"""A bilingual lexicon as its file gives it, before any stemming."""
+"""A bilingual lexicon as its file lists it, before any stemming."""
 
 from dataclasses import dataclass
 

@@ -1,4 +1,7 @@
-"""One feature space for the words of both languages, in which words of like meaning are near each other."""
+"""One feature space for the words of both languages, in which words of similar meaning have similar vectors.
+
+The construction is this project's own. docs/classification.md describes its use, and docs/figures.md its gain.
+"""
 
 from dataclasses import dataclass, replace
 from typing import Self
@@ -9,7 +12,7 @@ import pyarrow.compute as pc
 from numpy.typing import NDArray
 from scipy import sparse
 
-from cltc_spark.lexicon.lexicon import Lexicon, Side
+from cltc_spark.lexicon.lexicon import Lexicon
 from cltc_spark.lexicon.translation import Translation
 from cltc_spark.maths.arrays import Floats, Integers, one_hot_rows, scaled_rows, unit_rows
 from cltc_spark.maths.ranking import largest_in_rows
@@ -17,17 +20,25 @@ from cltc_spark.text.frequencies import general_frequencies
 from cltc_spark.text.settings import TextSettings
 from cltc_spark.text.vocabulary import merge_columns
 
-_RAREST = 2e-6  # the frequency of a word just beyond the list of common ones
-_TYPICAL_LENGTH = 200  # words in a document of general text; 50 to 1,000 classify alike
+_CODE_POINTS = 0x10000  # Unicode's basic plane; the characters beyond it are too rare to be features
 
 
 @dataclass(frozen=True)
 class FeatureWeights:
-    """The length of each part of a word's vector, where its own spelling and its translations have length 1."""
+    """The tuned numbers of the word features. The comparisons are of the default classifier's scores."""
 
-    headword: float = 0.5  # a headword's own spelling, which no word of the other language has
-    characters: float = 0.75  # 0.6 and 0.9 classify alike, and 0.4 is worse
-    most_headwords: int = 20  # those whose characters stand for a word of the other language; 10 is slightly worse
+    # The length of a headword's own spelling, where its translations have length 1. No comparison is on record.
+    headword: float = 0.5
+    # The length of a word's characters. 0.6 and 0.9 classify alike, and 0.4 is worse.
+    characters: float = 0.75
+    # How many headwords give their characters to a gloss term. 10 is slightly worse.
+    most_headwords: int = 20
+    # Added to each frequency in `rarity`. It is about that of the first word beyond the list of common ones.
+    frequency_floor: float = 2e-6
+    # How strongly `rarity` favours rare words. 1 and 2 classify alike.
+    rarity_power: float = 1.5
+    # The words in a document of general text, for `incidence`. 50 to 1,000 classify alike.
+    document_length: int = 200
 
 
 @dataclass(frozen=True)
@@ -36,8 +47,8 @@ class WordFeatures:
 
     matrix: sparse.csr_array  # vocabulary × features
     rarity: Floats  # of each word in general text: about 0.3 for "the", and 1.5 for a rare word
-    incidence: Floats  # for each word, the chance that a document of general text has it
-    background: sparse.csr_array  # languages × features: the mean document of general text, weighted by rarity
+    incidence: Floats  # for each word, the probability that a document of general text has it
+    background: sparse.csr_array  # languages × features: the expected vector of a document of general text
 
     def of_words(self, columns: Integers) -> Self:
         return replace(
@@ -48,78 +59,91 @@ class WordFeatures:
 def word_features(
     lexicon: Lexicon, translation: Translation, text: TextSettings, weights: FeatureWeights | None = None
 ) -> WordFeatures:
-    """Common words that the vocabulary lacks get features too, so that `background` does not depend on the corpus."""
+    """The features of the vocabulary's words. With f(w) the frequency of w in general text, from wordfreq:
+
+        rarity[w]     = (-log(f(w) + frequency_floor) / 10) ^ rarity_power
+        incidence[w]  = 1 - exp(-document_length × f(w)), a Poisson model in which stop words have f = 0
+        background[l] = Σ_w incidence[w] rarity[w] matrix[w], over the words of language l
+
+    The sum includes common words that the vocabulary lacks, so that it does not depend on the corpus.
+    `_feature_matrix` gives the formula of `matrix`.
+    """
+    weights = weights or FeatureWeights()
     vocabulary = translation.vocabulary
-    general = [general_frequencies(language, text) for language in vocabulary.languages]
-    common = pa.concat_tables(general)
+    common_by_language = [general_frequencies(language, text) for language in vocabulary.languages]
+    common = pa.concat_tables(common_by_language)
+    common_language = np.repeat(np.arange(len(common_by_language)), [len(table) for table in common_by_language])
+
+    # The words are the vocabulary's, followed by the common ones that it lacks.
     is_new = vocabulary.index.find(np.asarray(common["key"])) < 0
     words = pa.concat_tables([vocabulary.table.select(["key", "term"]), common.select(["key", "term"]).filter(is_new)])
-    common_language = np.repeat(np.arange(len(general)), [table.num_rows for table in general])
     language = np.concatenate([vocabulary.language, common_language[is_new]])
+    no_parts = sparse.csr_array((is_new.sum(), translation.parts.shape[1]))
+    parts = sparse.vstack([translation.parts, no_parts], "csr")
+    in_headword_language = language == vocabulary.languages.index(lexicon.headwords.language)
+    matrix = _feature_matrix(words, in_headword_language, parts, lexicon, weights)
 
-    parts = sparse.vstack([translation.parts, sparse.csr_array((is_new.sum(), translation.parts.shape[1]))], "csr")
-    is_headword_language = language == vocabulary.languages.index(lexicon.heads.language)
-    matrix = _features(words, is_headword_language, parts, lexicon, weights or FeatureWeights())
+    place_in_common = pc.index_in(words["key"], common["key"].combine_chunks())
+    frequency = np.asarray(common["frequency"].take(place_in_common).fill_null(0))
+    content_frequency = np.asarray(common["content_frequency"].take(place_in_common).fill_null(0))
+    surprisal = -np.log(frequency + weights.frequency_floor)
+    rarity = np.asarray((surprisal / 10) ** weights.rarity_power, np.float32)
+    incidence = -np.expm1(-weights.document_length * content_frequency)
 
-    rarity = _rarity(words["key"], common)
-    incidence = -np.expm1(-_TYPICAL_LENGTH * _looked_up(words["key"], common, "content_frequency"))
-    by_language = sparse.csr_array(
-        (incidence * rarity, (language, np.arange(len(language)))), (len(general), len(language))
-    )
-    everything = WordFeatures(matrix, rarity, incidence, by_language @ matrix)
-    return everything.of_words(np.arange(len(vocabulary)))
+    places, shape = (language, np.arange(len(words))), (len(vocabulary.languages), len(words))
+    background = sparse.csr_array((incidence * rarity, places), shape) @ matrix
+    return WordFeatures(matrix, rarity, incidence, background).of_words(np.arange(len(vocabulary)))
 
 
-def _features(
+def _feature_matrix(
     words: pa.Table,
-    is_headword_language: NDArray[np.bool_],
+    in_headword_language: NDArray[np.bool_],
     parts: sparse.csr_array,
     lexicon: Lexicon,
     weights: FeatureWeights,
 ) -> sparse.csr_array:
-    """Words × features. `parts` is words × headwords."""
-    translations = unit_rows(lexicon.weights.sqrt())
-    as_headword = one_hot_rows(_places(words["key"], lexicon.heads), len(lexicon.heads.keys)) + parts
+    """Words × features. Word w has the term features and, if the headwords are Chinese, the character features
 
-    # The gloss terms come first, so that their numbers are the lexicon's columns.
-    glosses = len(lexicon.glosses.terms)
+        a e(w) + Σ_h (E + P)[w,h] unit(√L[h])        and        characters × (c(w) + unit(Σ_h L[h,w] c(h))).
+
+    L, headwords × glosses, is the lexicon's weights. E and P (`parts`), words × headwords, are as in
+    `Translation.between`. e(w) is 1 for the word's own spelling, and c(w) is its row of `_characters`. unit() scales to
+    length 1. a is `headword` for a word that E + P translates, and 1 otherwise.
+
+    c(w) counts only for the words of Chinese documents. The last sum counts only for a word that E + P does not
+    translate, and runs over its `most_headwords` largest weights.
+    """
+    headword = np.asarray(pc.index_in(words["key"], pa.array(lexicon.headwords.keys)).fill_null(-1))
+    word_headwords = one_hot_rows(headword, len(lexicon.headwords.keys)) + parts
+    is_translated = in_headword_language & (np.diff(word_headwords.indptr) > 0)
+
+    # The gloss terms are numbered first, so that their features are the lexicon's columns.
+    gloss_count = len(lexicon.glosses.terms)
     spellings = pa.concat_arrays([pa.array(lexicon.glosses.terms, pa.string()), words["term"].combine_chunks()])
     numbered = spellings.dictionary_encode()
-    spelling, width = np.asarray(numbered.indices)[glosses:], len(numbered.dictionary)
-    is_foreign = is_headword_language & (np.diff(as_headword.indptr) > 0)
+    spelling, width = np.asarray(numbered.indices)[gloss_count:], len(numbered.dictionary)
 
-    through_lexicon = as_headword @ translations
-    through_lexicon.resize(words.num_rows, width)
-    blocks = [scaled_rows(one_hot_rows(spelling, width), np.where(is_foreign, weights.headword, 1)) + through_lexicon]
-    if lexicon.heads.language == "zh":
-        as_gloss = one_hot_rows(np.where((spelling < glosses) & ~is_foreign, spelling, -1), glosses)
-        headwords = largest_in_rows(as_gloss @ lexicon.weights.T.tocsr(), weights.most_headwords)
-        own = scaled_rows(_characters(words["term"].to_pylist()), is_headword_language)
-        blocks.append(weights.characters * (own + unit_rows(headwords @ _characters(lexicon.heads.terms))))
-    return sparse.hstack(blocks, format="csr", dtype=np.float32)
+    own_terms = scaled_rows(one_hot_rows(spelling, width), np.where(is_translated, weights.headword, 1))
+    translated_terms = word_headwords @ unit_rows(lexicon.weights.sqrt())
+    translated_terms.resize(len(words), width)
+    groups = [own_terms + translated_terms]
 
-
-def _rarity(keys: pa.Array | pa.ChunkedArray, common: pa.Table) -> Floats:
-    """(-log frequency / 10)^1.5. The powers 1 and 2 classify alike."""
-    return np.asarray((-np.log(_looked_up(keys, common, "frequency") + _RAREST) / 10) ** 1.5, np.float32)
-
-
-def _looked_up(keys: pa.Array | pa.ChunkedArray, common: pa.Table, column: str) -> Floats:
-    return np.asarray(common[column].take(pc.index_in(keys, common["key"].combine_chunks())).fill_null(0))
-
-
-def _places(keys: pa.ChunkedArray, side: Side) -> Integers:
-    return np.asarray(pc.index_in(keys, pa.array(side.keys)).fill_null(-1))
+    if lexicon.headwords.language == "zh":
+        gloss = np.where((spelling < gloss_count) & ~is_translated, spelling, -1)
+        headword_weights = one_hot_rows(gloss, gloss_count) @ lexicon.weights.T.tocsr()
+        best_headwords = largest_in_rows(headword_weights, weights.most_headwords)
+        own_characters = scaled_rows(_characters(words["term"].to_pylist()), in_headword_language)
+        translated_characters = unit_rows(best_headwords @ _characters(lexicon.headwords.terms))
+        groups.append(weights.characters * (own_characters + translated_characters))
+    return sparse.hstack(groups, format="csr", dtype=np.float32)
 
 
 def _characters(terms: list[str]) -> sparse.csr_array:
-    """Terms × code points, in rows of length one. ASCII letters say nothing, and the rarest planes are left out."""
+    """Terms × code points: the counts of each term's characters other than ASCII, scaled to length 1."""
     codes = np.frombuffer("".join(terms).encode("utf-32-le"), np.uint32).astype(np.int32)
     starts = np.cumsum([0, *map(len, terms)])
-    by_place = sparse.csr_array(
-        (np.ones(len(codes), np.float32), np.arange(len(codes)), starts), (len(terms), len(codes))
-    )
-    characters: sparse.csr_array = unit_rows(
-        merge_columns(by_place, np.where((codes > 0x7F) & (codes <= 0xFFFF), codes, -1), 0x10000)
-    )
+    arrays = (np.ones(len(codes), np.float32), np.arange(len(codes)), starts)
+    positions = sparse.csr_array(arrays, (len(terms), len(codes)))  # terms × positions in `codes`
+    is_feature = (codes > 0x7F) & (codes < _CODE_POINTS)
+    characters: sparse.csr_array = unit_rows(merge_columns(positions, np.where(is_feature, codes, -1), _CODE_POINTS))
     return characters

@@ -21,7 +21,7 @@ _BUNDLED_LANGUAGES = ("zh", "en")
 class Resources:
     text: TextSettings
     lexicon: Future[Lexicon] | None  # built in the background, while Spark starts
-    paths: list[str]
+    paths: list[str]  # of the files that were read
 
 
 def text_settings(options: TextOptions, defaults: TextSettings) -> TextSettings:
@@ -32,47 +32,63 @@ def text_settings(options: TextOptions, defaults: TextSettings) -> TextSettings:
 def load_resources(
     storage: Storage, options: TrainingOptions, defaults: TextSettings, *, needs_lexicon: bool = True
 ) -> Resources:
-    """The user's files are read at once, so that a mistake in them shows before any work."""
+    """Parses the user's files before it returns, so that a mistake in them stops the job early."""
     paths: list[str] = []
 
     def read(option: str, given: str) -> bytes:
         paths.append(storage.small_file(option, given).path)
         return storage.read_bytes(paths[-1])
 
-    own = parse(options.lexicon, read("--lexicon", options.lexicon), options.language_pair) if options.lexicon else None
-    if own is not None and not own.words:
-        raise UserError(f"--lexicon {options.lexicon} holds no word pairs: fill in its translations")
-    if own is None and needs_lexicon and options.language_pair and set(options.language_pair) != {*_BUNDLED_LANGUAGES}:
-        raise UserError(f"--languages {options.languages} needs a --lexicon: the bundled one is Chinese and English")
-    languages = own.languages if own else options.language_pair if not needs_lexicon else None
-    languages = languages or _BUNDLED_LANGUAGES
+    user_lexicon = None
+    if options.lexicon:
+        user_lexicon = parse(options.lexicon, read("--lexicon", options.lexicon), options.language_pair)
+        if not user_lexicon.words:
+            raise UserError(f"--lexicon {options.lexicon} holds no word pairs: fill in its translations")
+    languages = user_lexicon.languages if user_lexicon else _languages_without_file(options, needs_lexicon)
+
+    # With Chinese, the script shows the order of a glossary's columns.
+    glossary_columns = None if "zh" in languages else options.language_pair
     glossaries = [
-        _turned(
-            given,
-            parse(given, read("--glossary", given), None if "zh" in languages else options.language_pair),
-            languages,
-        )
-        for given in options.glossary
+        _in_lexicon_order(name, parse(name, read("--glossary", name), glossary_columns), languages)
+        for name in options.glossary
     ]
-    terms = chinese_terms([word for entries in glossaries for word in entries.words]) if "zh" in languages else []
-    lines = [line for given in options.stop_words for line in decode(read("--stop-words", given)).splitlines()]
-    stop_words = {word for line in lines if not line.startswith("#") for word in re.split(r"[\s,;，；]+", clean(line))}
     text = replace(
         text_settings(options, defaults),
         languages=tuple(sorted(languages)),
-        terms=tuple(sorted({term for term in terms if len(term) > 1 and not term.isascii()})),
-        stop_words=tuple(sorted(stop_words - {""})),
+        terms=_segmenter_terms(glossaries) if "zh" in languages else (),
+        stop_words=_stop_words([read("--stop-words", name) for name in options.stop_words]),
     )
     if not needs_lexicon:
         return Resources(text, None, paths)
     pool = ThreadPoolExecutor(1)
-    lexicon = pool.submit(lambda: Lexicon.build([*glossaries, own or bundled()], text))
+    lexicon = pool.submit(lambda: Lexicon.build([*glossaries, user_lexicon or bundled()], text))
     pool.shutdown(wait=False)
     return Resources(text, lexicon, paths)
 
 
-def _turned(name: str, glossary: Entries, languages: tuple[str, str]) -> Entries:
-    """The glossary with its columns in the lexicon's order."""
+def _languages_without_file(options: TrainingOptions, needs_lexicon: bool) -> tuple[str, str]:
+    if options.language_pair is None:
+        return _BUNDLED_LANGUAGES
+    if not needs_lexicon:
+        return options.language_pair
+    if set(options.language_pair) != set(_BUNDLED_LANGUAGES):
+        raise UserError(f"--languages {options.languages} needs a --lexicon: the bundled one is Chinese and English")
+    return _BUNDLED_LANGUAGES
+
+
+def _segmenter_terms(glossaries: list[Entries]) -> tuple[str, ...]:
+    """The Chinese headwords, which the segmenter must keep whole."""
+    terms = chinese_terms([word for glossary in glossaries for word in glossary.words])
+    return tuple(sorted({term for term in terms if len(term) > 1 and not term.isascii()}))
+
+
+def _stop_words(files: list[bytes]) -> tuple[str, ...]:
+    lines = [line for data in files for line in decode(data).splitlines() if not line.startswith("#")]
+    words = {word for line in lines for word in re.split(r"[\s,;，；]+", clean(line)) if word}
+    return tuple(sorted(words))
+
+
+def _in_lexicon_order(name: str, glossary: Entries, languages: tuple[str, str]) -> Entries:
     if glossary.languages == languages or not glossary.words:
         return replace(glossary, languages=languages)
     if glossary.languages[::-1] == languages:

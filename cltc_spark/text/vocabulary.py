@@ -1,4 +1,4 @@
-"""The columns that all blocks share."""
+"""The vocabulary: one numbering of the terms for all blocks."""
 
 import functools
 from dataclasses import dataclass
@@ -17,11 +17,11 @@ from cltc_spark.maths.arrays import one_hot_rows
 class VocabularyRule:
     """Which terms a method keeps."""
 
-    size: int  # for each language, as one cap over both would erase the smaller
+    size: int  # the most terms of each language; one limit for both would leave none for the rarer language
     min_documents: int = 1
     min_occurrences: int = 1
-    single_characters: bool = True
-    fill_from_lexicon: bool = False  # for a language that the corpus all but lacks, so that the model can read it
+    single_characters: bool = True  # whether terms of one character are kept
+    fill_from_lexicon: bool = False  # whether a language with very few documents gets the lexicon's terms
 
 
 @dataclass(frozen=True)
@@ -66,6 +66,13 @@ class Vocabulary:
         start, stop = np.searchsorted(self.language, [language, language + 1])
         return slice(int(start), int(stop))
 
+    def span_of(self, language: str) -> slice:
+        return self.span(self.languages.index(language))
+
+    def documents_of(self, keys: NDArray[np.uint64]) -> NDArray[np.int64]:
+        """The document frequency of each key's term, or 0 if the vocabulary lacks it."""
+        return np.append(self.documents, 0)[self.index.find(keys)]  # column -1 is the appended 0
+
     @functools.cached_property
     def index(self) -> "Index":
         keys = np.asarray(self.table["key"])
@@ -78,14 +85,14 @@ class Index:
     """Finds columns by key. It has no strings, so it is small to broadcast."""
 
     languages: tuple[str, ...]
-    keys: NDArray[np.uint64]
-    columns: NDArray[np.int32]
+    keys: NDArray[np.uint64]  # sorted
+    columns: NDArray[np.int32]  # of each key
 
     def find(self, keys: NDArray[np.uint64]) -> NDArray[np.int32]:
         """Each key's column, or -1."""
         found = np.full(len(keys), -1, np.int32)
         if len(self.keys):
-            order = np.argsort(keys)  # sorted needles search several times faster
+            order = np.argsort(keys)  # searching for sorted keys is several times faster
             places = np.minimum(np.searchsorted(self.keys, keys[order]), len(self.keys) - 1)
             found[order] = np.where(self.keys[places] == keys[order], self.columns[places], -1)
         return found
@@ -96,7 +103,7 @@ class Index:
 
 
 def merge_columns(counts: sparse.csr_array, targets: NDArray[Any], width: int) -> sparse.csr_array:
-    """Adds each column into its target, and drops those whose target is -1."""
+    """Rows × `width`: adds column j into column `targets[j]`, or drops it where that is -1."""
     return counts @ one_hot_rows(targets, width)
 
 

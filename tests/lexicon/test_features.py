@@ -32,7 +32,7 @@ def features_of(english, chinese):
         ("doctor", "股票", 0),
     ],
 )
-def test_words_of_like_meaning_share_features(english, chinese, product):
+def test_words_of_like_meaning_have_features_in_common(english, chinese, product):
     first, second = features_of([english], [chinese]).matrix.toarray()
     assert first @ second == pytest.approx(product)
 
