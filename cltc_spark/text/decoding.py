@@ -7,9 +7,10 @@ import numpy as np
 # here so that such pages are not misread as Chinese.
 ENCODINGS = ("utf-8", "utf-8-sig", "utf-16", "gb18030", "big5hkscs", "cp1252", "cp932", "euc_jis_2004", "cp949")
 
+# The sample that chardet reads is a few short windows, for speed. The sizes are set by judgement.
 _SEARCHED_BYTES = 2**20
-_BLOCK = 32
-_SAMPLED_BLOCKS = 20
+_WINDOW_BYTES = 32
+_WINDOWS = 20
 # chardet would trust a <meta> declaration, and take text with NULs for a binary file.
 _MISLEADING_TO_SPACE = bytes.maketrans(b"<\0", b"  ")
 
@@ -26,10 +27,12 @@ def encoding_of(head: bytes) -> str:
 
 
 def _sample(data: bytes) -> bytes:
-    """The first non-ASCII bytes with their surroundings. The rest says nothing, and can fill chardet's window."""
+    """The first non-ASCII bytes with their surroundings. ASCII does not show the encoding, so most is left out."""
     codes = np.frombuffer(data, np.uint8)[:_SEARCHED_BYTES]
-    telling = np.flatnonzero(codes > 127)[: _BLOCK * _SAMPLED_BLOCKS]
-    # Whole blocks keep UTF-16 in step. The next byte may be the second half of a character.
-    neighbours = np.concatenate([np.maximum(telling - 1, 0), telling + 1])
-    starts = np.flatnonzero(np.bincount(neighbours // _BLOCK))[:_SAMPLED_BLOCKS] * _BLOCK
-    return b"".join([data[start : start + _BLOCK] for start in starts.tolist()]).translate(_MISLEADING_TO_SPACE)
+    non_ascii = np.flatnonzero(codes > 127)[: _WINDOW_BYTES * _WINDOWS]
+    # A neighbouring byte may be the other half of the character.
+    neighbours = np.concatenate([np.maximum(non_ascii - 1, 0), non_ascii + 1])
+    # Windows start at multiples of their size, so that UTF-16 stays aligned.
+    starts = np.flatnonzero(np.bincount(neighbours // _WINDOW_BYTES))[:_WINDOWS] * _WINDOW_BYTES
+    sample = b"".join([data[start : start + _WINDOW_BYTES] for start in starts.tolist()])
+    return sample.translate(_MISLEADING_TO_SPACE)

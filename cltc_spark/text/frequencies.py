@@ -1,4 +1,4 @@
-"""How common each term is in a language at large, whatever the corpus."""
+"""The frequency of each term in general text, from wordfreq. It does not depend on the corpus."""
 
 import functools
 
@@ -10,7 +10,7 @@ from cltc_spark.text.stems import stop_words
 from cltc_spark.text.vocabulary import merge_columns
 from cltc_spark.text.words import Analyzer
 
-COMMON_WORDS = 15_000  # they make up about 95% of running text
+_COMMON_WORDS = 15_000  # they make up about 95% of running text
 
 
 @functools.lru_cache(4)
@@ -24,11 +24,12 @@ def general_frequencies(language: str, text: TextSettings) -> pa.Table:
 
     is_listed = language in wordfreq.available_languages("small")
     by_word = wordfreq.get_frequency_dict(language, "small") if is_listed else {}
-    commonest = sorted(by_word, key=by_word.__getitem__, reverse=True)[:COMMON_WORDS]
+    commonest = sorted(by_word, key=by_word.__getitem__, reverse=True)[:_COMMON_WORDS]
     words, counts, _ = Analyzer(text).count_words(commonest, language)
-    _, first, term = np.unique(np.asarray(words["key"]), return_index=True, return_inverse=True)
+    _, first_word, term_of_word = np.unique(np.asarray(words["key"]), return_index=True, return_inverse=True)
     frequency = np.array([by_word[word] for word in commonest])
     is_content = np.array([word not in stop_words(language) for word in commonest], bool)
-    by_term = merge_columns(counts, term, len(first))
-    table = words.select(["key", "term"]).take(first).append_column("frequency", [frequency @ by_term])
-    return table.append_column("content_frequency", [(frequency * is_content) @ by_term])
+    word_terms = merge_columns(counts, term_of_word, len(first_word))  # wordfreq's words × terms
+    table = words.select(["key", "term"]).take(first_word)
+    table = table.append_column("frequency", [frequency @ word_terms])
+    return table.append_column("content_frequency", [(frequency * is_content) @ word_terms])

@@ -1,107 +1,128 @@
-"""Choose the paragraphs that are a page's main text.
+"""Chooses the paragraphs that are a page's main text.
 
-Prose counts for the box that holds it, while links and page furniture count against it. The box with the best balance
-is the article, and its paragraphs are kept, less the furniture and the links inside it.
+Prose raises the score of the box that holds it, and links and boilerplate lower it. The box with the highest score is
+the article. Its paragraphs are kept, except the links and boilerplate inside it. The scores are this project's own.
 """
 
 from collections import Counter
+from dataclasses import dataclass
 from itertools import accumulate
 
 from cltc_spark.text.outline import Box, Outline, Paragraph
 
-# Sizes are in UTF-8 bytes, which weigh a Chinese character about as much as the English that says the same.
-_SHORT_LINE = 30  # a line of this size counts half
-_SENTENCE = 80
-_LONGEST_TEASER = 8  # paragraphs
-_TEASERS_IN_A_ROW = 3
-_NEAR_HEADLINE = 300  # of prose in between
 
-_LINK_COST = 0.5
-_FURNITURE_COST = 0.1
-_WORST_BALANCE = -150  # so that one long menu cannot outweigh the article beside it
-_KEPT_PER_LEVEL = 0.85  # favours the tightest box around the prose
-_TRUST_IN_FURNITURE = 0.4  # names mislead at times: an article may lie in a box called "has-sidebar"
-_TRUST_FAR_FROM_HEADLINE = 0.5
+@dataclass(frozen=True, slots=True)
+class _Parameters:
+    """Tuned together on half of the pages in docs/figures.md. No measurement of a single value is on record.
 
-_PARTS_OF_A_TEXT = frozenset({
+    Sizes and scores are in UTF-8 bytes, so Chinese text counts about as much as English that says the same.
+    """
+
+    short_line: int = 30  # a paragraph of this size scores half its size
+    link_cost: float = 0.5  # for each byte of a link
+    boilerplate_cost: float = 0.1  # the share of a boilerplate box's score that its parent loses
+    level_decay: float = 0.85  # the share of a box's score that its parent gets; favours the smallest box
+    least_contribution: int = -150  # to a parent's score, so that one long menu cannot outweigh the article beside it
+    boilerplate_weight: float = 0.4  # above 0, because an article may lie in a box named "has-sidebar"
+    far_weight: float = 0.5  # of a box that is not near the headline
+    near_headline: int = 300  # paragraphs are near the headline until those after it score this much
+    sentence: int = 80  # a teaser has at most one paragraph that scores more
+    longest_teaser: int = 8  # paragraphs
+    fewest_teasers: int = 3  # with one parent
+
+
+_TUNED = _Parameters()
+
+# These hold only a part of an article, so the article is the box around them.
+_INNER_TAGS = frozenset({
     "blockquote", "dd", "dl", "h1", "h2", "h3", "h4", "h5", "h6", "li", "ol", "p", "pre", "tbody", "tr", "ul",
 })  # fmt: skip
 
 
 def main_paragraphs(outline: Outline, title: str) -> list[Paragraph]:
-    worth = [_worth(paragraph) for paragraph in outline.paragraphs]
-    near_headline = _near_headline(outline, worth, title)
-    teasers = _teasers(outline, worth)
-    named = {box for box in outline.boxes if box.is_furniture}
-    furniture = named | teasers
-    article = _best_box(_balances(outline, worth, furniture), furniture, near_headline) or outline.root
+    scores = [_paragraph_score(paragraph) for paragraph in outline.paragraphs]
+    near_headline = _near_headline(outline, scores, title)
+    teasers = _teasers(outline, scores)
+    marked = {box for box in outline.boxes if box.is_boilerplate}
+    boilerplate = marked | teasers
+    article = _best_box(_box_scores(outline, scores, boilerplate), boilerplate, near_headline) or outline.root
     if any(teaser.start <= article.start and article.end <= teaser.end for teaser in teasers):
-        # Nothing beats a single teaser, so the page is a list of posts, and the list is its text.
-        furniture = named
-        article = _best_box(_balances(outline, worth, furniture), furniture, near_headline) or outline.root
+        # The best box is a teaser, so the page is a list of posts, and the list is its text.
+        boilerplate = marked
+        article = _best_box(_box_scores(outline, scores, boilerplate), boilerplate, near_headline) or outline.root
     kept = {article}
     for box in reversed(outline.boxes):
-        if box.parent in kept and box not in furniture:
+        if box.parent in kept and box not in boilerplate:
             kept.add(box)
     return [p for p in outline.paragraphs[article.start : article.end] if p.box in kept and not p.is_link]
 
 
-def _worth(paragraph: Paragraph) -> float:
+def _paragraph_score(paragraph: Paragraph) -> float:
+    """For n bytes: -link_cost × n for a link, and n² / (n + short_line) for prose."""
     size = len(paragraph.text.encode())
-    return -_LINK_COST * size if paragraph.is_link else size * size / (size + _SHORT_LINE)
+    return -_TUNED.link_cost * size if paragraph.is_link else size * size / (size + _TUNED.short_line)
 
 
-def _near_headline(outline: Outline, worth: list[float], title: str) -> range:
-    """The paragraphs from the headline to the first real prose after it; all of them if there is no headline."""
+def _near_headline(outline: Outline, scores: list[float], title: str) -> range:
+    """The paragraphs from the headline until their prose scores over `near_headline`, or all without a headline."""
     headline = next((i for i, p in enumerate(outline.paragraphs) if p.repeats(title)), None)
     if headline is None:
-        return range(-1, len(worth))
-    prose = accumulate(max(value, 0) for value in worth[headline + 1 :])
-    return range(headline, next((i for i, sum_ in enumerate(prose, headline + 2) if sum_ > _NEAR_HEADLINE), len(worth)))
+        return range(-1, len(scores))
+    prose_so_far = accumulate(max(score, 0) for score in scores[headline + 1 :])
+    ends = (end for end, prose in enumerate(prose_so_far, headline + 2) if prose > _TUNED.near_headline)
+    return range(headline, next(ends, len(scores)))
 
 
-def _teasers(outline: Outline, worth: list[float]) -> set[Box]:
-    """Boxes that point to another page with a link and one paragraph about it, in a row of their like."""
-    found = [
-        box
-        for box in outline.boxes
-        if 1 < box.end - box.start <= _LONGEST_TEASER
-        and box.tag not in ("p", "tr", "ul", "ol")
-        and min(values := worth[box.start : box.end]) < -_LINK_COST * _SHORT_LINE / 2
-        and max(values) > 0
-        and sum(value > _SENTENCE for value in values) <= 1
-    ]
-    row_sizes = Counter(box.parent for box in found)
-    return {box for box in found if row_sizes[box.parent] >= _TEASERS_IN_A_ROW}
+def _teasers(outline: Outline, scores: list[float]) -> set[Box]:
+    """A teaser has a link to another page and a paragraph about it, and has several siblings of its kind."""
+    short_link_score = -_TUNED.link_cost * _TUNED.short_line / 2  # a teaser's link is longer
+    candidates = []
+    for box in outline.boxes:
+        if 1 < box.end - box.start <= _TUNED.longest_teaser and box.tag not in ("p", "tr", "ul", "ol"):
+            own_scores = scores[box.start : box.end]
+            has_link_and_prose = min(own_scores) < short_link_score and max(own_scores) > 0
+            if has_link_and_prose and sum(score > _TUNED.sentence for score in own_scores) <= 1:
+                candidates.append(box)
+    siblings = Counter(box.parent for box in candidates)
+    return {box for box in candidates if siblings[box.parent] >= _TUNED.fewest_teasers}
 
 
-def _balances(outline: Outline, worth: list[float], furniture: set[Box]) -> dict[Box, float]:
-    """What speaks for each box less what speaks against it, inner boxes first."""
-    balance = dict.fromkeys(outline.boxes, 0.0)
-    for paragraph, value in zip(outline.paragraphs, worth, strict=True):
-        balance[paragraph.box] += value
+def _box_scores(outline: Outline, scores: list[float], boilerplate: set[Box]) -> dict[Box, float]:
+    """S(b) = Σ_p score(p) + Σ_c max(k(c) S(c), least_contribution), over b's own paragraphs p and its children c.
+
+    k(c) is -boilerplate_cost for boilerplate with S(c) > 0. Otherwise it is level_decay if c has several paragraphs but
+    not all of b's, and else 1. Inner boxes come first in the result.
+    """
+    box_scores = dict.fromkeys(outline.boxes, 0.0)
+    for paragraph, score in zip(outline.paragraphs, scores, strict=True):
+        box_scores[paragraph.box] += score
+    least = _TUNED.least_contribution
     for box in outline.boxes:
         if parent := box.parent:
-            passed_up = balance[box]
-            if passed_up > 0 and box in furniture:
-                passed_up *= -_FURNITURE_COST
+            contribution = box_scores[box]
+            if contribution > 0 and box in boilerplate:
+                contribution *= -_TUNED.boilerplate_cost
             elif 1 < box.end - box.start < parent.end - parent.start:
-                passed_up *= _KEPT_PER_LEVEL
-            balance[parent] += passed_up if passed_up > _WORST_BALANCE else _WORST_BALANCE
-    return balance
+                contribution *= _TUNED.level_decay
+            box_scores[parent] += contribution if contribution > least else least
+    return box_scores
 
 
-def _best_box(balance: dict[Box, float], furniture: set[Box], near_headline: range) -> Box | None:
-    trust: dict[Box | None, float] = {None: 1.0}
+def _best_box(box_scores: dict[Box, float], boilerplate: set[Box], near_headline: range) -> Box | None:
+    """The box with the highest S(b) × boilerplate_weight^m, times far_weight if it is not near the headline.
+
+    m counts the boilerplate boxes without the headline among b and its ancestors. None if all scores are negative.
+    """
+    weights: dict[Box | None, float] = {None: 1.0}
     best, best_score = None, 0.0
-    for box in reversed(balance):
-        suspect = box in furniture and not box.start <= near_headline.start < box.end
-        trust[box] = trust[box.parent] * (_TRUST_IN_FURNITURE if suspect else 1)
-        score = balance[box] * trust[box]
+    for box in reversed(box_scores):
+        is_discounted = box in boilerplate and not box.start <= near_headline.start < box.end
+        weights[box] = weights[box.parent] * (_TUNED.boilerplate_weight if is_discounted else 1)
+        score = box_scores[box] * weights[box]
         if box.end <= near_headline.start or box.start >= near_headline.stop:
-            score *= _TRUST_FAR_FROM_HEADLINE
+            score *= _TUNED.far_weight
         if score >= best_score:
             best, best_score = box, score
-    while best and best.tag in _PARTS_OF_A_TEXT and best not in furniture:
+    while best and best.tag in _INNER_TAGS and best not in boilerplate:
         best = best.parent
     return best

@@ -9,6 +9,7 @@ from selectolax.lexbor import LexborDocumentOptions, LexborHTMLParser
 
 from cltc_spark.errors import BadRecord
 
+# The limits are set by judgement.
 MAX_PAGE_BYTES = 16 * 2**20
 MAX_TAGS = 500_000
 MAX_NESTING = 10_000
@@ -21,8 +22,8 @@ BLOCK_TAGS = frozenset({
     "tfoot", "th", "thead", "tr", "ul",
 })  # fmt: skip
 
-# Void tags, and those that the next of their kind closes.
-_NEVER_PILE_UP = frozenset({
+# Tags that add no depth: void ones, and those that the next tag of the same name closes.
+_NON_NESTING_TAGS = frozenset({
     "a", "area", "base", "br", "col", "colgroup", "embed", "hr", "img", "input", "link", "meta", "option", "param",
     "source", "tbody", "td", "th", "tr", "track", "wbr",
 })  # fmt: skip
@@ -38,11 +39,11 @@ _SCRIPT_OR_COMMENT = re.compile(
     re.VERBOSE,
 )
 _QUOTED_VALUE = re.compile(rb"""=(?:"[^"]*+"?|'[^']*+'?)""")
-_MAX_REOPENED = 1_000_000  # elements
+_MAX_REOPENED = 1_000_000  # font elements that the parser may have to reopen; set by judgement
 
-_LOWER_CASE = 0x20
+_LOWER_CASE = 0x20  # the bit that makes an ASCII letter lower case
 _IS_LETTER = np.array([bytes([code]).isalpha() for code in range(256)])
-_OPENS_FONT_TAG = np.zeros((256, 256), bool)
+_OPENS_FONT_TAG = np.zeros((256, 256), bool)  # by the two bytes after "<"
 for _name in _FONT_STYLES.split("|"):
     _OPENS_FONT_TAG[ord(_name[0]), [ord(code) | _LOWER_CASE for code in _name[1:2] or " \t\n\r\f"]] = True
 
@@ -59,7 +60,7 @@ def parse(html: str) -> LexborHTMLParser:
         raise BadRecord("page has too many tags")
     starts = np.flatnonzero(is_start)
     starts = starts[_IS_LETTER[codes[starts + 1]]]
-    if _has_crowded_tag(source, starts):
+    if _has_too_many_attributes(source, starts):
         raise BadRecord("tag has too many attributes")
     if len(starts) > MAX_NESTING or _font_tags(codes, starts) * len(starts) > _MAX_REOPENED:
         # The HTML standard reopens each unclosed font style in every later paragraph, which takes quadratic memory.
@@ -70,7 +71,7 @@ def parse(html: str) -> LexborHTMLParser:
     return LexborHTMLParser(source, options=LexborDocumentOptions.WO_EVENTS)
 
 
-def _has_crowded_tag(source: bytes, starts: NDArray[np.intp]) -> bool:
+def _has_too_many_attributes(source: bytes, starts: NDArray[np.intp]) -> bool:
     """The parser compares each attribute of a tag with all those before it."""
     ends = np.append(starts[1:], len(source))
     for long in np.flatnonzero(ends - starts > 2 * MAX_ATTRIBUTES):
@@ -93,11 +94,11 @@ def _nests_too_deeply(source: bytes) -> bool:
         closing, spelling, attributes = tag.groups()
         name = spelling.lower().decode("latin-1")
         name = "dd" if name == "dt" else name  # each closes the other
-        follows_its_like = name in ("dd", "li", "p") and path[-1:] == [name]
+        closes_previous = name in ("dd", "li", "p") and path[-1:] == [name]
         closes_itself = attributes.endswith(b"/") and (name == "svg" or opened["svg"]) and name not in BLOCK_TAGS
         if closing:
             _close(name, path, opened)
-        elif not (name in _NEVER_PILE_UP or follows_its_like or closes_itself):
+        elif not (name in _NON_NESTING_TAGS or closes_previous or closes_itself):
             path.append(name)
             opened[name] += 1
             if len(path) > MAX_NESTING:
@@ -106,7 +107,7 @@ def _nests_too_deeply(source: bytes) -> bool:
 
 
 def _close(name: str, path: list[str], opened: Counter[str]) -> None:
-    """A block's end closes all that was left open inside it. Any other end tag closes only itself."""
+    """A block element's end tag closes all that is open inside it. Any other end tag closes only itself."""
     if opened[name] and (name in BLOCK_TAGS or path[-1] == name):
         while (inner := path.pop()) != name:
             opened[inner] -= 1

@@ -1,4 +1,4 @@
-"""One spelling for text that people write in several ways."""
+"""Text normalisation: entities, invisible and full-width characters, traditional Chinese and labels."""
 
 import functools
 import html
@@ -25,7 +25,7 @@ def clean(text: str) -> str:
 
 
 def simplified(text: str) -> str:
-    return str(_converter().convert(text)) if _traditional().search(text) else text
+    return str(_converter().convert(text)) if _traditional_character().search(text) else text
 
 
 def label_key(label: str) -> str:
@@ -39,7 +39,7 @@ def _converter() -> opencc.OpenCC:
 
 
 @functools.cache
-def _traditional() -> re.Pattern[str]:
+def _traditional_character() -> re.Pattern[str]:
     """Finds a character that may need converting, several times faster than OpenCC passes over a text."""
     characters = re.findall(f"[{COMMON_HAN}]", "".join(map(chr, range(0x10000))))
     converted = _converter().convert(" ".join(characters)).split(" ")

@@ -5,24 +5,25 @@ from dataclasses import dataclass
 
 from selectolax.lexbor import LexborNode
 
-from cltc_spark.text.furniture import is_furniture, is_hidden
+from cltc_spark.text.boilerplate import is_boilerplate, is_hidden
 from cltc_spark.text.markup import BLOCK_TAGS
 
 _TEXTLESS_TAGS = frozenset({
     "-comment", "audio", "button", "canvas", "datalist", "iframe", "img", "input", "link", "meta", "noembed",
     "noframes", "noscript", "rp", "rt", "script", "select", "style", "svg", "template", "textarea", "title", "video",
 })  # fmt: skip
-_LEAST_UNLINKED_SHARE = 0.3  # with less of its text outside anchors, a paragraph is a link
-DEEPEST_LOOK_AHEAD = 40  # reading ahead at every depth would take quadratic time
+_LEAST_UNLINKED_SHARE = 0.3  # with less of its text outside anchors, a paragraph is a link; set by judgement
+# Reading an element's whole text at every depth would take quadratic time. Set by judgement.
+DEEPEST_LOOK_AHEAD = 40
 
 
 @dataclass(slots=True, eq=False)
 class Box:
-    """A block element. It holds `paragraphs[start:end]` of its outline."""
+    """An HTML block element. It holds `paragraphs[start:end]` of its outline."""
 
     tag: str
     parent: "Box | None"
-    is_furniture: bool
+    is_boilerplate: bool
     start: int
     end: int = 0
 
@@ -50,9 +51,9 @@ class Outline:
 
 
 def outline_of(body: LexborNode, leave_out: Callable[[LexborNode, int], bool]) -> Outline:
-    """Read the tree in one pass, without the furniture for which `leave_out(element, depth)` holds.
+    """Reads the tree in one pass, without the boilerplate for which `leave_out(element, depth)` holds.
 
-    This is the hot loop of extraction, and a page may nest too deeply for recursion.
+    It is one long loop because extraction spends most time here, and a page may nest too deeply for recursion.
     """
     paragraphs: list[Paragraph] = []
     boxes: list[Box] = []
@@ -60,7 +61,7 @@ def outline_of(body: LexborNode, leave_out: Callable[[LexborNode, int], bool]) -
     pieces: list[str] = []
     unlinked: list[str] = []
     linked = False
-    entered: list[tuple[LexborNode, Box, bool]] = []
+    entered: list[tuple[LexborNode, Box, bool]] = []  # each open element, with `box` and `linked` from before it
 
     def end_paragraph() -> None:
         text = " ".join("".join(pieces).split())
@@ -91,14 +92,14 @@ def outline_of(body: LexborNode, leave_out: Callable[[LexborNode, int], bool]) -
             if pieces:
                 end_paragraph()
             if (child := node.first_child) is not None:
-                furniture, depth = is_furniture(tag, node.attributes), len(entered)
-                if furniture and leave_out(node, depth):
+                boilerplate, depth = is_boilerplate(tag, node.attributes), len(entered)
+                if boilerplate and leave_out(node, depth):
                     pass
                 elif tag == "ul" and depth < DEEPEST_LOOK_AHEAD and (links := _text_if_only_links(node)):
                     paragraphs.append(Paragraph(links, "", True, box))
                 else:
                     entered.append((node, box, linked))
-                    box, node = Box(tag, box, furniture, len(paragraphs)), child
+                    box, node = Box(tag, box, boilerplate, len(paragraphs)), child
                     continue
         elif tag not in _TEXTLESS_TAGS:
             if (child := node.first_child) is None:
@@ -117,6 +118,6 @@ def outline_of(body: LexborNode, leave_out: Callable[[LexborNode, int], bool]) -
 
 
 def _text_if_only_links(node: LexborNode) -> str:
-    """Menus make up much of a page, and the parser reads them far faster than the loop above."""
+    """The text of a list that holds only links, or "". The parser reads such menus faster than the loop above."""
     links = "".join([anchor.text(strip=True) for anchor in node.css("a[href]")])
     return links if links and links == node.text(strip=True) else ""

@@ -5,15 +5,16 @@ from typing import Literal, NamedTuple
 
 from selectolax.lexbor import LexborNode
 
-from cltc_spark.text.furniture import is_hidden
+from cltc_spark.text.boilerplate import is_hidden
 from cltc_spark.text.main_text import main_paragraphs
 from cltc_spark.text.markup import MAX_PAGE_BYTES, parse
 from cltc_spark.text.outline import DEEPEST_LOOK_AHEAD, Paragraph, outline_of
 
 __all__ = ["MAX_PAGE_BYTES", "MAX_TITLE_LENGTH", "Page", "extract"]
 
-_SHORT_TEXT_BYTES = 250
-_SMALL_FURNITURE_BYTES = 800
+# These are set by judgement.
+_SHORT_TEXT_BYTES = 250  # with less main text, the page is read again with all its boilerplate
+_SMALL_BOILERPLATE_BYTES = 800  # boilerplate with less text is taken to hold no article
 MAX_TITLE_LENGTH = 1_000  # an unclosed <title> holds the rest of the page
 
 
@@ -23,7 +24,7 @@ class Page(NamedTuple):
 
 
 def extract(html: str, rule: Literal["main", "all"] = "main") -> Page:
-    """A page's title, and its main text or (the paper's rule) all its visible text but anchors.
+    """A page's title, and its main text or (Wu and Lu's rule) all its visible text but anchors.
 
     Raises `BadRecord` for a page that is past one of the limits in `markup`.
     """
@@ -37,28 +38,29 @@ def extract(html: str, rule: Literal["main", "all"] = "main") -> Page:
 
 
 def _main_lines(body: LexborNode, title: str) -> list[str]:
-    paragraphs = main_paragraphs(outline_of(body, partial(_is_surely_no_article, _around_headlines(body))), title)
+    leave_out = partial(_cannot_hold_article, _headline_ancestors(body))
+    paragraphs = main_paragraphs(outline_of(body, leave_out), title)
     if not _is_short(paragraphs):
         return [p.text for p in paragraphs if not p.repeats(title)]
-    # The text may lie in what was left out. Or it is short indeed, and needs its headline.
+    # The article may be in the boilerplate that was left out. If it really is short, its headline is kept too.
     outline = outline_of(body, lambda element, depth: False)
     lines = [paragraph.text for paragraph in main_paragraphs(outline, title)]
     headline = next((p.text for p in outline.paragraphs if p.box.tag == "h1" and p.unlinked), None)
     return lines if headline is None or headline in lines else [headline, *lines]
 
 
-def _is_surely_no_article(around_headlines: set[int], furniture: LexborNode, depth: int) -> bool:
-    """Leaving such furniture unread saves much time."""
-    if furniture.tag in ("aside", "footer", "nav"):
+def _cannot_hold_article(headline_ancestors: set[int], boilerplate: LexborNode, depth: int) -> bool:
+    """Such boilerplate is left unread, which saves time."""
+    if boilerplate.tag in ("aside", "footer", "nav"):
         return True
     return (
         depth < DEEPEST_LOOK_AHEAD
-        and furniture.mem_id not in around_headlines
-        and len(furniture.text(strip=True).encode()) < _SMALL_FURNITURE_BYTES
+        and boilerplate.mem_id not in headline_ancestors
+        and len(boilerplate.text(strip=True).encode()) < _SMALL_BOILERPLATE_BYTES
     )
 
 
-def _around_headlines(body: LexborNode) -> set[int]:
+def _headline_ancestors(body: LexborNode) -> set[int]:
     ids: set[int] = set()
     for headline in body.css("h1"):
         node: LexborNode | None = headline

@@ -4,12 +4,14 @@ import logging
 from collections.abc import Callable, Container, Iterator, Sequence
 from typing import Any
 
-# As common as an everyday word: enough to beat a term's parts, too little to tear its neighbours apart.
+# The dictionary frequency of a user's term, set by judgement to that of an everyday word. It must be high enough for
+# the segmenter to prefer the term to its parts, and low enough for the term not to take characters from its neighbours.
 _TERM_FREQUENCY = 20_000
-LONGEST_MATCH = 6
+LONGEST_MATCH = 6  # characters in a word that `longest_matches` looks up; set by judgement
 
 
 def chinese_segmenter(name: str, terms: Sequence[str] = ()) -> Callable[[str], list[str]]:
+    """The function that cuts a text into words, and keeps `terms` whole."""
     segmenter: Any
     if name == "jieba":
         import jieba
@@ -27,7 +29,7 @@ def chinese_segmenter(name: str, terms: Sequence[str] = ()) -> Callable[[str], l
 
 
 def longest_matches(text: str, known: Container[str]) -> Iterator[str]:
-    """The known words, from left to right. A character that starts none is passed over."""
+    """Forward maximum matching: the known words from left to right. A character that starts none is skipped."""
     start = 0
     while start < len(text):
         end = min(len(text), start + LONGEST_MATCH)

@@ -6,13 +6,13 @@ from typing import Any, Self
 
 @dataclass(frozen=True)
 class TextSettings:
-    """A model carries these, so that new documents are read as its training documents were."""
+    """A model stores these by name, so that new documents are read as its training documents were."""
 
     languages: tuple[str, ...] = ("en", "zh")  # favoured when a text's language is in doubt
-    extraction: str = "main"
+    extraction: str = "main"  # or "all": the rule of `pages.extract`
     segmenter: str = "rjieba"
     stemmer: str = "snowball"
-    chinese_stop_words: bool = True
+    chinese_stop_words: bool = True  # whether they are dropped
     short_text_tokens: int = 0  # a text with at most this many tokens keeps its stop words
     terms: tuple[str, ...] = ()  # Chinese words that the segmenter must keep whole
     stop_words: tuple[str, ...] = ()  # the user's own, left out of the vocabulary

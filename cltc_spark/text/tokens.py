@@ -1,4 +1,4 @@
-"""From one rough token to its words: punctuation, case, stop words and stems."""
+"""From a token, which is text between spaces, to its words and their stems."""
 
 import unicodedata
 from array import array
@@ -14,10 +14,10 @@ from cltc_spark.text.scripts import has_han
 from cltc_spark.text.settings import TextSettings
 from cltc_spark.text.stems import stemmer, stop_words
 
-MAX_WORD_LENGTH = 40
+_MAX_WORD_LENGTH = 40  # longer strings are seldom words; set by judgement
 _UNICODE_WORD = regex.compile(r"\b\w.*?\b", regex.WORD)
 _JOINERS = regex.compile(r"[._:']")
-_FIRST_CJK_CHARACTER = "\u2e80"
+_FIRST_CJK_CHARACTER = "\u2e80"  # from here on, one letter can be a word
 
 WORDS_SCHEMA = pa.schema(
     [
@@ -39,9 +39,9 @@ class TokenTable(dict[str, int]):
 
     def __init__(self, language: str, settings: TextSettings, *, keep_stop_words: bool = False) -> None:
         self._language = language
-        spoken = "en" if language == "zh" else language
-        self._stemmer = (spoken, settings.stemmer)
-        self._stop = frozenset() if keep_stop_words else stop_words(spoken)
+        alphabetic = "en" if language == "zh" else language  # Latin words in Chinese text are read as English
+        self._stemmer = (alphabetic, settings.stemmer)
+        self._stop = frozenset() if keep_stop_words else stop_words(alphabetic)
         self._chinese_stop = stop_words("zh") if settings.chinese_stop_words and not keep_stop_words else frozenset()
         self._word_numbers: dict[str, int] = {}
         self._starts, self._columns = array("i", [0]), array("i")  # tokens × words, as CSR
@@ -49,17 +49,16 @@ class TokenTable(dict[str, int]):
         self._new_words: list[str] = []
 
     def look_up(self, tokens: Sequence[str]) -> tuple[sparse.csr_array, pa.Table]:
-        """Tokens × words, each row in the token's own order, and those words."""
+        """A matrix of tokens × words, and those words. A row stores its words in reading order."""
         numbers = np.fromiter(map(self.__getitem__, tokens), np.int32, len(tokens))
         self._store_new_words()
         arrays = (np.ones(len(self._columns), np.int32), np.array(self._columns), np.array(self._starts))
         found = sparse.csr_array(arrays, shape=(len(self), self._words.num_rows))[numbers]
-        # In order of first use, so that the result does not depend on what this process has seen before.
+        # The words are renumbered by first use, so that the result does not depend on earlier calls.
         columns = pa.array(found.indices, pa.int32()).dictionary_encode()
+        words = self._words.take(columns.dictionary)
         arrays = (found.data, np.array(columns.indices), found.indptr)
-        return sparse.csr_array(arrays, shape=(len(tokens), len(columns.dictionary))), self._words.take(
-            columns.dictionary
-        )
+        return sparse.csr_array(arrays, shape=(len(tokens), len(words))), words
 
     def __missing__(self, token: str) -> int:
         for word in self._split(unicodedata.normalize("NFKC", token).lower()):
@@ -75,6 +74,7 @@ class TokenTable(dict[str, int]):
         return self._language == "zh" and has_han(word)
 
     def _split(self, token: str) -> list[str]:
+        """The token's words, without stop words, numbers and single alphabetic letters."""
         if self._is_chinese(token):
             return [] if token in self._chinese_stop else [token]
         if token.isascii() and token.isalpha():
@@ -89,7 +89,7 @@ class TokenTable(dict[str, int]):
             for part in parts
             if part[:1].isalpha()
             and part not in self._stop
-            and (1 < len(part) <= MAX_WORD_LENGTH or (len(part) == 1 and part >= _FIRST_CJK_CHARACTER))
+            and (1 < len(part) <= _MAX_WORD_LENGTH or (len(part) == 1 and part >= _FIRST_CJK_CHARACTER))
         ]
 
     def _store_new_words(self) -> None:

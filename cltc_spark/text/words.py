@@ -1,7 +1,7 @@
 """Texts to counts of words.
 
-A text is only cut into rough tokens. The costly steps run once for each distinct token, and a sparse product
-carries the result back to the documents.
+A text is only split at spaces, after segmenting if it is Chinese. Normalising and stemming run once for each distinct
+token. The counts are the product (texts × tokens) @ (tokens × words).
 """
 
 import functools
@@ -19,17 +19,19 @@ from cltc_spark.text.segmenters import chinese_segmenter
 from cltc_spark.text.settings import TextSettings
 from cltc_spark.text.tokens import TokenTable
 
-_REMEMBERED_TOKENS = 600_000  # about 150 MB
+_CACHED_TOKENS = 600_000  # limits the cache to about 150 MB
 
 
 class Bags(NamedTuple):
+    """The bags of words of some texts."""
+
     words: pa.Table  # one row for each column
     counts: sparse.csr_array  # texts × words
     terms: pa.Array | None = None  # a list for each text, in the text's order
 
 
-class _Kind(NamedTuple):
-    """Texts of one kind turn a token into the same words."""
+class _Group(NamedTuple):
+    """The texts of one group use the same `TokenTable`."""
 
     language: str
     keep_stop_words: bool
@@ -40,15 +42,17 @@ class Analyzer:
 
     def __init__(self, settings: TextSettings) -> None:
         self._settings = settings
-        self._tables: dict[_Kind, TokenTable] = {}
+        self._tables: dict[_Group, TokenTable] = {}
 
     def count(self, texts: Sequence[str], languages: Sequence[str], *, list_terms: bool = False) -> Bags:
-        spaced, short = list(map(self._spaced, texts, languages)), self._settings.short_text_tokens
-        rows: dict[_Kind, list[int]] = {} if texts else {_Kind("und", False): []}
+        """`list_terms` also gives each text's terms in order."""
+        spaced = list(map(self._spaced, texts, languages))
+        short = self._settings.short_text_tokens
+        rows: dict[_Group, list[int]] = {} if texts else {_Group("und", False): []}
         for row, language in enumerate(languages):
             is_short = short > 0 and len(spaced[row].split(maxsplit=short)) <= short
-            rows.setdefault(_Kind(language, is_short), []).append(row)
-        parts = [self._count([spaced[row] for row in rows[kind]], kind, list_terms) for kind in rows]
+            rows.setdefault(_Group(language, is_short), []).append(row)
+        parts = [self._count([spaced[row] for row in rows[group]], group, list_terms) for group in rows]
         if len(parts) == 1:
             return parts[0]
         order = np.argsort(np.concatenate(list(rows.values())))
@@ -61,27 +65,28 @@ class Analyzer:
     def count_words(self, words: Sequence[str], language: str) -> Bags:
         """As `count`, for words that need no segmenting, such as a user's stop words."""
         spelled = [simplified(word) for word in words] if language == "zh" else words
-        return self._count(spelled, _Kind(language, self._settings.short_text_tokens > 0), False)
+        return self._count(spelled, _Group(language, self._settings.short_text_tokens > 0), False)
 
-    def _count(self, spaced: Sequence[str], kind: _Kind, list_terms: bool) -> Bags:
-        cut = pc.ascii_split_whitespace(pa.array(spaced, pa.string()))
-        tokens = cut.flatten().dictionary_encode()
-        token_words, words = self._table(kind).look_up(tokens.dictionary.to_pylist())
-        sequence, starts = tokens.indices.to_numpy(), cut.offsets.to_numpy()
+    def _count(self, spaced: Sequence[str], group: _Group, list_terms: bool) -> Bags:
+        token_lists = pc.ascii_split_whitespace(pa.array(spaced, pa.string()))
+        tokens = token_lists.flatten().dictionary_encode()
+        token_words, words = self._table(group).look_up(tokens.dictionary.to_pylist())
+        sequence, starts = tokens.indices.to_numpy(), token_lists.offsets.to_numpy()
         arrays = (np.ones(len(sequence), np.int32), sequence, starts)
-        counts = sparse.csr_array(arrays, shape=(len(spaced), token_words.shape[0])) @ token_words
+        text_tokens = sparse.csr_array(arrays, shape=(len(spaced), token_words.shape[0]))
+        counts = text_tokens @ token_words
         if not list_terms:
             return Bags(words, counts)
         in_order = token_words[sequence]
         terms = words["term"].combine_chunks().take(in_order.indices)
         return Bags(words, counts, pa.ListArray.from_arrays(in_order.indptr[starts].astype(np.int32), terms))
 
-    def _table(self, kind: _Kind) -> TokenTable:
-        if sum(map(len, self._tables.values())) > _REMEMBERED_TOKENS:
+    def _table(self, group: _Group) -> TokenTable:
+        if sum(map(len, self._tables.values())) > _CACHED_TOKENS:
             self._tables.clear()
-        if kind not in self._tables:
-            self._tables[kind] = TokenTable(kind.language, self._settings, keep_stop_words=kind.keep_stop_words)
-        return self._tables[kind]
+        if group not in self._tables:
+            self._tables[group] = TokenTable(group.language, self._settings, keep_stop_words=group.keep_stop_words)
+        return self._tables[group]
 
     def _spaced(self, text: str, language: str) -> str:
         return " ".join(self._segment(simplified(text))) if language == "zh" else text
@@ -92,7 +97,7 @@ class Analyzer:
 
 
 def _diagonal(parts: list[sparse.csr_array]) -> sparse.csr_array:
-    """As `sparse.block_diag`, which would sort every row."""
+    """As `sparse.block_diag`, but without the time that it takes to sort every row."""
     *firsts, width = itertools.accumulate((part.shape[1] for part in parts), initial=0)
     moved = [
         sparse.csr_array((part.data, part.indices + first, part.indptr), (part.shape[0], width))
@@ -103,5 +108,5 @@ def _diagonal(parts: list[sparse.csr_array]) -> sparse.csr_array:
 
 @functools.lru_cache(2)
 def analyzer(settings: TextSettings) -> Analyzer:
-    """One for each process, as a dictionary takes time to load."""
+    """Cached in each process, because the segmenter's dictionary is slow to load."""
     return Analyzer(settings)

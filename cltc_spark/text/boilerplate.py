@@ -1,10 +1,10 @@
-"""Page furniture: the elements that a page's own markup calls menus, comments, advertisements and the like."""
+"""Boilerplate: the elements that a page's markup names as menus, comments, advertisements and the like."""
 
 import re
 from functools import lru_cache
 
 _TAGS = frozenset({"aside", "dialog", "figcaption", "footer", "header", "menu", "nav"})
-_STEMS = re.compile(
+_BOILERPLATE_WORD = re.compile(
     "advert|author|banner|breadcrumb|byline|caption|comment(?!ary)|complementary|consent|cookie|copyright|credit"
     "|disclaimer|footer|gallery|keyword|login|modal|navbar|navigation|newsletter|pagination|popular|popup|promo"
     "|recommend|related|share|sharing|sidebar|signup|slideshow|social|sponsor|subscri|suggest|toolbar|trending"
@@ -14,13 +14,13 @@ _WORD = re.compile("[A-Za-z][a-z]+(?:Bar|Up)?")  # sideBar and popUp are single 
 _HIDING_STYLE = re.compile(r"display\s*:\s*none", re.IGNORECASE)
 
 
-def is_furniture(tag: str, attributes: dict[str, str | None]) -> bool:
+def is_boilerplate(tag: str, attributes: dict[str, str | None]) -> bool:
     if tag in _TAGS:
         return True
     if not attributes:
         return False
     get = attributes.get
-    return _names_furniture(get("class"), get("id"), get("role")) or is_hidden(attributes)
+    return _has_boilerplate_name(get("class"), get("id"), get("role")) or is_hidden(attributes)
 
 
 def is_hidden(attributes: dict[str, str | None]) -> bool:
@@ -28,12 +28,12 @@ def is_hidden(attributes: dict[str, str | None]) -> bool:
 
 
 @lru_cache(maxsize=2**12)
-def _names_furniture(classes: str | None, id_: str | None, role: str | None) -> bool:
+def _has_boilerplate_name(classes: str | None, id_: str | None, role: str | None) -> bool:
     names = f"{classes or ''} {id_ or ''} {role or ''}"
     # A post that is embedded from a social network belongs to the article.
-    return any(map(_is_furniture_word, _WORD.findall(names))) and "embed" not in names
+    return any(map(_is_boilerplate_word, _WORD.findall(names))) and "embed" not in names
 
 
 @lru_cache(maxsize=2**13)
-def _is_furniture_word(word: str) -> bool:
-    return bool(_STEMS.search(word.lower()))
+def _is_boilerplate_word(word: str) -> bool:
+    return bool(_BOILERPLATE_WORD.search(word.lower()))
