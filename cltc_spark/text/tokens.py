@@ -70,12 +70,9 @@ class TokenTable(dict[str, int]):
         number = self[token] = len(self)
         return number
 
-    def _is_chinese(self, word: str) -> bool:
-        return self._language == "zh" and has_han(word)
-
     def _split(self, token: str) -> list[str]:
         """The token's words, without stop words, numbers and single alphabetic letters."""
-        if self._is_chinese(token):
+        if self._language == "zh" and has_han(token):
             return [] if token in self._chinese_stop else [token]
         if token.isascii() and token.isalpha():
             parts = [token]
@@ -96,7 +93,7 @@ class TokenTable(dict[str, int]):
         language, words = self._language, self._new_words
         if words:
             stem = stemmer(*self._stemmer)
-            terms = [word if self._is_chinese(word) else stem(word) for word in words]
+            terms = [word if language == "zh" and has_han(word) else stem(word) for word in words]
             forms = [hash_of(language, word) for word in words]
             keys = [
                 form if term is word else hash_of(language, term)
