@@ -46,7 +46,7 @@ class TokenTable(dict[str, int]):
         self._word_numbers: dict[str, int] = {}
         self._starts, self._columns = array("i", [0]), array("i")  # tokens × words, as CSR
         self._words = WORDS_SCHEMA.empty_table()
-        self._new_words: list[str] = []
+        self._new_words: dict[str, bool] = {}  # those not yet in `_words`, and whether each is Chinese
 
     def look_up(self, tokens: Sequence[str]) -> tuple[sparse.csr_array, pa.Table]:
         """A matrix of tokens × words, and those words. A row stores its words in reading order."""
@@ -61,19 +61,25 @@ class TokenTable(dict[str, int]):
         return sparse.csr_array(arrays, shape=(len(tokens), len(words))), words
 
     def __missing__(self, token: str) -> int:
-        for word in self._split(unicodedata.normalize("NFKC", token).lower()):
+        normalised = unicodedata.normalize("NFKC", token).lower()
+        is_chinese = self._language == "zh" and has_han(normalised)
+        if not is_chinese:
+            words = self._split(normalised)
+        elif normalised in self._chinese_stop:
+            words = []
+        else:
+            words = [normalised]
+        for word in words:
             if word not in self._word_numbers:
                 self._word_numbers[word] = len(self._word_numbers)
-                self._new_words.append(word)
+                self._new_words[word] = is_chinese
             self._columns.append(self._word_numbers[word])
         self._starts.append(len(self._columns))
         number = self[token] = len(self)
         return number
 
     def _split(self, token: str) -> list[str]:
-        """The token's words, without stop words, numbers and single alphabetic letters."""
-        if self._language == "zh" and has_han(token):
-            return [] if token in self._chinese_stop else [token]
+        """The words of a token that is not Chinese, without stop words, numbers and single alphabetic letters."""
         if token.isascii() and token.isalpha():
             parts = [token]
         elif token.isdigit():
@@ -90,14 +96,14 @@ class TokenTable(dict[str, int]):
         ]
 
     def _store_new_words(self) -> None:
-        language, words = self._language, self._new_words
+        language, words = self._language, list(self._new_words)
         if words:
             stem = stemmer(*self._stemmer)
-            terms = [word if language == "zh" and has_han(word) else stem(word) for word in words]
+            terms = [word if is_chinese else stem(word) for word, is_chinese in self._new_words.items()]
             forms = [hash_of(language, word) for word in words]
             keys = [
                 form if term is word else hash_of(language, term)
                 for word, term, form in zip(words, terms, forms, strict=True)
             ]
             new = pa.table([pa.repeat(language, len(words)), words, terms, keys, forms], schema=WORDS_SCHEMA)
-            self._words, self._new_words = pa.concat_tables([self._words, new]).combine_chunks(), []
+            self._words, self._new_words = pa.concat_tables([self._words, new]).combine_chunks(), {}
