@@ -160,7 +160,7 @@ def chosen_terms(terms: pa.Table, rule: VocabularyRule, protected: NDArray[np.ui
 
 
 def _passes(terms: pa.Table, rule: VocabularyRule) -> NDArray[Any]:
-    passes = np.asarray(terms["documents"]) >= rule.min_documents
+    passes = np.asarray(terms["documents"]) > 0
     passes &= np.asarray(terms["occurrences"]) >= rule.min_occurrences
     if not rule.single_characters:
         passes &= np.asarray(pc.utf8_length(terms["term"])) > 1

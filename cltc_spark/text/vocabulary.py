@@ -18,7 +18,6 @@ class VocabularyRule:
     """Which terms a method keeps."""
 
     size: int  # the most terms of each language; one limit for both would leave none for the rarer language
-    min_documents: int = 1
     min_occurrences: int = 1
     single_characters: bool = True  # whether terms of one character are kept
     fill_from_lexicon: bool = False  # whether a language with very few documents gets the lexicon's terms
