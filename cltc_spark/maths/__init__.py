@@ -1,1 +1,1 @@
-"""Arrays, rows and the `Dataset` protocol: what the methods share. Nothing here knows Spark or files."""
+"""Array operations, solvers and the `Dataset` protocol that the methods share. Nothing here uses Spark or files."""

@@ -6,20 +6,21 @@ from scipy.sparse.linalg import LinearOperator, cg
 from cltc_spark.maths.arrays import Floats
 
 _TOLERANCE = 3e-3  # of the first residual; a tighter one changes no label
-_STEPS = 30
-_NEWTON_ROUNDS, _NEWTON_STEPS = 4, 7
+_RIDGE_STEPS = 30  # the cap on conjugate-gradient steps
+_NEWTON_ROUNDS = 4
+_NEWTON_STEPS = 7  # the cap on conjugate-gradient steps in each Newton round
 
 
 def ridge(design: LinearOperator, targets: Floats, penalty: float) -> Floats:
-    """The W that minimises ‖design · W - targets‖² + penalty ‖W‖².
+    """The W that minimises ‖design · W - targets‖² + penalty ‖W‖², by conjugate gradients on the normal equations.
 
     `design` is examples × features, `targets` is examples × outputs, and W is features × outputs.
     """
-    return _conjugate_gradients(design, np.float32(1), design.rmatmat(targets), penalty, _STEPS)
+    return _conjugate_gradients(design, np.float32(1), design.rmatmat(targets), penalty, _RIDGE_STEPS)
 
 
 def squared_hinge(design: LinearOperator, is_positive: Floats, weights: Floats, penalty: float) -> Floats:
-    """A one-against-the-rest SVM without a bias, whose margins lie at 0 and 1. Shapes are as in `ridge`.
+    """A one-vs-rest SVM without an intercept, whose margins lie at 0 and 1. Shapes are as in `ridge`.
 
     `is_positive` and `weights` are examples × outputs.
 
@@ -41,12 +42,12 @@ def squared_hinge(design: LinearOperator, is_positive: Floats, weights: Floats, 
 def _conjugate_gradients(
     design: LinearOperator, weights: Floats | np.float32, right_side: Floats, penalty: float, steps: int
 ) -> Floats:
-    """Solves (designᵀ · diag(weights) · design + penalty) W = right_side, as one system over all the outputs."""
+    """Solves (designᵀ · diag(weights) · design + penalty I) W = right_side, as one system for all outputs."""
 
-    def times(flat: Floats) -> Floats:
+    def matvec(flat: Floats) -> Floats:
         columns = flat.reshape(right_side.shape)
         return np.ravel(design.rmatmat(weights * design.matmat(columns)) + penalty * columns)
 
-    system = LinearOperator((right_side.size, right_side.size), times, dtype=np.float32)
+    system = LinearOperator((right_side.size, right_side.size), matvec, dtype=np.float32)
     solution, _ = cg(system, right_side.ravel(), rtol=_TOLERANCE, maxiter=steps)
     return np.asarray(solution.reshape(right_side.shape), np.float32)

@@ -1,4 +1,4 @@
-"""Documents as the methods see them, and the one way in which a method passes over them."""
+"""`Rows`, a batch of documents as arrays, and `Dataset`, through which a method makes a pass over all batches."""
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, fields, is_dataclass, replace
@@ -16,6 +16,8 @@ Result = TypeVar("Result")
 
 @dataclass(frozen=True)
 class Rows:
+    """A batch of documents. Every field has one entry for each document."""
+
     counts: sparse.csr_array  # documents × vocabulary, float32; a row is never empty, and its columns are unsorted
     language: NDArray[np.int32]  # place in the vocabulary's languages
     label: NDArray[np.int32]  # place in the classes, or -1
@@ -29,9 +31,9 @@ class Rows:
         return type(self)(*(getattr(self, field.name)[chosen] for field in fields(self)))
 
     @classmethod
-    def stack(cls, parts: Sequence[Self]) -> Self:
-        arrays = (np.concatenate([getattr(part, field.name) for part in parts]) for field in fields(cls)[1:])
-        return cls(sparse.vstack([part.counts for part in parts], format="csr"), *arrays)
+    def stack(cls, batches: Sequence[Self]) -> Self:
+        arrays = (np.concatenate([getattr(rows, field.name) for rows in batches]) for field in fields(cls)[1:])
+        return cls(sparse.vstack([rows.counts for rows in batches], format="csr"), *arrays)
 
     def sample(self, per_language: int) -> Self:
         """The rows of each language that have the smallest fingerprints, in that order."""
@@ -49,7 +51,7 @@ def add(first: Any, second: Any) -> Any:
 
 
 class Dataset(Protocol):
-    """Rows in blocks. Copies of one text are there once."""
+    """Rows in batches. A text that has copies is there once."""
 
     def sum(
         self,
@@ -57,10 +59,10 @@ class Dataset(Protocol):
         shared: Shared,
         combine: Callable[[Result, Result], Result] = add,
     ) -> Result:
-        """One pass: the statistic of every block, combined in no fixed order. Blocks may have no rows."""
+        """One pass: `statistic(batch, shared)` of every batch, combined in no fixed order. A batch may be empty."""
 
     def sample(self, per_language: int) -> Rows:
-        """As `Rows.sample`, over all the blocks. A language comes out short only if it has no more rows."""
+        """As `Rows.sample`, over all the batches. A language gives fewer rows only if it has no more."""
 
 
 class Sample(NamedTuple):
@@ -77,7 +79,7 @@ def sample_of(dataset: Dataset, per_language: int) -> Sample:
 
 @dataclass(frozen=True)
 class InMemory:
-    """A dataset of one block on the driver, such as a sample."""
+    """A dataset of one batch on the driver, such as a sample."""
 
     rows: Rows
 
