@@ -10,13 +10,13 @@ from cltc_spark.cluster.default.fit import Languages, default_dimensions, train_
 from cltc_spark.cluster.describe.identity import Identities
 from cltc_spark.cluster.describe.keywords import keywords
 from cltc_spark.cluster.describe.layout import petal_angles
+from cltc_spark.cluster.method import Trained
 from cltc_spark.cluster.model import Clusterer
-from cltc_spark.cluster.near_copies import NearCopies, find_near_copies
 from cltc_spark.cluster.paper.fit import PAPER_DIMENSIONS, TOP_WORDS, train_paper
+from cltc_spark.cluster.shared.near_copies import NearCopies, find_near_copies
+from cltc_spark.cluster.shared.weighting import Weighting, entropy_weights, inverse_frequencies, reliability
 from cltc_spark.cluster.svd.distributed import cached, exact_svd, joined, mapped, thin_svd
 from cltc_spark.cluster.svd.subspace import Svd, corpus_subspace, sample_subspace
-from cltc_spark.cluster.trained import Trained
-from cltc_spark.cluster.weighting import Weighting, entropy_weights, inverse_frequencies, reliability
 from cltc_spark.corpus.corpus import EncodedCorpus
 from cltc_spark.corpus.dataset import RowsRDD
 from cltc_spark.errors import UserError

@@ -7,13 +7,13 @@ from typing import Any, ClassVar, Self
 import numpy as np
 import pyarrow as pa
 
-from cltc_spark.cluster.default.topics import Topics
+from cltc_spark.cluster.default.naive_bayes import Topics
 from cltc_spark.cluster.describe.identity import Identities
 from cltc_spark.cluster.describe.keywords import Keyword
 from cltc_spark.cluster.describe.layout import positions
 from cltc_spark.cluster.paper.kmeans import Centres
 from cltc_spark.cluster.paper.space import Space
-from cltc_spark.cluster.weighting import Weighting
+from cltc_spark.cluster.shared.weighting import Weighting
 from cltc_spark.maths.arrays import Floats
 from cltc_spark.maths.rows import Rows
 from cltc_spark.models.stored import StoredModel

@@ -8,11 +8,11 @@ import numpy as np
 from scipy import sparse
 
 from cltc_spark.cluster.fit import text_defaults, vocabulary_rule
-from cltc_spark.cluster.near_copies import find_near_copies
 from cltc_spark.cluster.paper.fit import train_paper
+from cltc_spark.cluster.shared.near_copies import find_near_copies
+from cltc_spark.cluster.shared.weighting import Weighting, entropy_weights, inverse_frequencies
 from cltc_spark.cluster.svd.pairs import join_pairs
 from cltc_spark.cluster.svd.subspace import Svd, corpus_subspace, projected_gram
-from cltc_spark.cluster.weighting import Weighting, entropy_weights, inverse_frequencies
 from cltc_spark.experiment.narrowing import Narrowed, Terms
 from cltc_spark.experiment.sample import Sample
 from cltc_spark.maths.rows import InMemory, Rows

@@ -6,13 +6,13 @@ from functools import partial
 
 from scipy import sparse
 
-from cltc_spark.cluster.choosing import DIMENSIONS, chosen_count
-from cltc_spark.cluster.consensus import consensus, widths
-from cltc_spark.cluster.default.bridge import fit_bridge, shares
+from cltc_spark.cluster.default.naive_bayes import Topics
 from cltc_spark.cluster.default.refinement import refine_corpus, refine_sample
-from cltc_spark.cluster.default.topics import Topics
+from cltc_spark.cluster.default.translation import fit_bridge, shares
+from cltc_spark.cluster.method import Trained
+from cltc_spark.cluster.shared.cluster_count import DIMENSIONS, chosen_count
+from cltc_spark.cluster.shared.consensus import consensus, widths
 from cltc_spark.cluster.svd.subspace import Svd
-from cltc_spark.cluster.trained import Trained
 from cltc_spark.maths.arrays import Integers
 from cltc_spark.maths.rows import Dataset, Rows
 from cltc_spark.models.summary import Convergence

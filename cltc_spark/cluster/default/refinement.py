@@ -5,8 +5,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from cltc_spark.cluster.default.topics import Topics
-from cltc_spark.cluster.tally import Tally
+from cltc_spark.cluster.default.naive_bayes import Topics
+from cltc_spark.cluster.shared.sums import Tally
 from cltc_spark.maths.arrays import Integers
 from cltc_spark.maths.rows import Dataset, Rows
 

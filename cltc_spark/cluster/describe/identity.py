@@ -7,7 +7,7 @@ import numpy as np
 from scipy.optimize import linear_sum_assignment
 
 from cltc_spark.cluster.describe.keywords import strongest
-from cltc_spark.cluster.tally import Tally
+from cltc_spark.cluster.shared.sums import Tally
 from cltc_spark.maths.arrays import unit_rows
 from cltc_spark.text.vocabulary import Vocabulary
 

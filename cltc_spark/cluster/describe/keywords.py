@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from cltc_spark.cluster.tally import Tally
+from cltc_spark.cluster.shared.sums import Tally
 from cltc_spark.maths.arrays import TINY, Floats, Integers
 from cltc_spark.text.vocabulary import Vocabulary
 

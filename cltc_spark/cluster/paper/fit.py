@@ -7,12 +7,12 @@ from functools import partial
 import numpy as np
 from scipy import sparse
 
-from cltc_spark.cluster.choosing import DIMENSIONS, chosen_count
+from cltc_spark.cluster.method import Trained
 from cltc_spark.cluster.paper.kmeans import Centres, cosine_kmeans
 from cltc_spark.cluster.paper.seeding import minimum_similarity_seeds
 from cltc_spark.cluster.paper.space import Space
+from cltc_spark.cluster.shared.cluster_count import DIMENSIONS, chosen_count
 from cltc_spark.cluster.svd.subspace import Svd, sample_subspace
-from cltc_spark.cluster.trained import Trained
 from cltc_spark.errors import UserError
 from cltc_spark.maths.arrays import row_lengths
 from cltc_spark.maths.rows import Dataset, Rows

@@ -6,7 +6,7 @@ import numpy as np
 from scipy import sparse
 
 from cltc_spark.cluster.paper.space import Space
-from cltc_spark.cluster.tally import Tally
+from cltc_spark.cluster.shared.sums import Tally
 from cltc_spark.maths.arrays import DECIMALS, TINY, Floats, Integers
 from cltc_spark.maths.rows import Dataset, Rows
 

@@ -10,7 +10,7 @@ from typing import Self
 import numpy as np
 from scipy import sparse
 
-from cltc_spark.cluster.tally import Tally
+from cltc_spark.cluster.shared.sums import Tally
 from cltc_spark.maths.arrays import TINY, Floats, Integers, for_each_entry, group_sums, with_values
 from cltc_spark.maths.rows import Rows
 

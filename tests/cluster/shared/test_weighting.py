@@ -4,9 +4,9 @@ from cluster_matrices import Blocks, rows_of
 from scipy import sparse
 from sklearn.feature_extraction.text import TfidfTransformer
 
-from cltc_spark.cluster.default.bridge import fit_bridge
+from cltc_spark.cluster.default.translation import fit_bridge
+from cltc_spark.cluster.shared.weighting import Weighting, entropy_weights, top_words
 from cltc_spark.cluster.svd.pairs import join_pairs
-from cltc_spark.cluster.weighting import Weighting, entropy_weights, top_words
 
 
 def test_entropy_weight_is_one_for_a_word_of_one_document_and_nearly_zero_for_a_word_of_all():

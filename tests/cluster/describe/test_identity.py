@@ -3,7 +3,7 @@ import pyarrow as pa
 
 from cltc_spark.cluster.describe.identity import Identities
 from cltc_spark.cluster.describe.keywords import keywords
-from cltc_spark.cluster.tally import Tally
+from cltc_spark.cluster.shared.sums import Tally
 from cltc_spark.text.vocabulary import Vocabulary
 
 VOCABULARY = Vocabulary(

@@ -8,14 +8,14 @@ from hypothesis import strategies as st
 from scipy import linalg, sparse
 from sklearn.metrics import adjusted_rand_score
 
-from cltc_spark.cluster.consensus import centres_and_offsets, consensus
 from cltc_spark.cluster.default.fit import Languages, train_default
+from cltc_spark.cluster.default.naive_bayes import Topics
 from cltc_spark.cluster.default.refinement import refine_sample
-from cltc_spark.cluster.default.topics import Topics
 from cltc_spark.cluster.describe.layout import petal_angles, positions
-from cltc_spark.cluster.near_copies import find_near_copies
+from cltc_spark.cluster.shared.consensus import centres_and_offsets, consensus
+from cltc_spark.cluster.shared.near_copies import find_near_copies
+from cltc_spark.cluster.shared.sums import Tally
 from cltc_spark.cluster.svd.subspace import Svd
-from cltc_spark.cluster.tally import Tally
 from cltc_spark.maths.arrays import unit_rows
 
 

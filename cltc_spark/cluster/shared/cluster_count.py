@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from cltc_spark.cluster.consensus import consensus
+from cltc_spark.cluster.shared.consensus import consensus
 from cltc_spark.maths.agreement import adjusted_rand_index
 from cltc_spark.maths.arrays import Floats, Integers, cross_counts
 

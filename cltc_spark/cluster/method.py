@@ -2,10 +2,10 @@
 
 from dataclasses import dataclass
 
-from cltc_spark.cluster.choosing import Candidate
-from cltc_spark.cluster.default.topics import Topics
+from cltc_spark.cluster.default.naive_bayes import Topics
 from cltc_spark.cluster.paper.kmeans import Centres
-from cltc_spark.cluster.tally import Tally
+from cltc_spark.cluster.shared.cluster_count import Candidate
+from cltc_spark.cluster.shared.sums import Tally
 from cltc_spark.maths.arrays import Floats
 from cltc_spark.models.summary import Convergence
 
