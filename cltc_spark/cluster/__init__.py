@@ -1,4 +1,11 @@
-"""Clustering across languages. `fit` chooses a method, and `model` is the clusterer that each one makes.
+"""Clustering across languages.
 
-`default/` is the default method, and `paper/` has Lan and Huang's. Both use `svd/`, and `describe/` names the clusters.
+`fit` runs a method and returns a `model.Clusterer`. `method` says what a method must provide, and `parameters` holds
+every tuned number.
+
+    default/   the default method
+    paper/     Lan and Huang's methods, `cltc-lsa` and `cltc`
+    shared/    steps that both use
+    svd/       the truncated SVD, which both use
+    describe/  keywords, ids and the map, for the clusters of any method
 """

@@ -1,19 +1,56 @@
-"""What every method hands back."""
+"""What a clustering method is given, and what it returns. To add one, implement `Method` and list it in `fit`."""
 
+from contextlib import ExitStack
 from dataclasses import dataclass
+from typing import ClassVar, Protocol, TypeAlias
 
-from cltc_spark.cluster.default.naive_bayes import Topics
-from cltc_spark.cluster.paper.kmeans import Centres
-from cltc_spark.cluster.shared.cluster_count import Candidate
-from cltc_spark.cluster.shared.sums import Tally
+from cltc_spark.cluster.default.naive_bayes import NaiveBayes
+from cltc_spark.cluster.paper.kmeans import NearestCentre
+from cltc_spark.cluster.parameters import SharedParameters
+from cltc_spark.cluster.shared.cluster_count import CountScore
+from cltc_spark.cluster.shared.sums import ClusterSums
+from cltc_spark.cluster.shared.weighting import Weighting
+from cltc_spark.corpus.corpus import EncodedCorpus
+from cltc_spark.corpus.dataset import RowsRDD
+from cltc_spark.lexicon.translation import Translation
 from cltc_spark.maths.arrays import Floats
+from cltc_spark.maths.rows import Rows
 from cltc_spark.models.summary import Convergence
+from cltc_spark.settings import ClusterOptions
+from cltc_spark.text.settings import TextSettings
+
+# The two rules for assigning documents that a stored model can hold. Any method can build either from `ClusterSums`.
+Predictor: TypeAlias = NaiveBayes | NearestCentre
 
 
 @dataclass(frozen=True)
-class Trained:
-    clusters: Topics | Centres
-    tally: Tally
-    singular_values: Floats | None
-    candidates: list[Candidate] | None  # if the number of clusters was chosen
+class TrainingData:
+    """The documents, weighted by the method's `Weighting`, and without most near-copies."""
+
+    corpus: RowsRDD
+    sample: Rows  # on the driver
+    sample_is_whole: bool  # whether the sample has all the corpus's rows
+    translation: Translation
+    cleanup: ExitStack  # frees what the method keeps on Spark
+
+
+@dataclass(frozen=True)
+class Clustering:
+    predictor: Predictor
+    sums: ClusterSums  # keywords, ids and the map are made from these
     convergence: Convergence
+    count_scores: list[CountScore] | None = None  # if the method chose the number of clusters
+    singular_values: Floats | None = None  # if it took an SVD
+    required_rank: int | None = None  # the user is told if the SVD has fewer dimensions than this
+
+
+class Method(Protocol):
+    text: ClassVar[TextSettings]  # how it extracts and stems text, unless the user says otherwise
+    uses_lexicon: ClassVar[bool]  # to link the languages; if so, a lexicon that matches nothing is an error
+
+    @property
+    def parameters(self) -> SharedParameters: ...
+
+    def weighting(self, corpus: EncodedCorpus, options: ClusterOptions) -> Weighting: ...
+
+    def train(self, data: TrainingData, options: ClusterOptions) -> Clustering: ...

@@ -1,4 +1,4 @@
-"""Trained clusters, which place any document on its own."""
+"""The fitted model of any clustering method: it assigns documents to clusters, and can be stored."""
 
 from collections import Counter
 from dataclasses import asdict, dataclass
@@ -7,12 +7,13 @@ from typing import Any, ClassVar, Self
 import numpy as np
 import pyarrow as pa
 
-from cltc_spark.cluster.default.naive_bayes import Topics
+from cltc_spark.cluster.default.naive_bayes import NaiveBayes
 from cltc_spark.cluster.describe.identity import Identities
 from cltc_spark.cluster.describe.keywords import Keyword
 from cltc_spark.cluster.describe.layout import positions
-from cltc_spark.cluster.paper.kmeans import Centres
-from cltc_spark.cluster.paper.space import Space
+from cltc_spark.cluster.method import Predictor
+from cltc_spark.cluster.paper.kmeans import NearestCentre
+from cltc_spark.cluster.paper.space import VectorSpace
 from cltc_spark.cluster.shared.weighting import Weighting
 from cltc_spark.maths.arrays import Floats
 from cltc_spark.maths.rows import Rows
@@ -25,6 +26,8 @@ _NAME_WORDS = 3
 
 @dataclass(frozen=True)
 class Clusterer:
+    """A `Model`. Inside it the clusters are numbered from 0, and `identities.ids` has the ids that users see."""
+
     table: ClassVar[str] = "assignments"
     answer_column: ClassVar[str] = "cluster"
     score_column: ClassVar[str] = "similarity"
@@ -33,9 +36,9 @@ class Clusterer:
     vocabulary: Vocabulary  # with translations
     method: str
     weighting: Weighting
-    clusters: Topics | Centres
+    predictor: Predictor
     identities: Identities
-    keywords: list[dict[str, list[Keyword]]]  # by language, in the order of `identities.ids`
+    keywords: list[dict[str, list[Keyword]]]  # for each cluster, by language
     angles: Floats  # of the clusters on the map
 
     @property
@@ -43,13 +46,15 @@ class Clusterer:
         return len(self.identities.ids)
 
     def answer(self, rows: Rows, ids: pa.ChunkedArray | None = None) -> pa.Table:
-        weighted = self.weighting.rows(rows)
-        cluster, cosines = self.clusters.place(weighted), self.clusters.cosines(weighted.counts)
-        x, y = positions(cosines, cluster, self.angles)
+        weighted = self.weighting.transform_rows(rows)
+        labels = self.predictor.predict(weighted)
+        cosines = self.predictor.cosines(weighted.counts)
+        matches_nothing = ~cosines.any(axis=1)
+        x, y = positions(cosines, labels, self.angles)
         return pa.table(
             {
-                "cluster": pa.array(np.array(self.identities.ids, np.int32)[cluster], mask=~cosines.any(axis=1)),
-                "similarity": cosines[np.arange(len(rows)), cluster].astype(np.float32),
+                "cluster": pa.array(np.array(self.identities.ids, np.int32)[labels], mask=matches_nothing),
+                "similarity": cosines[np.arange(len(rows)), labels].astype(np.float32),
                 "map_x": x.astype(np.float32),
                 "map_y": y.astype(np.float32),
             }
@@ -63,15 +68,10 @@ class Clusterer:
 
     def names(self) -> dict[str, str]:
         """By id, each cluster's first keywords in each language."""
-        return {
-            str(cluster): " / ".join(
-                ", ".join(str(keyword["word"]) for keyword in words[:_NAME_WORDS]) for words in found.values() if words
-            )
-            for cluster, found in zip(self.identities.ids, self.keywords, strict=True)
-        }
+        return {str(cluster): _name(found) for cluster, found in zip(self.identities.ids, self.keywords, strict=True)}
 
     def stored(self) -> StoredModel:
-        weighting, clusters = self.weighting, self.clusters
+        weighting, predictor = self.weighting, self.predictor
         arrays = {"idf": weighting.idf[:, None]}
         parameters = {
             "method": self.method,
@@ -82,27 +82,36 @@ class Clusterer:
         }
         if weighting.entropy is not None:
             arrays["entropy"] = weighting.entropy[:, None]
-        if isinstance(clusters, Topics):
-            arrays["profiles"], parameters["sizes"] = clusters.profiles, clusters.sizes.tolist()
+        if isinstance(predictor, NaiveBayes):
+            arrays["profiles"] = predictor.smoothed_counts
+            parameters["sizes"] = predictor.sizes.tolist()
         else:
-            arrays["centres"] = clusters.weights.T
-            if clusters.space.word_vectors is not None:
-                arrays["word_vectors"] = clusters.space.word_vectors
+            arrays["centres"] = predictor.centres.T
+            if predictor.space.word_vectors is not None:
+                arrays["word_vectors"] = predictor.space.word_vectors
         return StoredModel("cluster", self.text, self.vocabulary, arrays, parameters)
 
     @classmethod
     def from_stored(cls, stored: StoredModel) -> Self:
         arrays, parameters = stored.arrays, stored.parameters
         entropy = arrays["entropy"][:, 0] if "entropy" in arrays else None
+        predictor: Predictor
+        if "profiles" in arrays:
+            predictor = NaiveBayes(arrays["profiles"], np.array(parameters["sizes"]), stored.vocabulary.language)
+        else:
+            predictor = NearestCentre(VectorSpace(arrays.get("word_vectors")), arrays["centres"].T)
         return cls(
             stored.text,
             stored.vocabulary,
             parameters["method"],
             Weighting(arrays["idf"][:, 0], entropy, parameters["top_words"]),
-            Topics(arrays["profiles"], np.array(parameters["sizes"]), stored.vocabulary.language)
-            if "profiles" in arrays
-            else Centres(Space(arrays.get("word_vectors")), arrays["centres"].T),
+            predictor,
             Identities(**parameters["identities"]),
             parameters["keywords"],
             np.array(parameters["angles"]),
         )
+
+
+def _name(by_language: dict[str, list[Keyword]]) -> str:
+    first_words = [[str(keyword["word"]) for keyword in words[:_NAME_WORDS]] for words in by_language.values()]
+    return " / ".join(", ".join(words) for words in first_words if words)

@@ -13,10 +13,10 @@ from contextlib import ExitStack
 
 from scipy import sparse
 
-from cltc_spark.cluster.fit import text_defaults, vocabulary_rule, weighting_for
-from cltc_spark.cluster.paper.fit import PAPER_DIMENSIONS
-from cltc_spark.cluster.svd.distributed import cached, exact_svd, mapped, thin_svd
-from cltc_spark.cluster.svd.subspace import corpus_subspace
+from cltc_spark.cluster.fit import METHODS, text_defaults, vocabulary_rule
+from cltc_spark.cluster.parameters import PaperParameters
+from cltc_spark.cluster.shared.batches import map_batches, persist
+from cltc_spark.cluster.svd.distributed import exact_svd, projected_svd, subspace_svd
 from cltc_spark.commands.runner import running
 from cltc_spark.lexicon.sources import load_resources
 from cltc_spark.settings import ClusterJob
@@ -25,17 +25,17 @@ from cltc_spark.settings import ClusterJob
 def compare(options: ClusterJob, rank: int) -> None:
     with running("cluster", options) as job, ExitStack() as cleanup:
         resources = load_resources(job.storage, options, text_defaults(options))
-        training, _ = job.prepare(job.read(resources.text, resources.paths), resources, vocabulary_rule(options))
-        weighting = weighting_for(training, options)
-        weighted = mapped(training.input, weighting.rows, cleanup)
-        matrix, words = cached(weighted, cleanup), len(training.vocabulary)
+        corpus = job.prepare(job.read(resources.text, resources.paths), resources, vocabulary_rule(options))
+        method = METHODS[options.method]
+        weighted = map_batches(corpus.input, method.weighting(corpus, options).transform_rows, cleanup)
+        matrix, words = persist(weighted, cleanup), len(corpus.vocabulary)
         print(f"{matrix.sum(lambda rows, _: len(rows), None):,} documents × {words:,} words, k = {rank}")
-        unchanged = sparse.eye_array(words, format="csr")
+        identity = sparse.eye_array(words, format="csr")
         solvers = {
-            "subspace": lambda: thin_svd(matrix, unchanged, corpus_subspace(matrix, unchanged, rank), rank),
-            "exact": lambda: exact_svd(matrix, unchanged, rank),
+            "subspace": lambda: subspace_svd(matrix, identity, rank, method.parameters),
+            "exact": lambda: exact_svd(matrix, identity, rank),
         }
-        thin_svd(matrix, unchanged, unchanged[:, :2].toarray(), 1)  # so that neither pays for loading MLlib
+        projected_svd(matrix, identity, identity[:, :2].toarray(), 1)  # so that neither pays for loading MLlib
         seconds, kept = {}, {}
         for name, solve in solvers.items():
             start = time.monotonic()
@@ -49,7 +49,7 @@ def compare(options: ClusterJob, rank: int) -> None:
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("input", nargs="+")
-    parser.add_argument("--dimensions", type=int, default=PAPER_DIMENSIONS)
+    parser.add_argument("--dimensions", type=int, default=PaperParameters.dimensions)
     parser.add_argument("--top-words", type=int)
     args = parser.parse_args()
     with tempfile.TemporaryDirectory() as scratch:

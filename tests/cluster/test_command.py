@@ -1,10 +1,12 @@
 import random
+from dataclasses import replace
 
 import pytest
 from corpora import TOPICS, column, documents, record_of, rows, write_lines
 from sklearn.metrics import adjusted_rand_score
 
-from cltc_spark.cluster import fit
+from cltc_spark.cluster.fit import METHODS
+from cltc_spark.settings import CLUSTER_METHODS
 
 RECORDS = documents("en") + documents("zh")
 PAIRED = [record | {"pair_id": record["id"].removeprefix("en").removeprefix("zh")} for record in RECORDS]
@@ -30,7 +32,16 @@ def ids_by_label(output, records):
     return {record["label"]: found[record["id"]] for record in records}
 
 
-def test_topics_are_found_counted_and_described(cluster):
+def use_sample_size(monkeypatch, method, size):
+    parameters = replace(METHODS[method].parameters, min_sample_size=size, max_sample_size=size)
+    monkeypatch.setitem(METHODS, method, replace(METHODS[method], parameters=parameters))
+
+
+def test_every_choice_of_the_option_has_a_method():
+    assert tuple(METHODS) == CLUSTER_METHODS
+
+
+def test_clusters_are_found_counted_and_described(cluster):
     copy, empty = RECORDS[0] | {"id": "copy"}, {"id": "empty", "text": "the of and"}
     output, finished = cluster([*RECORDS, copy, empty])
     assert agreement(output, [*RECORDS, copy]) == 1
@@ -52,8 +63,7 @@ def test_topics_are_found_counted_and_described(cluster):
 
 @pytest.mark.parametrize("method", ["default", "cltc-lsa", "cltc"])
 def test_order_and_partitions_change_nothing_and_predict_agrees(cluster, cltc, tmp_path, monkeypatch, method):
-    monkeypatch.setattr(fit, "SMALLEST_SAMPLE", 20)  # so that the corpus is larger than its sample
-    monkeypatch.setattr(fit, "SAMPLE_PER_CLUSTER", 1)
+    use_sample_size(monkeypatch, method, 20)  # so that the corpus is larger than its sample
     output, _ = cluster(PAIRED, "--clusters", 3, "--method", method)
     shuffled = random.Random(0).sample(PAIRED, len(PAIRED))
     for part in range(3):

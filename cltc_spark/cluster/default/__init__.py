@@ -1,1 +1,1 @@
-"""The default clustering method: bilingual LSA, a consensus of k-means runs, and refinement on the words."""
+"""The default method: LSA of documents plus their translations, a consensus of k-means runs, then naive Bayes."""

@@ -1,62 +1,117 @@
-"""The default method: add each document's translation, find clusters in the latent space, and refine them on words."""
+"""The default method's steps, in order. They are numbered as in docs/clustering.md."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 from functools import partial
+from typing import ClassVar
 
+import numpy as np
 from scipy import sparse
 
-from cltc_spark.cluster.default.naive_bayes import Topics
-from cltc_spark.cluster.default.refinement import refine_corpus, refine_sample
-from cltc_spark.cluster.default.translation import fit_bridge, shares
-from cltc_spark.cluster.method import Trained
-from cltc_spark.cluster.shared.cluster_count import DIMENSIONS, chosen_count
-from cltc_spark.cluster.shared.consensus import consensus, widths
-from cltc_spark.cluster.svd.subspace import Svd
-from cltc_spark.maths.arrays import Integers
+from cltc_spark.cluster.default.naive_bayes import NaiveBayes
+from cltc_spark.cluster.default.refinement import refine_on_corpus, refine_on_sample
+from cltc_spark.cluster.default.translation import WordTranslations, fit_translation_matrix
+from cltc_spark.cluster.method import Clustering, TrainingData
+from cltc_spark.cluster.parameters import DefaultParameters
+from cltc_spark.cluster.shared.cluster_count import choose_count
+from cltc_spark.cluster.shared.consensus import consensus, run_dimensions
+from cltc_spark.cluster.shared.weighting import Weighting, inverse_document_frequencies
+from cltc_spark.cluster.svd.distributed import exact_svd, projected_svd
+from cltc_spark.cluster.svd.pairs import join_pairs_on_spark
+from cltc_spark.cluster.svd.subspace import Svd, sample_subspace
+from cltc_spark.corpus.corpus import EncodedCorpus
 from cltc_spark.maths.rows import Dataset, Rows
 from cltc_spark.models.summary import Convergence
-
-_MAX_DIMENSIONS = 200
-_VOTES = 120  # clusters × starts at each width, which is what the runs cost
-_FEWEST_STARTS, _MOST_STARTS = 2, 8
+from cltc_spark.settings import ClusterOptions
+from cltc_spark.text.settings import TextSettings
 
 
 @dataclass(frozen=True)
-class Languages:
-    count: int
-    of_word: Integers
-    links: sparse.csr_array  # words × words, in both directions
+class DefaultMethod:
+    text: ClassVar[TextSettings] = TextSettings()
+    uses_lexicon: ClassVar[bool] = True
 
+    parameters: DefaultParameters = field(default_factory=DefaultParameters)
 
-def default_dimensions(clusters: int | None) -> int:
-    return DIMENSIONS if clusters is None else min(max(widths(clusters)), _MAX_DIMENSIONS)
+    def weighting(self, corpus: EncodedCorpus, options: ClusterOptions) -> Weighting:
+        """Step 1. A word's weight is idf × df / (df + `rare_word_damping`).
+
+        The idf is taken within the word's language, or all the smaller language's words would seem rare. A word of
+        one or two documents has the highest idf but links almost nothing, so the second factor lowers its weight.
+        """
+        vocabulary = corpus.vocabulary
+        df = vocabulary.documents
+        documents = np.array([corpus.input.documents[language] for language in vocabulary.languages])
+        idf = inverse_document_frequencies(df, documents[vocabulary.language])
+        damping = df / (df + self.parameters.rare_word_damping)
+        return Weighting(idf * damping, top_words=options.top_words or 0)
+
+    def train(self, data: TrainingData, options: ClusterOptions) -> Clustering:
+        clustering = train_default(
+            data.sample,
+            None if data.sample_is_whole else data.corpus,
+            WordTranslations.of(data.translation),
+            partial(self._decompose, data, options),
+            options.clusters,
+            options.max_rounds,
+            self.parameters,
+        )
+        return replace(clustering, required_rank=options.dimensions)
+
+    def _decompose(self, data: TrainingData, options: ClusterOptions, word_map: sparse.csr_array) -> Svd:
+        """The SVD of the corpus times `word_map`, with one row for the documents of each pair."""
+        rank = options.dimensions or self._rank(options.clusters)
+        has_pairs = data.sample.pair.any()
+        matrix = join_pairs_on_spark(data.corpus, data.cleanup) if has_pairs else data.corpus
+        if options.solver == "exact":
+            return exact_svd(matrix, word_map, rank)
+        # Only the sample is projected into the latent space, so the sample is enough to find the subspace.
+        sample = matrix.sample(len(data.sample)) if has_pairs else data.sample
+        return projected_svd(matrix, word_map, sample_subspace(sample, word_map, rank, self.parameters), rank)
+
+    def _rank(self, clusters: int | None) -> int:
+        if clusters is None:
+            return self.parameters.choice_dimensions
+        return min(max(run_dimensions(clusters, self.parameters)), self.parameters.max_dimensions)
 
 
 def train_default(
     sample: Rows,
     corpus: Dataset | None,
-    languages: Languages,
+    translations: WordTranslations,
     decompose: Callable[[sparse.csr_array], Svd],
     clusters: int | None,
     max_rounds: int,
-) -> Trained:
-    """Rows are weighted, and `corpus` is None if the sample is all of it.
+    parameters: DefaultParameters,
+) -> Clustering:
+    """Steps 2 to 5, on weighted rows. `corpus` is None if the sample is all of it.
 
     `decompose` gives the SVD of the corpus times a words × words matrix.
     """
-    bridge = fit_bridge(languages.links, sample.counts, sample.language, languages.of_word)
-    expansion = (sparse.eye_array(len(languages.of_word)) + bridge).tocsr()
-    svd = decompose(expansion)
-    latent = sample.counts @ (expansion @ svd.word_vectors)
-    count, candidates = (clusters, None) if clusters else chosen_count(latent, sample.language)
-    starts = min(max(_VOTES // count, _FEWEST_STARTS), _MOST_STARTS)
-    cluster, _ = consensus(latent, sample.language, count, starts)
+    # 2. A row x becomes x · (I + T): the document plus its translation.
+    translation_matrix = fit_translation_matrix(sample, translations, parameters)
+    add_translation = (sparse.eye_array(translation_matrix.shape[0]) + translation_matrix).tocsr()
 
-    smooth = partial(Topics.of, translations=shares(languages.links), word_language=languages.of_word)
-    refined = refine_sample(sample, cluster, languages.count, smooth, max_rounds)
+    # 3. Project the sample onto the leading singular vectors.
+    svd = decompose(add_translation)
+    latent = sample.counts @ (add_translation @ svd.word_vectors)
+
+    # 4. Cluster the sample.
+    count_scores = None
+    if clusters is None:
+        clusters, count_scores = choose_count(latent, sample.language, parameters)
+    starts = min(max(parameters.start_budget // clusters, parameters.min_starts), parameters.max_starts)
+    labels = consensus(latent, sample.language, clusters, starts, parameters).labels
+
+    # 5. Refine on the words.
+    refinement = refine_on_sample(sample, labels, translations, max_rounds, parameters)
     if corpus is not None:
-        refined = refine_corpus(corpus, sample, refined, smooth, max_rounds)
-    history = [{"round": number, "moved": moved} for number, moved in enumerate(refined.moved, 1)]
-    convergence: Convergence = {"converged": refined.converged, "rounds": len(history), "history": history}
-    return Trained(smooth(refined.tally), refined.tally, svd.values, candidates, convergence)
+        refinement = refine_on_corpus(corpus, sample, refinement, translations, max_rounds, parameters)
+
+    convergence: Convergence = {
+        "converged": refinement.moved[-1] <= parameters.tolerance,
+        "rounds": len(refinement.moved),
+        "history": [{"round": number, "moved": moved} for number, moved in enumerate(refinement.moved, 1)],
+    }
+    predictor = NaiveBayes.fit(refinement.sums, translations, parameters)
+    return Clustering(predictor, refinement.sums, convergence, count_scores, svd.values)

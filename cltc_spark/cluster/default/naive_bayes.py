@@ -1,6 +1,6 @@
-"""Clusters as word distributions in each language, which place documents as naive Bayes does.
+"""Multinomial naive Bayes over weighted rows, with a word distribution for each cluster in each language.
 
-The latent space keeps only what is common. Here every word counts, and each language is judged on its own words.
+The latent space keeps only what many documents have in common. Here every word counts.
 """
 
 from dataclasses import dataclass
@@ -10,67 +10,84 @@ from typing import Self
 import numpy as np
 from scipy import sparse
 
-from cltc_spark.cluster.shared.sums import Tally
+from cltc_spark.cluster.default.translation import WordTranslations
+from cltc_spark.cluster.parameters import DefaultParameters
+from cltc_spark.cluster.shared.sums import ClusterSums
 from cltc_spark.maths.arrays import TINY, Floats, Integers, for_each_entry, group_sums, with_values
 from cltc_spark.maths.rows import Rows
 
-_TRANSLATED = 0.5  # the weight of the other language's words in a cluster's profile
-_BACKGROUND = 0.5  # the weight of the average cluster
-_UNSEEN = 1e-6
-
 
 @dataclass(frozen=True)
-class Topics:
-    profiles: Floats  # words × clusters: smoothed weights
+class NaiveBayes:
+    """P(w | c) = N[w, c] / Σ_v N[v, c], where v runs over the words of w's language. P(c | language) ∝ size + 1."""
+
+    smoothed_counts: Floats  # N: words × clusters
     sizes: Integers  # languages × clusters
     word_language: Integers
 
     @classmethod
-    def of(cls, tally: Tally, translations: sparse.csr_array, word_language: Integers) -> Self:
-        profiles = tally.words.T + _TRANSLATED * (tally.words @ translations).T
-        profiles += _BACKGROUND * profiles.mean(axis=1, keepdims=True) + _UNSEEN
-        return cls(np.ascontiguousarray(profiles), tally.sizes, word_language)
+    def fit(cls, sums: ClusterSums, translations: WordTranslations, parameters: DefaultParameters) -> Self:
+        """N = M + `background_weight` × (M's mean over the clusters) + `additive_smoothing`.
+
+        M = (S + `translation_weight` × S · P)ᵀ, for the word sums S and the translation probabilities P.
+        """
+        translated = sums.words @ translations.probabilities
+        counts = sums.words.T + parameters.translation_weight * translated.T
+        background = counts.mean(axis=1, keepdims=True)
+        counts += parameters.background_weight * background + parameters.additive_smoothing
+        return cls(np.ascontiguousarray(counts), sums.sizes, translations.word_language)
+
+    def predict(self, rows: Rows) -> Integers:
+        labels: Integers = self._joint_log_likelihood(rows).argmax(axis=1)
+        return labels
+
+    def predict_leave_one_out(self, rows: Rows, labels: Integers) -> Integers:
+        """`predict` for rows that were fitted with `labels`, each without its own part of its cluster's counts.
+
+        A document's rare words would otherwise hold it in its cluster. For the row x in cluster c, P(w | c) becomes
+        (N[w, c] − x_w) / (Σ_v N[v, c] − Σ_v x_v). The priors and the smoothing are not refitted.
+        """
+        weighted, language = rows.counts, rows.language
+        row_totals = weighted.sum(axis=1)
+        own_counts = self.smoothed_counts[weighted.indices, for_each_entry(weighted, labels)]
+        log_counts = np.log(np.maximum(own_counts - weighted.data, TINY))
+        log_totals = np.log(np.maximum(self._totals[language, labels] - row_totals, TINY))
+        log_likelihoods = with_values(weighted, weighted.data * log_counts).sum(axis=1) - row_totals * log_totals
+
+        scores = self._joint_log_likelihood(rows)
+        scores[np.arange(len(rows)), labels] = log_likelihoods + self._class_log_prior[language, labels]
+        predicted: Integers = scores.argmax(axis=1)
+        return predicted
+
+    def cosines(self, weighted: sparse.csr_array) -> Floats:
+        """documents × clusters: the cosine of each unit row with the cluster's N in the row's own language."""
+        cosines: Floats = weighted @ self._unit_counts
+        return cosines
+
+    def _joint_log_likelihood(self, rows: Rows) -> Floats:
+        """documents × clusters: Σ_w x_w ln P(w | c) + ln P(c | language), up to a constant for each document."""
+        scores: Floats = rows.counts @ self._feature_log_prob + self._class_log_prior[rows.language]
+        return scores
 
     @cached_property
-    def masses(self) -> Floats:
-        return group_sums(self.profiles, self.word_language, len(self.sizes))
+    def _totals(self) -> Floats:
+        """languages × clusters: Σ_v N[v, c]."""
+        return group_sums(self.smoothed_counts, self.word_language, len(self.sizes))
 
     @cached_property
-    def log_priors(self) -> Floats:
-        """By language, as the languages' topics may differ."""
-        priors: Floats = np.log(self.sizes + 1.0)
-        return priors
-
-    @cached_property
-    def _log_likelihoods(self) -> Floats:
-        logs: Floats = np.log(self.profiles / self.masses[self.word_language])
+    def _class_log_prior(self) -> Floats:
+        """languages × clusters, not normalised. Each language has its own, as they may fill different clusters."""
+        logs: Floats = np.log(self.sizes + 1.0)
         return logs
 
     @cached_property
-    def _directions(self) -> Floats:
-        lengths = np.sqrt(group_sums(self.profiles**2, self.word_language, len(self.sizes)))
-        return self.profiles / lengths[self.word_language]
+    def _feature_log_prob(self) -> Floats:
+        """words × clusters: ln P(w | c)."""
+        logs: Floats = np.log(self.smoothed_counts / self._totals[self.word_language])
+        return logs
 
-    def scores(self, weighted: sparse.csr_array, language: Integers) -> Floats:
-        scores: Floats = weighted @ self._log_likelihoods + self.log_priors[language]
-        return scores
-
-    def place(self, rows: Rows) -> Integers:
-        cluster: Integers = self.scores(rows.counts, rows.language).argmax(axis=1)
-        return cluster
-
-    def cosines(self, weighted: sparse.csr_array) -> Floats:
-        """With each cluster's profile in the document's own language."""
-        cosines: Floats = weighted @ self._directions
-        return cosines
-
-    def scores_without_self(self, rows: Rows, cluster: Integers) -> Floats:
-        """Takes each document's words out of its own cluster, as its rare words would otherwise hold it there."""
-        weighted, language = rows.counts, rows.language
-        others = np.maximum(self.profiles[weighted.indices, for_each_entry(weighted, cluster)] - weighted.data, TINY)
-        lengths = weighted.sum(axis=1)
-        own = with_values(weighted, weighted.data * np.log(others)).sum(axis=1)
-        own -= lengths * np.log(np.maximum(self.masses[language, cluster] - lengths, TINY))
-        scores = self.scores(weighted, language)
-        scores[np.arange(len(rows)), cluster] = own + self.log_priors[language, cluster]
-        return scores
+    @cached_property
+    def _unit_counts(self) -> Floats:
+        """N, with each language's part of each column scaled to length one."""
+        lengths = np.sqrt(group_sums(self.smoothed_counts**2, self.word_language, len(self.sizes)))
+        return self.smoothed_counts / lengths[self.word_language]

@@ -1,61 +1,71 @@
-"""Rounds of placing documents by their topics' words and counting those words again."""
+"""Hard EM: each round fits naive Bayes to the clusters, and assigns the documents again."""
 
-from collections.abc import Callable
 from dataclasses import dataclass
 
 import numpy as np
 
-from cltc_spark.cluster.default.naive_bayes import Topics
-from cltc_spark.cluster.shared.sums import Tally
+from cltc_spark.cluster.default.naive_bayes import NaiveBayes
+from cltc_spark.cluster.default.translation import WordTranslations
+from cltc_spark.cluster.parameters import DefaultParameters
+from cltc_spark.cluster.shared.sums import ClusterSums
 from cltc_spark.maths.arrays import Integers
 from cltc_spark.maths.rows import Dataset, Rows
 
-_SAMPLE_ROUNDS, _CORPUS_ROUNDS = 5, 3  # further rounds only let the clusters drift
-_SETTLED = 0.01  # the share of documents that may still move
-
-Smooth = Callable[[Tally], Topics]
-
 
 @dataclass(frozen=True)
-class Refined:
-    tally: Tally
+class Refinement:
+    sums: ClusterSums
     moved: list[float]  # in each round, the share of the sample that changed its cluster
 
-    @property
-    def converged(self) -> bool:
-        return self.moved[-1] <= _SETTLED
 
-
-def refine_sample(sample: Rows, cluster: Integers, languages: int, smooth: Smooth, max_rounds: int) -> Refined:
-    count, moved = int(cluster.max()) + 1, []
-    tally = Tally.of(sample, cluster, languages, count)
-    for _ in range(min(max_rounds, _SAMPLE_ROUNDS)):
-        before, cluster = cluster, smooth(tally).scores_without_self(sample, cluster).argmax(axis=1)
-        # The number of clusters is fixed by now: one that would dissolve keeps its members.
-        while len(lost := np.setdiff1d(before, cluster)):
-            cluster = np.where(np.isin(before, lost), before, cluster)
-        moved.append(float(np.mean(before != cluster)))
-        tally = Tally.of(sample, cluster, languages, count)
-        if moved[-1] <= _SETTLED:
+def refine_on_sample(
+    sample: Rows, labels: Integers, translations: WordTranslations, max_rounds: int, parameters: DefaultParameters
+) -> Refinement:
+    """Starts from `labels`, and assigns each document by leave-one-out."""
+    languages, clusters = translations.languages, int(labels.max()) + 1
+    sums = ClusterSums.of(sample, labels, languages, clusters)
+    moved = []
+    for _ in range(min(max_rounds, parameters.sample_rounds)):
+        model = NaiveBayes.fit(sums, translations, parameters)
+        previous, labels = labels, model.predict_leave_one_out(sample, labels)
+        # The number of clusters is fixed by now, so one that would end empty keeps its members.
+        while len(emptied := np.setdiff1d(previous, labels)):
+            labels = np.where(np.isin(previous, emptied), previous, labels)
+        moved.append(float(np.mean(previous != labels)))
+        sums = ClusterSums.of(sample, labels, languages, clusters)
+        if moved[-1] <= parameters.tolerance:
             break
-    return Refined(tally, moved)
+    return Refinement(sums, moved)
 
 
-def refine_corpus(data: Dataset, sample: Rows, refined: Refined, smooth: Smooth, max_rounds: int) -> Refined:
-    """One pass for each round. In a corpus larger than the sample, one document barely holds itself in place."""
-    topics = smooth(refined.tally)
-    cluster = topics.place(sample)
-    for _ in range(min(max_rounds, _CORPUS_ROUNDS)):
-        tally = data.sum(_count_again, topics)
-        topics = smooth(tally)
-        before, cluster = cluster, topics.place(sample)
-        if len(np.setdiff1d(before, cluster)):
+def refine_on_corpus(
+    corpus: Dataset,
+    sample: Rows,
+    refinement: Refinement,
+    translations: WordTranslations,
+    max_rounds: int,
+    parameters: DefaultParameters,
+) -> Refinement:
+    """Continues `refinement`, with one pass for each round. The sample only measures how many documents move.
+
+    There is no leave-one-out, as one document is a small part of a cluster here. A round that would leave a cluster
+    without any of the sample is discarded, and is the last.
+    """
+    model = NaiveBayes.fit(refinement.sums, translations, parameters)
+    labels = model.predict(sample)
+    for _ in range(min(max_rounds, parameters.corpus_rounds)):
+        sums = corpus.sum(_predicted_sums, model)
+        model = NaiveBayes.fit(sums, translations, parameters)
+        previous, labels = labels, model.predict(sample)
+        if len(np.setdiff1d(previous, labels)):
             break
-        refined = Refined(tally, [*refined.moved, float(np.mean(before != cluster))])
-        if refined.converged:
+        moved = float(np.mean(previous != labels))
+        refinement = Refinement(sums, [*refinement.moved, moved])
+        if moved <= parameters.tolerance:
             break
-    return refined
+    return refinement
 
 
-def _count_again(rows: Rows, topics: Topics) -> Tally:
-    return Tally.of(rows, topics.place(rows), *topics.sizes.shape)
+def _predicted_sums(rows: Rows, model: NaiveBayes) -> ClusterSums:
+    languages, clusters = model.sizes.shape
+    return ClusterSums.of(rows, model.predict(rows), languages, clusters)

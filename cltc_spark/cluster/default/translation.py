@@ -1,34 +1,64 @@
-"""The lexicon, fitted to a corpus, as a linear map from a document to its translation."""
+"""Word-by-word translation as a linear map, from the lexicon's weights and the corpus's usage."""
+
+from dataclasses import dataclass
+from typing import Self
 
 import numpy as np
 from scipy import sparse
 
-from cltc_spark.maths.arrays import TINY, Integers, group_sums, row_lengths, scaled_rows
+from cltc_spark.cluster.parameters import DefaultParameters
+from cltc_spark.lexicon.translation import Translation
+from cltc_spark.maths.arrays import TINY, Floats, Integers, group_sums, row_lengths, scaled_rows
+from cltc_spark.maths.rows import Rows
 
-_RARE = 1e-5  # a mean weight too small to say how much a language uses a word
+
+@dataclass(frozen=True)
+class WordTranslations:
+    probabilities: sparse.csr_array  # words × words: P(translation | word). A word without any has an empty row
+    word_language: Integers
+    languages: int
+
+    @classmethod
+    def of(cls, translation: Translation) -> Self:
+        """Uses each of the lexicon's weights in both directions."""
+        weights = (translation.weights + translation.weights.T).tocsr()
+        totals = weights.sum(axis=1, dtype=np.float64)
+        vocabulary = translation.vocabulary
+        return cls(scaled_rows(weights, 1 / np.maximum(totals, TINY)), vocabulary.language, len(vocabulary.languages))
 
 
-def fit_bridge(
-    links: sparse.csr_array, weighted: sparse.csr_array, language: Integers, word_language: Integers
+def fit_translation_matrix(
+    sample: Rows, translations: WordTranslations, parameters: DefaultParameters
 ) -> sparse.csr_array:
-    """`links` joins words to their translations in both directions. `weighted @ bridge` is then the translated text."""
-    languages = int(max(language.max(), word_language.max())) + 1
-    documents = np.maximum(np.bincount(language, minlength=languages), 1)
-    bridge = shares(links)
+    """T = diag(s) · P · diag(c), words × words, such that x · T is the translation of the weighted row x.
 
-    # A dictionary overuses some words ("thing", "make"). Go half-way to the use that real text makes of each word:
-    # going all the way would also erase real differences between the languages' topics.
-    real = weighted.sum(axis=0) / documents[word_language]
-    translated = real @ bridge
-    real_mass, translated_mass = (np.bincount(word_language, use, languages) for use in (real, translated))
-    translated *= (real_mass / np.maximum(translated_mass, TINY))[word_language]
-    bridge = (bridge @ sparse.diags_array(np.sqrt((real + _RARE) / (translated + _RARE)))).tocsr()
+    P is `translations.probabilities`, and c is `_usage_corrections`. s has one value for each language: it gives that
+    language's translated documents a root mean square length of one, like the documents themselves.
+    """
+    word_language, languages = translations.word_language, translations.languages
+    documents = np.maximum(np.bincount(sample.language, minlength=languages), 1)
+    usage = sample.counts.sum(axis=0) / documents[word_language]
+    corrections = _usage_corrections(usage, translations, parameters)
+    matrix = (translations.probabilities @ sparse.diags_array(corrections)).tocsr()
 
-    # A translation is on average as long as its original, so that neither half of a document dominates.
-    squares = group_sums(row_lengths(weighted @ bridge)[:, None] ** 2, language, languages)[:, 0] / documents
-    return scaled_rows(bridge, ((squares > TINY) / np.sqrt(np.maximum(squares, TINY)))[word_language])
+    squared_lengths = row_lengths(sample.counts @ matrix) ** 2
+    mean_squares = group_sums(squared_lengths[:, None], sample.language, languages)[:, 0] / documents
+    rms = np.sqrt(np.maximum(mean_squares, TINY))
+    scales = (mean_squares > TINY) / rms  # 0 for a language with nothing to translate
+    return scaled_rows(matrix, scales[word_language])
 
 
-def shares(links: sparse.csr_array) -> sparse.csr_array:
-    """Each word's translations, with weights that sum to one."""
-    return scaled_rows(links, 1 / np.maximum(links.sum(axis=1, dtype=np.float64), TINY))
+def _usage_corrections(usage: Floats, translations: WordTranslations, parameters: DefaultParameters) -> Floats:
+    """c = ((u + ε) / (t + ε)) ^ `usage_power` for each word, with ε = `usage_smoothing`.
+
+    u is `usage`: the word's mean weight in its language's documents. t = u · P is its mean weight in translated
+    documents, scaled to the same total as u in each language. A lexicon overuses some words ("thing", "make"), and c
+    tones them down. A power of 1 would also erase real differences in what the languages write about.
+    """
+    word_language, languages = translations.word_language, translations.languages
+    translated_usage = usage @ translations.probabilities
+    totals = np.bincount(word_language, usage, languages)
+    translated_totals = np.bincount(word_language, translated_usage, languages)
+    translated_usage *= (totals / np.maximum(translated_totals, TINY))[word_language]
+    ratios: Floats = (usage + parameters.usage_smoothing) / (translated_usage + parameters.usage_smoothing)
+    return ratios**parameters.usage_power

@@ -1,1 +1,1 @@
-"""What people see of the clusters: keywords, lasting ids, the map and the `clusters` table."""
+"""What people see of any method's clusters: keywords, stable ids, the map and the `clusters` table."""

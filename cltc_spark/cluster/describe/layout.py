@@ -1,28 +1,35 @@
-"""A map in which each cluster is a petal: a document lies farther out the more typical it is."""
+"""The report's map, in polar coordinates. Each cluster has an angle, and a more typical document lies farther out."""
 
 import numpy as np
 
 from cltc_spark.maths.arrays import TINY, Floats, Integers, unit_rows
 
-_LEANING = 0.7  # how far other clusters may turn a document towards themselves
+_MAX_PULL = 0.7  # of one other cluster on a document's angle, where its own cluster's is 1. It changes only the map
 
 
-def petal_angles(word_sums: Floats) -> Floats:
-    """Evenly round the circle, each cluster followed by the most similar one that is left."""
+def cluster_angles(word_sums: Floats) -> Floats:
+    """Evenly spaced angles, from clusters × words. Each cluster is followed by the most similar one that is left."""
     directions = unit_rows(word_sums)
     cosines = directions @ directions.T
     order = [0]
     while len(order) < len(cosines):
         cosines[:, order[-1]] = -np.inf
         order.append(int(cosines[order[-1]].argmax()))
-    return 2 * np.pi * np.argsort(order) / max(3, len(order))  # two opposite petals would be a line
+    slots = max(3, len(order))  # two opposite clusters would put every document on one line
+    return 2 * np.pi * np.argsort(order) / slots
 
 
-def positions(cosines: Floats, cluster: Integers, angles: Floats) -> tuple[Floats, Floats]:
-    """From each document's cosines with the clusters. It leans towards the others that it resembles."""
-    own = np.maximum(cosines[np.arange(len(cluster)), cluster], TINY)
-    pulls = np.clip(cosines / own[:, None], 0, 1) ** 2 * _LEANING
-    pulls /= np.maximum(1, pulls.sum(axis=1, keepdims=True) - _LEANING)
-    pulls[np.arange(len(cluster)), cluster] = 1
+def positions(cosines: Floats, labels: Integers, angles: Floats) -> tuple[Floats, Floats]:
+    """Each document's x and y, from its `cosines` with the clusters (documents × clusters).
+
+    The radius is the cosine with its own cluster. The angle is the weighted circular mean of `angles`. Its own cluster
+    weighs 1, and each other `_MAX_PULL` × (that cluster's cosine / the radius)². The others weigh at most 1 in all.
+    """
+    own = np.arange(len(labels)), labels
+    radius = np.maximum(cosines[own], TINY)
+    pulls = np.clip(cosines / radius[:, None], 0, 1) ** 2 * _MAX_PULL
+    pull_of_others = pulls.sum(axis=1, keepdims=True) - _MAX_PULL
+    pulls /= np.maximum(1, pull_of_others)
+    pulls[own] = 1
     angle = np.arctan2(pulls @ np.sin(angles), pulls @ np.cos(angles))
-    return own * np.cos(angle), own * np.sin(angle)
+    return radius * np.cos(angle), radius * np.sin(angle)

@@ -5,7 +5,7 @@ import pyarrow as pa
 from cltc_spark.cluster.model import Clusterer
 from cltc_spark.output.stats import RunStats
 
-_TYPICAL = 3  # for each language
+_TYPICAL_DOCUMENTS = 3  # for each language
 
 
 def clusters_table(model: Clusterer, stats: RunStats) -> pa.Table:
@@ -14,7 +14,7 @@ def clusters_table(model: Clusterer, stats: RunStats) -> pa.Table:
     if stats.highest is not None:
         best = stats.highest.select(["cluster", "lang", "id"]).group_by(["cluster", "lang"], use_threads=False)
         for row in best.aggregate([("id", "list")]).to_pylist():
-            typical[row["cluster"]] += row["id_list"][:_TYPICAL]
+            typical[row["cluster"]] += row["id_list"][:_TYPICAL_DOCUMENTS]
     rows = [
         {
             "cluster": cluster,

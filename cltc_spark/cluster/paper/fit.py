@@ -1,57 +1,127 @@
-"""Lan and Huang's clustering: in the latent space of an SVD (CLTC-LSA), or without one on the words (CLTC)."""
+"""The steps of CLTC-LSA (section 2), and of the baseline CLTC (section 5.2), which leaves out the SVD."""
 
 from collections.abc import Callable
-from dataclasses import replace
+from dataclasses import dataclass, field, replace
 from functools import partial
+from typing import ClassVar
 
 import numpy as np
 from scipy import sparse
 
-from cltc_spark.cluster.method import Trained
-from cltc_spark.cluster.paper.kmeans import Centres, cosine_kmeans
+from cltc_spark.cluster.method import Clustering, TrainingData
+from cltc_spark.cluster.paper.kmeans import NearestCentre, cosine_kmeans
 from cltc_spark.cluster.paper.seeding import minimum_similarity_seeds
-from cltc_spark.cluster.paper.space import Space
-from cltc_spark.cluster.shared.cluster_count import DIMENSIONS, chosen_count
+from cltc_spark.cluster.paper.space import VectorSpace
+from cltc_spark.cluster.paper.weighting import entropy_weights
+from cltc_spark.cluster.parameters import PaperParameters
+from cltc_spark.cluster.shared.batches import map_batches, persist
+from cltc_spark.cluster.shared.cluster_count import choose_count
+from cltc_spark.cluster.shared.weighting import Weighting, inverse_document_frequencies
+from cltc_spark.cluster.svd.distributed import exact_svd, subspace_svd
+from cltc_spark.cluster.svd.pairs import join_pairs_on_spark
 from cltc_spark.cluster.svd.subspace import Svd, sample_subspace
+from cltc_spark.corpus.corpus import EncodedCorpus
 from cltc_spark.errors import UserError
-from cltc_spark.maths.arrays import row_lengths
+from cltc_spark.maths.arrays import Floats, row_lengths
 from cltc_spark.maths.rows import Dataset, Rows
 from cltc_spark.models.summary import Convergence
+from cltc_spark.settings import ClusterOptions
+from cltc_spark.text.settings import TextSettings
 
-TOP_WORDS, PAPER_DIMENSIONS = 15, 200
+
+@dataclass(frozen=True)
+class PaperMethod:
+    text: ClassVar[TextSettings] = TextSettings(extraction="all", stemmer="porter")
+    uses_lexicon: ClassVar[bool] = False
+
+    uses_lsa: bool
+    parameters: PaperParameters = field(default_factory=PaperParameters)
+
+    def weighting(self, corpus: EncodedCorpus, options: ClusterOptions) -> Weighting:
+        idf = inverse_document_frequencies(corpus.vocabulary.documents, sum(corpus.input.documents.values()))
+        return Weighting(idf, entropy_weights(corpus.input), options.top_words or self.parameters.top_words)
+
+    def train(self, data: TrainingData, options: ClusterOptions) -> Clustering:
+        rank = options.dimensions or self.parameters.dimensions
+        svd = None
+        if self.uses_lsa:
+            data = replace(data, corpus=persist(data.corpus, data.cleanup))
+            svd = self._decompose(data, options.solver, rank)
+        clustering = train_paper(
+            data.sample,
+            lambda function: persist(map_batches(data.corpus, function, data.cleanup), data.cleanup),
+            svd,
+            len(data.translation.vocabulary.languages),
+            options.clusters,
+            options.max_rounds,
+            self.parameters,
+        )
+        return replace(clustering, required_rank=rank)
+
+    def _decompose(self, data: TrainingData, solver: str, rank: int) -> Svd:
+        """Equations 3.6 to 3.8."""
+        has_pairs = data.corpus.sum(_count_paired, None) > 0
+        matrix = join_pairs_on_spark(data.corpus, data.cleanup) if has_pairs else data.corpus
+        identity = sparse.eye_array(len(data.translation.vocabulary), format="csr")
+        if solver == "exact":
+            return exact_svd(matrix, identity, rank)
+        return subspace_svd(matrix, identity, rank, self.parameters)
 
 
 def train_paper(
     sample: Rows,
-    changed_corpus: Callable[[Callable[[Rows], Rows]], Dataset],
+    map_corpus: Callable[[Callable[[Rows], Rows]], Dataset],
     svd: Svd | None,
     languages: int,
     clusters: int | None,
     max_rounds: int,
-) -> Trained:
-    """Rows are weighted. `changed_corpus` applies a change to every row, and keeps the result for many passes."""
-    space = Space(svd.word_vectors if svd else None)
-    sample, corpus = _normalised(space, sample), changed_corpus(partial(_normalised, space))
-    candidates = None
-    if clusters is None:
-        unchanged = sparse.eye_array(sample.counts.shape[1], format="csr")
-        axes = svd.word_vectors if svd else sample_subspace(sample, unchanged, DIMENSIONS)
-        clusters, candidates = chosen_count(sample.counts @ axes[:, :DIMENSIONS], sample.language)
-    seeds = minimum_similarity_seeds(corpus, sample, space, clusters)
+    parameters: PaperParameters,
+) -> Clustering:
+    """Section 4, on weighted rows: in the latent space of `svd`, or on the words if that is None.
+
+    `map_corpus` applies a function to every batch of the corpus, and keeps the result for many passes.
+    """
+    space = VectorSpace(svd.word_vectors if svd else None)
+    normalise = partial(_normalised_rows, space)
+    sample, corpus = normalise(sample), map_corpus(normalise)
+
+    count_scores = None
+    if clusters is None:  # the paper takes the number as given
+        clusters, count_scores = choose_count(_latent_sample(sample, svd, parameters), sample.language, parameters)
+    seeds = minimum_similarity_seeds(corpus, sample, space, clusters, parameters)
     if len(seeds) < clusters:
         raise UserError(f"this method tells only {len(seeds)} of the documents apart: lower --clusters from {clusters}")
-    found = cosine_kmeans(corpus, sample, space, seeds, languages, max_rounds)
-    history = [{"round": number, "mean_similarity": mean} for number, mean in enumerate(found.similarities, 1)]
+    kmeans = cosine_kmeans(corpus, sample, space, seeds, languages, max_rounds, parameters)
+
     convergence: Convergence = {
-        "converged": found.converged,
-        "rounds": len(history),
-        "history": history,
-        "reseeded": found.reseeded,
+        "converged": kmeans.converged,
+        "rounds": len(kmeans.similarities),
+        "history": [{"round": number, "mean_similarity": mean} for number, mean in enumerate(kmeans.similarities, 1)],
+        "reseeded": kmeans.reseeded,
     }
-    compact = Space(svd.word_vectors.astype(np.float32) if svd else None)  # from here on it only gives lengths
-    return Trained(Centres(compact, found.centres), found.tally, svd.values if svd else None, candidates, convergence)
+    # The model uses the word vectors only for the lengths of rows, for which single precision is enough.
+    stored_space = VectorSpace(svd.word_vectors.astype(np.float32) if svd else None)
+    predictor = NearestCentre(stored_space, kmeans.centres)
+    return Clustering(predictor, kmeans.sums, convergence, count_scores, svd.values if svd else None)
 
 
-def _normalised(space: Space, rows: Rows) -> Rows:
+def _normalised_rows(space: VectorSpace, rows: Rows) -> Rows:
+    """Leaves out the rows that lie outside the space."""
     rows = replace(rows, counts=space.normalise(rows.counts))
     return rows[row_lengths(rows.counts) > 0]
+
+
+def _latent_sample(sample: Rows, svd: Svd | None, parameters: PaperParameters) -> Floats:
+    """documents × dimensions, for choosing the number of clusters. CLTC has no SVD, so it uses the sample's own."""
+    dimensions = parameters.choice_dimensions
+    if svd:
+        basis = svd.word_vectors
+    else:
+        identity = sparse.eye_array(sample.counts.shape[1], format="csr")
+        basis = sample_subspace(sample, identity, dimensions, parameters)
+    latent: Floats = sample.counts @ basis[:, :dimensions]
+    return latent
+
+
+def _count_paired(rows: Rows, _: None) -> int:
+    return int(np.count_nonzero(rows.pair))

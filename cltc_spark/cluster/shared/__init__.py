@@ -1,1 +1,4 @@
-"""Steps that the default method and the paper's both use: weighting, near-copies, and the number of clusters."""
+"""Steps that both methods use: weighting, near-copies, cluster sums, and choosing the number of clusters.
+
+That number is chosen by consensus clustering, which the default method also uses to find the clusters themselves.
+"""

@@ -1,4 +1,4 @@
-"""All that a pass learns about the clusters."""
+"""The sufficient statistics of a clustering, which a pass adds up over the batches."""
 
 from dataclasses import dataclass
 from typing import Self
@@ -8,11 +8,16 @@ from cltc_spark.maths.rows import Rows
 
 
 @dataclass(frozen=True)
-class Tally:
-    words: Floats  # clusters × words: the sum of the members' rows
-    sizes: Integers  # languages × clusters
+class ClusterSums:
+    words: Floats  # clusters × words: the sum of the members' weighted rows
+    sizes: Integers  # languages × clusters: the number of members
 
     @classmethod
-    def of(cls, rows: Rows, cluster: Integers, languages: int, clusters: int) -> Self:
-        sizes = cross_counts(rows.language, cluster, (languages, clusters))
-        return cls(group_sums(rows.counts, cluster, clusters), sizes)
+    def of(cls, rows: Rows, labels: Integers, languages: int, clusters: int) -> Self:
+        """`labels` has each row's cluster."""
+        sizes = cross_counts(rows.language, labels, (languages, clusters))
+        return cls(group_sums(rows.counts, labels, clusters), sizes)
+
+    @property
+    def clusters(self) -> int:
+        return len(self.words)

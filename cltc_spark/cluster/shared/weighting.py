@@ -1,63 +1,47 @@
-"""Word counts to weighted rows."""
+"""From word counts to weighted rows."""
 
 from dataclasses import dataclass, replace
-from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
 from scipy import sparse
 
-from cltc_spark.maths.arrays import TINY, Floats, Integers, log_tf_idf, with_values
+from cltc_spark.maths.arrays import Floats, Integers, log_tf_idf, with_values
 from cltc_spark.maths.ranking import largest_in_rows
-from cltc_spark.maths.rows import Dataset, Rows
+from cltc_spark.maths.rows import Rows
 
 
 @dataclass(frozen=True)
 class Weighting:
-    """TF-IDF rows of length one or, given `entropy`, the paper's log-entropy weights."""
+    """The word weights that a method fits and the model stores. Each array has a value for each word.
+
+    Without `entropy`, a row is (1 + ln tf) × idf, scaled to length one.
+    With it, a row is log₂(1 + tf) × entropy: Lan and Huang's equations 3.1 and 3.2. `idf` then only ranks the words.
+    """
 
     idf: Floats
-    entropy: Floats | None = None
+    entropy: Floats | None = None  # the paper's G
     top_words: int = 0  # the paper's s; 0 keeps every word
 
-    def rows(self, rows: Rows) -> Rows:
-        return replace(rows, counts=self(rows.counts))
-
-    def __call__(self, counts: sparse.csr_array) -> sparse.csr_array:
+    def transform(self, counts: sparse.csr_array) -> sparse.csr_array:
         if self.top_words:
-            counts = top_words(counts, self.idf, self.top_words)
+            counts = keep_top_words(counts, self.idf, self.top_words)
         if self.entropy is None:
             return log_tf_idf(counts, self.idf)
-        return with_values(counts, np.log2(1 + counts.data.astype(np.float64)) * self.entropy[counts.indices])
+        local_weights = np.log2(1 + counts.data.astype(np.float64))
+        return with_values(counts, local_weights * self.entropy[counts.indices])
+
+    def transform_rows(self, rows: Rows) -> Rows:
+        return replace(rows, counts=self.transform(rows.counts))
 
 
-def inverse_frequencies(documents_with_word: Integers, documents: Integers) -> Floats:
-    """Always positive, so that a document of common words still has a direction."""
-    idf: Floats = np.log((documents + 1) / documents_with_word)
+def inverse_document_frequencies(df: Integers, documents: Integers | int) -> Floats:
+    """idf = ln((documents + 1) / df). It is always positive, so a document of common words still has a direction."""
+    idf: Floats = np.log((documents + 1) / df)
     return idf
 
 
-def reliability(documents_with_word: Integers) -> Floats:
-    """A word of one or two documents has the highest IDF, but links almost nothing: it mostly adds length."""
-    return documents_with_word / (documents_with_word + 1)
-
-
-def top_words(counts: sparse.csr_array, idf: Floats, count: int) -> sparse.csr_array:
-    """The counts of each row's `count` best words by TF-IDF."""
-    best = largest_in_rows(with_values(counts, counts.data * idf[counts.indices]), count)
+def keep_top_words(counts: sparse.csr_array, idf: Floats, top_words: int) -> sparse.csr_array:
+    """The counts of each row's `top_words` best words by tf × idf (Lan and Huang, section 5.3)."""
+    tf_idf = with_values(counts, counts.data * idf[counts.indices])
+    best = largest_in_rows(tf_idf, top_words)
     return with_values(best, np.rint(best.data / idf[best.indices]))
-
-
-def entropy_weights(data: Dataset) -> Floats:
-    """G = 1 + Σ p·lb(p) / lb(n), where p is a document's share of the word's occurrences."""
-    documents, totals, spread = data.sum(_entropy_sums, None)
-    totals = np.maximum(totals, 1)
-    entropy = np.log2(totals) - spread / totals
-    weights: Floats = np.maximum(1 - entropy / np.log2(max(documents, 2)), np.sqrt(TINY))
-    return weights
-
-
-def _entropy_sums(rows: Rows, _: None) -> tuple[int, NDArray[Any], NDArray[Any]]:
-    """Σ p·lb(p) = Σ tf·lb(tf) / gf − lb(gf), which one pass can gather."""
-    values, columns, width = rows.counts.data.astype(np.float64), rows.counts.indices, rows.counts.shape[1]
-    return len(rows), np.bincount(columns, values, width), np.bincount(columns, values * np.log2(values), width)

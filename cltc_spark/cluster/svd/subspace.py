@@ -1,89 +1,111 @@
-"""The dominant subspace of a documents × words matrix, in a few passes."""
+"""Randomised subspace iteration: a basis that nearly spans the leading right singular vectors of A = X · `word_map`."""
 
 from typing import NamedTuple
 
 import numpy as np
 from scipy import sparse
 
-from cltc_spark.maths.arrays import Floats, Integers
+from cltc_spark.cluster.parameters import SharedParameters
+from cltc_spark.maths.arrays import Floats, Integers, document_frequencies, used_columns
 from cltc_spark.maths.rows import Dataset, InMemory, Rows
 
-_PASSES = 4
-SMALL_MATRIX = 1_000_000  # stored values
-_NULL = 1e-13  # an eigenvalue this far below the largest belongs to no real direction
-_WELL_CONDITIONED = 1e-6
+MAX_DRIVER_VALUES = 1_000_000  # a matrix with no more stored values is fetched to the driver
+_NULL_EIGENVALUE = 1e-13  # of the largest: a smaller one is rounding noise
+_ILL_CONDITIONED = 1e-6  # of the largest eigenvalue: with a smaller one, the basis needs a second orthonormalisation
 
 
 class Svd(NamedTuple):
-    values: Floats  # falling, and never beyond the matrix's rank
-    word_vectors: Floats  # words × dimensions: the paper's U
+    values: Floats  # the singular values: falling, and no more of them than the matrix's rank
+    word_vectors: Floats  # words × dimensions: A's right singular vectors, which are the paper's U
 
 
-def sample_subspace(sample: Rows, expansion: sparse.csr_array, rank: int) -> Floats:
-    return _iterate([InMemory(sample)] * _PASSES, np.unique(sample.counts.indices), expansion, rank)
+def sample_subspace(sample: Rows, word_map: sparse.csr_array, rank: int, parameters: SharedParameters) -> Floats:
+    """An orthonormal basis, words × a little more than `rank`, with every round on the driver."""
+    rounds: list[Dataset] = [InMemory(sample)] * parameters.subspace_rounds
+    return _subspace_iteration(rounds, used_columns(sample.counts), word_map, rank, parameters)
 
 
-def corpus_subspace(matrix: Dataset, expansion: sparse.csr_array, rank: int) -> Floats:
-    """A small matrix is far lighter than the dense basis, so it comes to the driver for all but the last pass."""
-    uses = matrix.sum(_word_uses, None)
-    early = InMemory(matrix.sample(SMALL_MATRIX)) if uses.sum() <= SMALL_MATRIX else matrix
-    return _iterate([*[early] * (_PASSES - 1), matrix], np.flatnonzero(uses), expansion, rank)
+def corpus_subspace(matrix: Dataset, word_map: sparse.csr_array, rank: int, parameters: SharedParameters) -> Floats:
+    """As `sample_subspace`, with one pass for each round and one to count the words.
+
+    A small matrix is far lighter than the dense basis that a pass sends, so all its rounds but the last run on the
+    driver.
+    """
+    df = matrix.sum(_document_frequencies, None)
+    early = InMemory(matrix.sample(MAX_DRIVER_VALUES)) if df.sum() <= MAX_DRIVER_VALUES else matrix
+    rounds = [early] * (parameters.subspace_rounds - 1) + [matrix]
+    return _subspace_iteration(rounds, np.flatnonzero(df), word_map, rank, parameters)
 
 
-def _iterate(passes: list[Dataset], used: Integers, expansion: sparse.csr_array, rank: int) -> Floats:
-    """Subspace iteration on A = matrix · expansion, which is never formed. Directions beyond A's rank drop out."""
-    reached = np.unique(expansion[used].indices)
-    narrow = expansion[used][:, reached]  # words that no row has would only be zeros to send
-    spare = max(10, rank // 10)  # the last directions converge slowly
-    basis: Floats = np.random.default_rng(0).standard_normal((len(reached), min(len(reached), rank + spare)))
+def _subspace_iteration(
+    rounds: list[Dataset], used_words: Integers, word_map: sparse.csr_array, rank: int, parameters: SharedParameters
+) -> Floats:
+    """Q ← orthonormalise(AᵀA Q − shift × Q) from a Gaussian Q, once for each of `rounds`, which all hold X.
+
+    A is never formed. `used_words` are X's non-zero columns. Directions beyond A's rank drop out of Q.
+    """
+    # Other rows and columns of the map would only add zeros to what each pass sends.
+    used_map = word_map[used_words]
+    reached_words = used_columns(used_map)
+    used_map = used_map[:, reached_words]
+
+    oversampling = max(parameters.min_oversampling, rank // parameters.oversampling_divisor)
+    dimensions = min(len(reached_words), rank + oversampling)
+    basis: Floats = np.random.default_rng(0).standard_normal((len(reached_words), dimensions))
     shift = 0.0
-    for done, matrix in enumerate(passes):
-        image = narrow.T @ matrix.sum(_gram_times, (used, (narrow @ basis).astype(np.float32)))
-        basis, smallest = orthonormalise(image - shift * basis if shift else image)
-        # Taking up to half of the last eigenvalue off AᵀA keeps the order of the leading ones and widens their lead.
-        if done and smallest > shift:
+    for number, matrix in enumerate(rounds):
+        mapped_basis = (used_map @ basis).astype(np.float32)
+        product = used_map.T @ matrix.sum(_gram_product, (used_words, mapped_basis))
+        basis, smallest = orthonormalise(product - shift * basis if shift else product)
+        # shift + smallest estimates the last eigenvalue of AᵀA in the basis, once the basis is orthonormal.
+        # A shift of half of it keeps the leading eigenvalues in order, and speeds convergence.
+        if number > 0 and smallest > shift:
             shift = (shift + smallest) / 2
-    whole = np.zeros((expansion.shape[1], basis.shape[1]))
-    whole[reached] = basis
-    return whole
+
+    full_basis = np.zeros((word_map.shape[1], basis.shape[1]))
+    full_basis[reached_words] = basis
+    return full_basis
 
 
 def orthonormalise(vectors: Floats) -> tuple[Floats, float]:
-    """A basis of the columns' span, strongest first, and their smallest singular value in it. Faster than QR."""
-    values, rotation = np.linalg.eigh(vectors.T @ vectors)
-    real = values > _NULL * values[-1]
-    values, rotation = values[real][::-1], rotation[:, real][:, ::-1]
-    basis = vectors @ (rotation / np.sqrt(values))
-    if values[-1] < _WELL_CONDITIONED * values[0]:
-        basis = basis @ np.linalg.inv(np.linalg.cholesky(basis.T @ basis)).T
-    return basis, float(np.sqrt(values[-1]))
+    """The left singular vectors of the tall matrix Y = `vectors`, strongest first, and the last one's singular value.
+
+    With the eigendecomposition YᵀY = V Λ Vᵀ, they are Y V Λ^(−1/2). That is faster than QR. Dependent columns drop out.
+    """
+    eigenvalues, eigenvectors = np.linalg.eigh(vectors.T @ vectors)
+    is_kept = eigenvalues > _NULL_EIGENVALUE * eigenvalues[-1]
+    eigenvalues, eigenvectors = eigenvalues[is_kept][::-1], eigenvectors[:, is_kept][:, ::-1]
+    basis = vectors @ (eigenvectors / np.sqrt(eigenvalues))
+    if eigenvalues[-1] < _ILL_CONDITIONED * eigenvalues[0]:
+        lower = np.linalg.cholesky(basis.T @ basis)  # Cholesky QR
+        basis = basis @ np.linalg.inv(lower).T
+    return basis, float(np.sqrt(eigenvalues[-1]))
 
 
 def projected_gram(rows: Rows, basis: Floats) -> Floats:
+    """(XB)ᵀ(XB), dimensions × dimensions, for the rows X and the words × dimensions `basis` B."""
     projection = rows.counts @ basis
     gram: Floats = projection.T @ projection
     return gram
 
 
-def square_root(gram: Floats) -> Floats:
-    """R with RᵀR = gram: a few rows with the singular values and right vectors of all the rows behind `gram`."""
-    values, vectors = np.linalg.eigh(gram)
-    root: Floats = np.sqrt(np.maximum(values, 0))[:, None] * vectors.T
-    return root
+def gram_factor(gram: Floats) -> Floats:
+    """R = Λ^(1/2) Vᵀ, for `gram` = V Λ Vᵀ.
+
+    RᵀR = gram. So if gram = YᵀY, the small square R has the singular values and right singular vectors of the tall Y.
+    """
+    eigenvalues, eigenvectors = np.linalg.eigh(gram)
+    factor: Floats = np.sqrt(np.maximum(eigenvalues, 0))[:, None] * eigenvectors.T
+    return factor
 
 
-def with_fixed_signs(vectors: Floats) -> Floats:
-    """A singular vector's sign is arbitrary. This choice is the same for every solver and partitioning."""
-    probe = np.random.default_rng(0).standard_normal(len(vectors))
-    return vectors * np.where(probe @ vectors < 0, -1, 1)
+def _document_frequencies(rows: Rows, _: None) -> Integers:
+    return document_frequencies(rows.counts)
 
 
-def _word_uses(rows: Rows, _: None) -> Integers:
-    return np.bincount(rows.counts.indices, minlength=rows.counts.shape[1])
-
-
-def _gram_times(rows: Rows, shared: tuple[Integers, Floats]) -> Floats:
-    used, basis = shared
-    block = rows.counts[:, used]
-    product: Floats = block.T @ (block @ basis)
+def _gram_product(rows: Rows, shared: tuple[Integers, Floats]) -> Floats:
+    """XᵀX B for a batch's X, in the columns `used_words`."""
+    used_words, basis = shared
+    batch = rows.counts[:, used_words]
+    product: Floats = batch.T @ (batch @ basis)
     return product
