@@ -16,8 +16,8 @@ from cltc_spark.cluster.parameters import DefaultParameters
 from cltc_spark.cluster.shared.cluster_count import choose_count
 from cltc_spark.cluster.shared.consensus import consensus, run_dimensions
 from cltc_spark.cluster.shared.weighting import Weighting, inverse_document_frequencies
-from cltc_spark.cluster.svd.distributed import exact_svd, projected_svd
-from cltc_spark.cluster.svd.pairs import join_pairs_on_spark
+from cltc_spark.cluster.svd.distributed import exact_svd, projected_svd, projected_svd_of_rows
+from cltc_spark.cluster.svd.pairs import join_pairs, join_pairs_on_spark
 from cltc_spark.cluster.svd.subspace import Svd, sample_subspace
 from cltc_spark.corpus.corpus import EncodedCorpus
 from cltc_spark.maths.rows import Dataset, Rows
@@ -61,13 +61,19 @@ class DefaultMethod:
     def _decompose(self, data: TrainingData, options: ClusterOptions, word_map: sparse.csr_array) -> Svd:
         """The SVD of the corpus times `word_map`, with one row for the documents of each pair."""
         rank = options.dimensions or self._rank(options.clusters)
+        if data.sample_is_whole and options.solver == "subspace":  # no pass is needed
+            rows = join_pairs(data.sample).sample(len(data.sample))  # in the order that a pass would give
+            basis = sample_subspace(rows, word_map, rank, self.parameters)
+            return projected_svd_of_rows(data.corpus.rdd.context, rows, word_map, basis, rank)
+
         has_pairs = data.sample.pair.any()
         matrix = join_pairs_on_spark(data.corpus, data.cleanup) if has_pairs else data.corpus
         if options.solver == "exact":
             return exact_svd(matrix, word_map, rank)
         # Only the sample is projected into the latent space, so the sample is enough to find the subspace.
         sample = matrix.sample(len(data.sample)) if has_pairs else data.sample
-        return projected_svd(matrix, word_map, sample_subspace(sample, word_map, rank, self.parameters), rank)
+        basis = sample_subspace(sample, word_map, rank, self.parameters)
+        return projected_svd(matrix, word_map, basis, rank)
 
     def _rank(self, clusters: int | None) -> int:
         if clusters is None:

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator
 from typing import Any
 
 import numpy as np
-from pyspark import RDD
+from pyspark import RDD, SparkContext
 from scipy import sparse
 
 from cltc_spark.cluster.parameters import SharedParameters
@@ -53,6 +53,12 @@ def projected_svd(matrix: RowsRDD, word_map: sparse.csr_array, basis: Floats, ra
             yield from gram_factor(sum(grams, np.zeros((dimensions, dimensions))))
 
         return _svd_from_factors(matrix.rdd.mapPartitions(factor), basis, rank)
+
+
+def projected_svd_of_rows(spark: SparkContext, rows: Rows, word_map: sparse.csr_array, basis: Floats, rank: int) -> Svd:
+    """`projected_svd` for a matrix that is all on the driver. It needs no pass, as the driver makes the one factor."""
+    factor = gram_factor(projected_gram(rows, (word_map @ basis).astype(np.float32)))
+    return _svd_from_factors(spark.parallelize(list(factor), 1), basis, rank)
 
 
 def _svd_from_factors(factor_rows: RDD[Floats], basis: Floats, rank: int) -> Svd:

@@ -7,7 +7,7 @@ from scipy import linalg, sparse
 
 from cltc_spark.cluster.parameters import SharedParameters
 from cltc_spark.cluster.svd import subspace
-from cltc_spark.cluster.svd.distributed import exact_svd, subspace_svd
+from cltc_spark.cluster.svd.distributed import exact_svd, projected_svd, projected_svd_of_rows, subspace_svd
 from cltc_spark.cluster.svd.subspace import corpus_subspace, gram_factor, orthonormalise
 
 PARAMETERS = SharedParameters()
@@ -49,6 +49,15 @@ def test_solvers_find_the_leading_vectors_that_scipy_does(spark, solver, toleran
     found = solver(on_spark(spark, rows_of(COUNTS)), WORD_MAP, 3)
     assert found.values == pytest.approx(values[:3], rel=tolerance)
     assert np.abs(vectors[:3] @ found.word_vectors) == pytest.approx(np.eye(3), abs=10 * tolerance)
+
+
+def test_rows_on_the_driver_give_the_svd_that_a_pass_does(spark):
+    rows = rows_of(COUNTS)
+    basis = corpus_subspace(Batches(rows, 1), WORD_MAP, 5, PARAMETERS)
+    found = projected_svd_of_rows(spark.sparkContext, rows, WORD_MAP, basis, 5)
+    expected = projected_svd(on_spark(spark, rows), WORD_MAP, basis, 5)
+    assert found.values == pytest.approx(expected.values, rel=1e-12)
+    assert found.word_vectors == pytest.approx(expected.word_vectors, abs=1e-10)
 
 
 def test_the_subspace_solver_keeps_98_percent_of_a_flat_spectrum():
