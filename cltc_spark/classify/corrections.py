@@ -15,30 +15,35 @@ from cltc_spark.text.tokens import hash_of
 
 @dataclass(frozen=True)
 class Corrections:
-    """Places among the model's labels. The keys are hashes, so a model gives away neither ids nor texts."""
+    """Maps to label indices. The keys are hashes, so a model reveals neither ids nor texts."""
 
-    by_text: dict[int, int] = field(default_factory=dict)  # by fingerprint, for copies too
-    by_document: dict[int, int] = field(default_factory=dict)  # by id and fingerprint, where copies disagree
+    by_text: dict[int, int] = field(default_factory=dict)  # by fingerprint, so it applies to copies too
+    by_document: dict[int, int] = field(default_factory=dict)  # by id and fingerprint, for copies with different labels
 
     @classmethod
     def of(cls, ids: Sequence[str], rows: Rows) -> Self:
-        """Of several corrections of one text, the last goes for the copies that have none."""
+        """If copies of a text are given different labels, each keeps its own, and any other copy gets the last."""
         given = list(zip(ids, rows.fingerprint.tolist(), rows.label.tolist(), strict=True))
-        by_text = {text: label for _, text, label in given}
-        return cls(by_text, {_document_key(key, text): label for key, text, label in given if label != by_text[text]})
+        by_text = {fingerprint: label for _, fingerprint, label in given}
+        by_document = {
+            _document_key(document_id, fingerprint): label
+            for document_id, fingerprint, label in given
+            if label != by_text[fingerprint]
+        }
+        return cls(by_text, by_document)
 
     def labels(self, fingerprints: NDArray[np.uint64], ids: pa.ChunkedArray | None) -> NDArray[np.intp]:
         """Each document's corrected label, or -1."""
         labels = np.full(len(fingerprints), -1, np.intp)
-        for place in np.flatnonzero(np.isin(fingerprints, self._fingerprints)).tolist():
-            text = int(fingerprints[place])
-            labels[place] = self.by_text[text]
+        for row in np.flatnonzero(np.isin(fingerprints, self._fingerprints)).tolist():
+            fingerprint = int(fingerprints[row])
+            labels[row] = self.by_text[fingerprint]
             if ids is not None:
-                labels[place] = self.by_document.get(_document_key(ids[place].as_py(), text), labels[place])
+                labels[row] = self.by_document.get(_document_key(ids[row].as_py(), fingerprint), labels[row])
         return labels
 
     def stored(self) -> dict[str, dict[str, int]]:
-        """In hexadecimal, as many JSON readers round 64-bit numbers."""
+        """The keys are in hexadecimal, as many JSON readers round 64-bit numbers."""
         tables = {"by_text": self.by_text, "by_document": self.by_document}
         return {name: {f"{key:016x}": table[key] for key in sorted(table)} for name, table in tables.items()}
 
@@ -51,5 +56,5 @@ class Corrections:
         return np.fromiter(self.by_text, np.uint64)
 
 
-def _document_key(key: str, fingerprint: int) -> int:
-    return hash_of(str(fingerprint), key)
+def _document_key(document_id: str, fingerprint: int) -> int:
+    return hash_of(str(fingerprint), document_id)

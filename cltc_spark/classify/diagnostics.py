@@ -1,4 +1,4 @@
-"""What a classifier's own probabilities say about its results, without gold labels."""
+"""What a classifier's calibrated probabilities say about its results, without gold labels."""
 
 from collections import Counter
 from collections.abc import Mapping, Sequence
@@ -7,61 +7,73 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from cltc_spark.classify.parameters import DefaultParameters
 from cltc_spark.maths.arrays import Floats
 from cltc_spark.output.record import HardPair
 
-# A class seems absent if the documents that are expected to have it rightly are fewer than ABSENT_DOCUMENTS, or are
-# less than both ABSENT_SHARE of the input and ABSENT_OF_AVERAGE of an average class.
-ABSENT_DOCUMENTS = 0.5
-ABSENT_SHARE = 0.002
-ABSENT_OF_AVERAGE = 0.05
-
-# Two classes overlap by (Σ P(b|d) over the documents labelled a + Σ P(a|d) over those labelled b) / their documents.
-HARD_OVERLAP = 0.1
-HARD_DOCUMENTS = 2  # the least for the sum, so that one doubtful document makes no pair
-RIVAL_PROBABILITY = 0.1  # a smaller one is left out of the sum, which keeps the tally sparse
-MOST_PAIRS = 10
-
+_SHOWN_PAIRS = 10
 _UNIT = 1_000_000  # probabilities are summed as whole millionths, so that the order of the partitions plays no part
 
 
 class Diagnostics(NamedTuple):
-    expected_accuracy: float | None
+    expected_accuracy: float | None  # the mean confidence
     absent_classes: list[str]
     hard_pairs: list[HardPair]
 
 
-def tally_probabilities(probabilities: Floats, chosen: NDArray[np.intp], confidence: Floats) -> Counter[Any]:
-    """Keys, with places among the labels: ("right", label) and ("rival", label, other label)."""
+def tally_probabilities(probabilities: Floats, predicted: NDArray[np.intp], confidence: Floats) -> Counter[Any]:
+    """One batch's sums for `diagnose`, in millionths. `probabilities` is documents × labels.
+
+    For label indices a and b, over the documents that were given a:
+
+        ("right", a)      Σ confidence, the expected number of them that are right
+        ("rival", a, b)   Σ P(b|d), leaving out small probabilities
+    """
     width = probabilities.shape[1]
-    right = np.bincount(chosen, np.rint(confidence * _UNIT))
-    tally: Counter[Any] = Counter({("right", label): int(right[label]) for label in np.unique(chosen).tolist()})
-    rows, rivals = np.nonzero((probabilities >= RIVAL_PROBABILITY) & (np.arange(width) != chosen[:, None]))
-    pairs, pair = np.unique(chosen[rows] * width + rivals, return_inverse=True)
-    sums = np.bincount(pair, np.rint(probabilities[rows, rivals] * _UNIT))
-    for code, total in zip(pairs.tolist(), sums.tolist(), strict=True):
+    right = np.bincount(predicted, np.rint(confidence * _UNIT))
+    tally: Counter[Any] = Counter({("right", label): int(right[label]) for label in np.unique(predicted).tolist()})
+    is_rival = (probabilities >= DefaultParameters.min_rival_probability) & (np.arange(width) != predicted[:, None])
+    rows, rivals = np.nonzero(is_rival)
+    pair_codes, pair_of_entry = np.unique(predicted[rows] * width + rivals, return_inverse=True)
+    sums = np.bincount(pair_of_entry, np.rint(probabilities[rows, rivals] * _UNIT))
+    for code, total in zip(pair_codes.tolist(), sums.tolist(), strict=True):
         tally["rival", *divmod(code, width)] = int(total)
     return tally
 
 
 def diagnose(tally: Counter[Any], sizes: Mapping[str, int], classes: Sequence[str]) -> Diagnostics:
-    """`sizes` are the results by label, those of the other label included."""
+    """`sizes` is the number of documents with each label, the other label included.
+
+    A class is present if enough documents are expected to have it rightly, or if a reviewed document has it.
+    """
     documents = sum(sizes.values())
-    right = np.array([tally["right", place] for place in range(len(classes) + 1)]) / _UNIT
-    least = max(ABSENT_DOCUMENTS, documents * min(ABSENT_SHARE, ABSENT_OF_AVERAGE / len(classes)))
-    present = {place for place in range(len(classes)) if right[place] >= least or tally["reviewed", place]}
-    shared: Counter[tuple[int, int]] = Counter()
+    expected_right = np.array([tally["right", index] for index in range(len(classes) + 1)]) / _UNIT
+    min_share = min(DefaultParameters.absent_share, DefaultParameters.absent_share_of_mean / len(classes))
+    min_right = max(DefaultParameters.absent_documents, documents * min_share)
+    present = {index for index in range(len(classes)) if expected_right[index] >= min_right or tally["reviewed", index]}
+    return Diagnostics(
+        expected_accuracy=round(float(expected_right.sum()) / documents, 4),
+        absent_classes=[name for index, name in enumerate(classes) if index not in present],
+        hard_pairs=_hard_pairs(tally, sizes, classes, present),
+    )
+
+
+def _hard_pairs(
+    tally: Counter[Any], sizes: Mapping[str, int], classes: Sequence[str], present: set[int]
+) -> list[HardPair]:
+    """The pairs of present classes that overlap most.
+
+    overlap(a, b) = (Σ P(b|d) over the documents given a + Σ P(a|d) over those given b) / the documents of both.
+    """
+    confusion: Counter[tuple[int, int]] = Counter()
     for key, total in tally.items():
         if key[0] == "rival" and present.issuperset(key[1:]):
-            shared[min(key[1:]), max(key[1:])] += total
+            confusion[min(key[1:]), max(key[1:])] += total
     overlaps = {
         (classes[a], classes[b]): total / _UNIT / (sizes[classes[a]] + sizes[classes[b]])
-        for (a, b), total in shared.items()
-        if total >= HARD_DOCUMENTS * _UNIT
+        for (a, b), total in confusion.items()
+        if total >= DefaultParameters.hard_pair_documents * _UNIT
     }
-    hard = sorted((pair for pair in overlaps if overlaps[pair] >= HARD_OVERLAP), key=lambda p: (-overlaps[p], p))
-    return Diagnostics(
-        expected_accuracy=round(float(right.sum()) / documents, 4),
-        absent_classes=[name for place, name in enumerate(classes) if place not in present],
-        hard_pairs=[{"labels": list(pair), "overlap": round(overlaps[pair], 4)} for pair in hard[:MOST_PAIRS]],
-    )
+    hard = [pair for pair, overlap in overlaps.items() if overlap >= DefaultParameters.hard_pair_overlap]
+    hard.sort(key=lambda pair: (-overlaps[pair], pair))
+    return [{"labels": list(pair), "overlap": round(overlaps[pair], 4)} for pair in hard[:_SHOWN_PAIRS]]

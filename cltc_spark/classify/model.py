@@ -1,4 +1,4 @@
-"""A trained classifier: labels, probabilities and deciding words."""
+"""A trained classifier of any method: its result columns, their statistics, and its stored form."""
 
 import functools
 from collections import Counter
@@ -13,9 +13,9 @@ from scipy import sparse
 
 from cltc_spark.classify.corrections import Corrections
 from cltc_spark.classify.decision import Decider
+from cltc_spark.classify.default.version_1 import STRAY_SHARE_KEY, Version1Decider
 from cltc_spark.classify.diagnostics import Diagnostics, diagnose, tally_probabilities
-from cltc_spark.classify.naive_bayes import one_hot
-from cltc_spark.classify.version_1 import Version1Decider
+from cltc_spark.classify.labels import LabelSet, one_hot
 from cltc_spark.maths.arrays import Floats, Matrix, for_each_entry, scaled_rows, with_values
 from cltc_spark.maths.ranking import largest_in_rows
 from cltc_spark.maths.rows import Rows
@@ -45,9 +45,13 @@ class Classifier:
     format_version: int = FORMAT_VERSION  # in which it was first stored
 
     @property
+    def label_set(self) -> LabelSet:
+        return LabelSet(self.classes, self.other_label)
+
+    @property
     def labels(self) -> tuple[str, ...]:
         """The possible answers."""
-        return self.classes if self.other_label in (None, *self.classes) else (*self.classes, str(self.other_label))
+        return self.label_set.names
 
     @property
     def width(self) -> int:
@@ -59,59 +63,69 @@ class Classifier:
         return self.method == "default" and self.format_version >= 2
 
     def answer(self, rows: Rows, ids: pa.ChunkedArray | None = None) -> pa.Table:
-        other = None if self.other_label is None else self.labels.index(self.other_label)
-        decision = self.decider.decide(rows, other)
+        """The result columns of docs/outputs.md. A reviewed document gets its reviewed label, with probability 1."""
+        other_index = self.label_set.other_index
+        decision = self.decider.decide(rows, other_index)
         probabilities, confidence = decision.probabilities, decision.confidence
         corrected = self.corrections.labels(rows.fingerprint, ids)
-        reviewed = corrected >= 0
-        probabilities[reviewed], confidence[reviewed] = one_hot(corrected[reviewed], self.width), 1
-        chosen = probabilities.argmax(axis=1)
-        stray = [None] * len(rows) if decision.stray is None else np.where(reviewed, chosen == other, decision.stray)
+        is_reviewed = corrected >= 0
+        probabilities[is_reviewed] = one_hot(corrected[is_reviewed], self.width)
+        confidence[is_reviewed] = 1
+        predicted = probabilities.argmax(axis=1)
+        if decision.stray is None:
+            stray = pa.nulls(len(rows), pa.float64())
+        else:
+            stray = pa.array(np.where(is_reviewed, predicted == other_index, decision.stray), pa.float64())
         return pa.table(
             {
-                "label": self._names(chosen, decision.known | reviewed),
+                "label": self._names(predicted, decision.has_known_word | is_reviewed),
                 "confidence": confidence,
-                "probabilities": self._by_label(probabilities),
-                "evidence": self._evidence(decision.features, chosen),
-                "first_label": self._names(np.maximum(decision.first, 0), decision.first >= 0),
-                "stray": pa.array(stray, pa.float64()),
-                "reviewed": reviewed,
+                "probabilities": self._probability_maps(probabilities),
+                "evidence": self._evidence(decision.documents, predicted),
+                "first_label": self._names(np.maximum(decision.first_label, 0), decision.first_label >= 0),
+                "stray": stray,
+                "reviewed": is_reviewed,
             }
         )
 
     def tally(self, answers: pa.Table) -> Counter[Any]:
-        """Keys: "relabelled" by refinement, ("confidence", bin), ("reviewed", label), and those of the diagnostics."""
-        confidence, reviewed = np.asarray(answers["confidence"]), np.asarray(answers["reviewed"])
+        """One batch's counts for the run record. The keys are those of `tally_probabilities`, and these.
+
+        "relabelled"                 documents whose label differs from the first stage's, and was not reviewed
+        ("confidence", bin)          a histogram of the confidence
+        ("reviewed", label index)    reviewed documents
+        """
+        confidence, is_reviewed = np.asarray(answers["confidence"]), np.asarray(answers["reviewed"])
         bins = np.minimum(confidence * CONFIDENCE_BINS, CONFIDENCE_BINS - 1).astype(int)
-        tally: Counter[Any] = Counter({("confidence", place): n for place, n in enumerate(np.bincount(bins).tolist())})
+        tally: Counter[Any] = Counter({("confidence", index): n for index, n in enumerate(np.bincount(bins).tolist())})
         changed = pc.not_equal(answers["label"], answers["first_label"])
-        tally["relabelled"] = pc.sum(changed.filter(~reviewed)).as_py() or 0
+        tally["relabelled"] = pc.sum(changed.filter(~is_reviewed)).as_py() or 0
         if self.is_calibrated:
-            probabilities, chosen = self._unpacked(answers)
-            tally.update(("reviewed", label) for label in chosen[reviewed].tolist())
-            tally.update(tally_probabilities(probabilities, chosen, confidence))
+            probabilities, predicted = self._as_arrays(answers)
+            tally.update(("reviewed", label) for label in predicted[is_reviewed].tolist())
+            tally.update(tally_probabilities(probabilities, predicted, confidence))
         return tally
 
     def diagnostics(self, stats: RunStats) -> Diagnostics:
-        """The expected accuracy, the classes that seem absent and the pairs that are hard to tell."""
-        return (
-            diagnose(stats.tally, stats.by_answer(), self.classes) if self.is_calibrated else Diagnostics(None, [], [])
-        )
+        """The expected accuracy, the classes that seem absent and the pairs that are hard to tell apart."""
+        if not self.is_calibrated:
+            return Diagnostics(None, [], [])
+        return diagnose(stats.tally, stats.by_answer(), self.classes)
 
     def abridged(self, answers: pa.Table) -> pa.Table:
-        """With `runner_up` in place of `probabilities`."""
-        probabilities, chosen = self._unpacked(answers)
-        others = np.where(np.arange(self.width) == chosen[:, None], 0, probabilities)
+        """The answers with `runner_up`, the second most probable label, in place of `probabilities`."""
+        probabilities, predicted = self._as_arrays(answers)
+        others = np.where(np.arange(self.width) == predicted[:, None], 0, probabilities)
         runner_up = self._names(others.argmax(axis=1), others.max(axis=1) > 0)
         return answers.drop_columns("probabilities").append_column("runner_up", runner_up)
 
     def strongest_words(self) -> dict[str, dict[str, list[dict[str, Any]]]]:
-        """By class and language: the words, with translations, that are both telling and widespread."""
-        strength = scaled_rows(self._advantages, np.log1p(self.vocabulary.documents, dtype=np.float32) ** 2)
+        """By label and language: the words, with translations, of highest centred weight × log(1 + df)²."""
+        strength = scaled_rows(self._centred_weights, np.log1p(self.vocabulary.documents, dtype=np.float32) ** 2)
         shown = self.vocabulary.table.select(["word", "translation"])
         strongest: dict[str, dict[str, list[dict[str, Any]]]] = {name: {} for name in self.labels}
-        for place, language in enumerate(self.vocabulary.languages):
-            span = self.vocabulary.span(place)
+        for index, language in enumerate(self.vocabulary.languages):
+            span = self.vocabulary.span(index)
             best = largest_in_rows(sparse.csr_array(strength[span, : self.width].T), STRONGEST_WORDS)
             for name, columns in zip(self.labels, np.split(best.indices, best.indptr[1:-1]), strict=True):
                 strongest[name][language] = shown.take(span.start + columns).to_pylist()
@@ -127,39 +141,49 @@ class Classifier:
     @classmethod
     def from_stored(cls, stored: StoredModel) -> Self:
         parameters = stored.parameters
-        decider = (Version1Decider if "credence" in parameters else Decider).from_stored(stored.arrays, parameters)
-        method, classes, other_label = parameters["method"], tuple(parameters["classes"]), parameters["other_label"]
-        corrections = Corrections.from_stored(parameters.get("corrections", {}))
-        version = stored.format_version
-        return cls(stored.text, stored.vocabulary, method, classes, decider, other_label, corrections, version)
+        decider_type = Version1Decider if STRAY_SHARE_KEY in parameters else Decider
+        return cls(
+            text=stored.text,
+            vocabulary=stored.vocabulary,
+            method=parameters["method"],
+            classes=tuple(parameters["classes"]),
+            decider=decider_type.from_stored(stored.arrays, parameters),
+            other_label=parameters["other_label"],
+            corrections=Corrections.from_stored(parameters.get("corrections", {})),
+            format_version=stored.format_version,
+        )
 
     @functools.cached_property
-    def _advantages(self) -> Matrix:
-        """How much more a word says for each label than for the average class, which with sparse weights is nil."""
+    def _centred_weights(self) -> Matrix:
+        """Vocabulary × labels: each word's weights less their mean over the classes.
+
+        Sparse weights are left as they are, since their mean is nearly zero.
+        """
         weights = self.decider.final.weights
         if isinstance(weights, sparse.csr_array):
             return weights
-        average = weights[:, : len(self.classes)].mean(axis=1, keepdims=True)
-        return np.asarray(weights[:, : len(self.labels)] - average, np.float32)
+        mean = weights[:, : len(self.classes)].mean(axis=1, keepdims=True)
+        return np.asarray(weights[:, : self.width] - mean, np.float32)
 
-    def _names(self, chosen: NDArray[np.intp], known: NDArray[np.bool_]) -> pa.Array:
-        return pa.array(self.labels, pa.string()).take(pa.array(chosen, mask=~known))
+    def _names(self, indices: NDArray[np.intp], is_valid: NDArray[np.bool_]) -> pa.Array:
+        return pa.array(self.labels, pa.string()).take(pa.array(indices, mask=~is_valid))
 
-    def _by_label(self, probabilities: Floats) -> pa.Array:
+    def _probability_maps(self, probabilities: Floats) -> pa.Array:
         documents, labels = probabilities.shape
         names = pa.array(self.labels, pa.string()).take(np.tile(np.arange(labels), documents))
         return pa.MapArray.from_arrays(np.arange(documents + 1, dtype=np.int32) * labels, names, probabilities.ravel())
 
-    def _unpacked(self, answers: pa.Table) -> tuple[Floats, NDArray[np.intp]]:
-        """The probabilities as documents × labels, and each document's place among the labels."""
+    def _as_arrays(self, answers: pa.Table) -> tuple[Floats, NDArray[np.intp]]:
+        """The probabilities as documents × labels, and the index of each document's label."""
         maps = answers["probabilities"].combine_chunks()
         values = np.asarray(maps.items)[maps.offsets[0].as_py() : maps.offsets[-1].as_py()]
         return values.reshape(-1, self.width), places_in(self.labels, answers["label"]).astype(np.intp)
 
-    def _evidence(self, features: sparse.csr_array, chosen: NDArray[np.intp]) -> pa.Array:
-        entries = (features.indices, for_each_entry(features, chosen))
-        support = features.data * (self._advantages[entries] if features.nnz else 0)
-        best = largest_in_rows(with_values(features, support), EVIDENCE_WORDS)
+    def _evidence(self, documents: sparse.csr_array, predicted: NDArray[np.intp]) -> pa.Array:
+        """Each document's words of highest x[d,w] × the centred weight of w for the document's label."""
+        entries = (documents.indices, for_each_entry(documents, predicted))
+        contributions = documents.data * (self._centred_weights[entries] if documents.nnz else 0)
+        best = largest_in_rows(with_values(documents, contributions), EVIDENCE_WORDS)
         words = self.vocabulary.table.select(["word", "translation"]).take(best.indices)
         fields = [*(column.combine_chunks() for column in words.columns), pa.array(best.data, pa.float32())]
         structs = pa.StructArray.from_arrays(fields, ["word", "translation", "weight"])

@@ -35,7 +35,9 @@ def trials(options: ExperimentJob) -> list[Trial]:
     return [Trial(source, *size, number) for number in range(options.splits) for source in (0, 1) for size in sizes]
 
 
-class _Fitted(NamedTuple):
+class _TrialModel(NamedTuple):
+    """One method's model in one trial, with the vocabulary in which it was trained."""
+
     method: str
     decider: Decider
     narrowed: Narrowed
@@ -65,23 +67,23 @@ class Classification:
     def run(self, trial: Trial) -> list[dict[str, Any]]:
         """One row of the `trials` table for each method."""
         training, own_language, test = self.sets(trial)
-        answers = self.sample.documents[test]
-        unlabelled = replace(answers, label=np.full(len(test), -1, np.int32))  # all that a method sees of the test set
+        gold = self.sample.documents[test]
+        unlabelled = replace(gold, label=np.full(len(test), -1, np.int32))  # all that a method sees of the test set
         return [
             {
                 "source": self.sample.languages[trial.source],
                 "target": self.sample.languages[1 - trial.source],
-                "method": fitted.method,
+                "method": model.method,
                 "training_share": trial.training_share,
                 "input_share": trial.input_share,
                 "split": trial.split,
-                "training_documents": fitted.training_documents,
+                "training_documents": model.training_documents,
                 "input_documents": len(test),
-                **self._scores(fitted, answers),
-                "rounds": fitted.convergence and fitted.convergence["rounds"],
-                "converged": fitted.convergence and fitted.convergence["converged"],
+                **self._scores(model, gold),
+                "rounds": model.convergence and model.convergence["rounds"],
+                "converged": model.convergence and model.convergence["converged"],
             }
-            for fitted in self._fits(training, own_language, unlabelled)
+            for model in self._models(training, own_language, unlabelled)
         ]
 
     def sets(self, trial: Trial) -> tuple[Places, Places, Places]:
@@ -98,48 +100,55 @@ class Classification:
             part(test, target, trial.input_share),
         )
 
-    def _fits(self, training: Places, own_language: Places, unlabelled: Documents) -> Iterator[_Fitted]:
+    def _models(self, training: Places, own_language: Places, unlabelled: Documents) -> Iterator[_TrialModel]:
+        """The default method, the paper's variants, and its baselines: `mono` and machine translation."""
         sample = self.sample
         labelled = sample.documents[training]
         yield self._default(labelled, unlabelled)
-        yield from self._variants(labelled, unlabelled)
+        yield from self._paper_variants(labelled, unlabelled)
         yield self._monolingual("mono", sample.documents[own_language], unlabelled)
-        rough = word_by_word(labelled, unlabelled, sample.translation)
-        yield self._monolingual("mt-words", rough, unlabelled)
-        if (sample.supplied_place[sample.documents.language == labelled.language[0]] >= 0).any():
-            yield self._monolingual("mt-supplied", with_supplied(sample, training, unlabelled, rough), unlabelled)
+        translated = word_by_word(labelled, unlabelled, sample.translation)
+        yield self._monolingual("mt-words", translated, unlabelled)
+        in_source_language = sample.documents.language == labelled.language[0]
+        if (sample.supplied_place[in_source_language] >= 0).any():
+            yield self._monolingual("mt-supplied", with_supplied(sample, training, unlabelled, translated), unlabelled)
 
-    def _default(self, labelled: Rows, unlabelled: Rows) -> _Fitted:
+    def _default(self, labelled: Rows, unlabelled: Rows) -> _TrialModel:
         narrowed = Narrowed(self.sample.translation, self.default_terms, labelled, unlabelled)
-        taught, asked = InMemory(narrowed.rows(labelled)), InMemory(narrowed.rows(unlabelled))
-        supervision = Supervision(len(self.sample.classes), taught, taught.rows[:0], taught.rows[:0])
+        training, test = InMemory(narrowed.rows(labelled)), InMemory(narrowed.rows(unlabelled))
+        supervision = Supervision(
+            len(self.sample.classes), training, keywords=training.rows[:0], reviewed=training.rows[:0]
+        )
         features = self.sample.features.of_words(narrowed.columns)
-        trained = default.fit(supervision, asked, narrowed.vocabulary, features, self.max_rounds)
-        return _Fitted("default", trained.decider, narrowed, len(labelled), trained.convergence)
+        result = default.fit(supervision, test, narrowed.vocabulary, features, self.max_rounds)
+        return _TrialModel("default", result.decider, narrowed, len(labelled), result.convergence)
 
-    def _variants(self, labelled: Rows, unlabelled: Rows) -> Iterator[_Fitted]:
+    def _paper_variants(self, labelled: Rows, unlabelled: Rows) -> Iterator[_TrialModel]:
         narrowed = Narrowed(self.sample.translation, self.paper_terms, labelled, unlabelled)
-        taught, asked = InMemory(narrowed.rows(labelled)), InMemory(narrowed.rows(unlabelled))
+        training, test = InMemory(narrowed.rows(labelled)), InMemory(narrowed.rows(unlabelled))
         for variant in PAPER_VARIANTS:
             first, final, convergence = paper.cross_language(
-                f"r-{variant}", taught, asked, narrowed.translation, len(self.sample.classes), self.max_rounds
+                f"r-{variant}", training, test, narrowed.translation, len(self.sample.classes), self.max_rounds
             )
-            yield _Fitted(f"r-{variant}", Decider(first, final), narrowed, len(labelled), convergence)
-            yield _Fitted(f"clmt-{variant}", Decider(first, first), narrowed, len(labelled))
+            yield _TrialModel(f"r-{variant}", Decider(first, final), narrowed, len(labelled), convergence)
+            yield _TrialModel(f"clmt-{variant}", Decider(first, first), narrowed, len(labelled))
 
-    def _monolingual(self, method: str, labelled: Rows, unlabelled: Rows) -> _Fitted:
+    def _monolingual(self, method: str, labelled: Rows, unlabelled: Rows) -> _TrialModel:
         narrowed = Narrowed(self.sample.translation, self.paper_terms, labelled, unlabelled)
-        model = paper.monolingual(InMemory(narrowed.rows(labelled)), narrowed.vocabulary, len(self.sample.classes))
-        return _Fitted(method, Decider(model, model), narrowed, len(labelled))
+        linear = paper.monolingual(InMemory(narrowed.rows(labelled)), narrowed.vocabulary, len(self.sample.classes))
+        return _TrialModel(method, Decider(linear, linear), narrowed, len(labelled))
 
-    def _scores(self, fitted: _Fitted, test: Rows) -> dict[str, Any]:
-        """A document that `cltc classify` would reject, for want of a known word, counts as wrong."""
-        rows, classes = fitted.narrowed.rows(test), self.sample.classes
-        decision = fitted.decider.decide(rows)
-        answered = rows.label[decision.known].tolist()
-        given = zip(answered, decision.probabilities[decision.known].argmax(axis=1).tolist(), strict=True)
-        pairs: Counter[tuple[str, str | None]] = Counter((classes[right], classes[answer]) for right, answer in given)
-        for right, count in (Counter(test.label.tolist()) - Counter(answered)).items():
-            pairs[classes[right], None] = count
-        metrics = classification_metrics(pairs)
+    def _scores(self, model: _TrialModel, test: Rows) -> dict[str, Any]:
+        """A document that `cltc classify` would reject, as it has no known word, counts as wrong."""
+        rows, classes = model.narrowed.rows(test), self.sample.classes
+        decision = model.decider.decide(rows)
+        gold = rows.label[decision.has_known_word].tolist()
+        predicted = decision.probabilities[decision.has_known_word].argmax(axis=1).tolist()
+        confusion: Counter[tuple[str, str | None]] = Counter(
+            (classes[right], classes[answer]) for right, answer in zip(gold, predicted, strict=True)
+        )
+        unanswered = Counter(test.label.tolist()) - Counter(gold)
+        for right, count in unanswered.items():
+            confusion[classes[right], None] = count
+        metrics = classification_metrics(confusion)
         return {"unanswered": metrics["missing"], "micro_f1": metrics["micro_f1"], "macro_f1": metrics["macro_f1"]}

@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 
 from cltc_spark.corpus.counts import chosen_terms
 from cltc_spark.lexicon.translation import Translation
+from cltc_spark.maths.arrays import document_frequencies
 from cltc_spark.maths.rows import Rows
 from cltc_spark.maths.tables import with_columns
 from cltc_spark.text.settings import TextSettings
@@ -18,7 +19,7 @@ from cltc_spark.text.vocabulary import Vocabulary, VocabularyRule
 
 @dataclass(frozen=True)
 class Terms:
-    """Which columns a method may use. The corpus is segmented with Chinese stop words, as some methods keep them."""
+    """Which columns a method may use. The corpus keeps Chinese stop words, and they are dropped here if need be."""
 
     rule: VocabularyRule
     allowed: NDArray[np.bool_]
@@ -27,15 +28,20 @@ class Terms:
     def of(cls, vocabulary: Vocabulary, text: TextSettings, rule: VocabularyRule) -> Self:
         allowed = np.ones(len(vocabulary), bool)
         if text.chinese_stop_words and "zh" in vocabulary.languages:
-            span, stopped = vocabulary.span(vocabulary.languages.index("zh")), stop_words("zh")
-            allowed[span] = [term.isascii() or term not in stopped for term in vocabulary.terms[span]]
+            span, stop_list = vocabulary.span(vocabulary.languages.index("zh")), stop_words("zh")
+            allowed[span] = [term.isascii() or term not in stop_list for term in vocabulary.terms[span]]
         return cls(rule, allowed)
 
 
 class Narrowed:
+    """The vocabulary and translations that `terms` would choose from the `seen` documents alone.
+
+    `wide` is over the whole corpus's vocabulary, and `columns` are the chosen terms' columns in it.
+    """
+
     def __init__(self, wide: Translation, terms: Terms, *seen: Rows) -> None:
         counts, table = Rows.stack(seen).counts, wide.vocabulary.table
-        documents = np.bincount(counts.indices, minlength=table.num_rows)
+        documents = document_frequencies(counts)
         occurrences = np.bincount(counts.indices, counts.data, table.num_rows).astype(np.int64)
         table = with_columns(table, documents=documents, occurrences=occurrences)
         table = table.append_column("column", pa.array(np.arange(table.num_rows)))
@@ -52,6 +58,6 @@ class Narrowed:
         )
 
     def rows(self, wide: Rows) -> Rows:
-        """Without the documents that have no word left."""
+        """The same documents in the narrowed vocabulary, less those that have no word left."""
         counts = wide.counts[:, self.columns]
         return Rows(counts, wide.language, wide.label, wide.fingerprint, wide.pair)[np.diff(counts.indptr) > 0]

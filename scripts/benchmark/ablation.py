@@ -8,7 +8,6 @@ Each task is read once by the command's own code, and then trained in memory for
 
 import sys
 import tempfile
-from dataclasses import replace
 from pathlib import Path
 from statistics import mean
 from typing import Any
@@ -20,7 +19,7 @@ from evaluate import CORPORA, HERE, Row, macro_f1, read_tasks, write
 import cltc_spark
 from cltc_spark.classify.default import fit as default
 from cltc_spark.classify.default.supervision import Supervision
-from cltc_spark.classify.parameters import Parameters
+from cltc_spark.classify.parameters import DefaultParameters
 from cltc_spark.classify.teaching.keyword_rows import keyword_rows
 from cltc_spark.lexicon.features import FeatureWeights, word_features
 from cltc_spark.maths.rows import InMemory
@@ -42,36 +41,37 @@ WITHOUT: dict[str, dict[str, Any]] = {
 
 
 class Scored(Exception):
-    """Ends a job once its documents have been used."""
+    """Stops the job after training, as it need write no results."""
 
 
 def scores(name: str, task: Row) -> list[float]:
-    """One for each row of WITHOUT."""
+    """The task's macro F1 for each row of WITHOUT."""
     found: list[float] = []
 
     def train_each_way(corpus: Any, *_: Any) -> None:
         translation = corpus.translation
         labelled, unlabelled = (InMemory(rows.sample(EVERYTHING)) for rows in (corpus.labelled, corpus.input))
-        keywords, classes = keyword_rows(corpus, translation, ())[0], len(corpus.classes)
+        keywords, classes = keyword_rows(corpus, translation, ()).rows, len(corpus.classes)
         supervision = Supervision(classes, labelled, keywords, keywords[:0], name.startswith("open."))
-        asked = corpus.find(list(gold))
-        ids, labels = np.array(asked.ids)[asked.has_row], np.array([*corpus.classes, "other"])
+        test = corpus.find(list(gold))
+        ids, labels = np.array(test.ids)[test.has_row], np.array([*corpus.classes, "other"])
         for changes in map(dict, WITHOUT.values()):
             weights = FeatureWeights(characters=changes.pop("characters", FeatureWeights.characters))
             features = word_features(corpus.lexicon, translation, corpus.text, weights)
             rounds = changes.pop("max_rounds", 100)
-            parameters = replace(Parameters(), **changes)
+            parameters = DefaultParameters(**changes)
             decider = default.fit(supervision, unlabelled, corpus.vocabulary, features, rounds, parameters).decider
-            decision = decider.decide(asked.rows, classes if supervision.open_set else None)
+            decision = decider.decide(test.rows, supervision.stray_column)
             answers = labels[decision.probabilities.argmax(axis=1)]
-            found.append(macro_f1(gold, dict(zip(ids[decision.known], answers[decision.known], strict=True))))
+            answered = decision.has_known_word
+            found.append(macro_f1(gold, dict(zip(ids[answered], answers[answered], strict=True))))
         raise Scored
 
     with tempfile.TemporaryDirectory() as scratch, mock.patch("cltc_spark.commands.classify.fit", train_each_way):
         gold = write(task, CORPORA, Path(scratch))
-        taught = {"labelled": f"{scratch}/labelled.jsonl"} if "labelled" in task else {"classes": task["classes"]}
+        examples = {"labelled": f"{scratch}/labelled.jsonl"} if "labelled" in task else {"classes": task["classes"]}
         try:
-            cltc_spark.run("classify", input=f"{scratch}/input.jsonl", output=f"{scratch}/out", quiet=True, **taught)
+            cltc_spark.run("classify", input=f"{scratch}/input.jsonl", output=f"{scratch}/out", quiet=True, **examples)
         except Scored:
             return found
     raise AssertionError("the job did not train")

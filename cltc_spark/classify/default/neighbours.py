@@ -3,6 +3,8 @@
 import numpy as np
 from scipy import linalg, sparse
 
+from cltc_spark.classify.default.statistics import smoothed_idf
+from cltc_spark.classify.parameters import DefaultParameters
 from cltc_spark.maths.arrays import (
     TINY,
     Floats,
@@ -14,52 +16,66 @@ from cltc_spark.maths.arrays import (
     used_columns,
 )
 
-_POWER_ITERATIONS, _SPARE_DIMENSIONS = 2, 10
-_SLICE = 1000  # rows of the matrix of cosines at one time
-_FAINT = 0.25  # of the median length: a shorter vector is mostly noise, as its document shares few words with others
-_LEAST_SUM = 0.05  # of a document's cosines; less than this is not scaled up to a whole vote
+_DOCUMENTS_AT_ONCE = 1000
+_RANK_TOLERANCE = 1e-5  # of the largest eigenvalue; a smaller one is rounding noise
 
 
-def latent_vectors(documents: sparse.csr_array, features: sparse.csr_array, dimensions: int) -> Floats:
-    """Documents × dimensions: LSA of the words and of their features, side by side, by subspace iteration.
+def lsa_vectors(documents: sparse.csr_array, features: sparse.csr_array, parameters: DefaultParameters) -> Floats:
+    """Documents × dimensions: the rows of U Σ, where U Σ Vᵀ is a truncated SVD of M = [X, X F].
 
-    `documents` is documents × words, and `features` is words × features. The first dimension is left out, as it
-    holds what all the documents have in common. Rows have length one, or less if they are faint.
+    X is `documents`, documents × words. F is `features`, words × features, weighted by √IDF and in rows of length one.
+    It is a randomised SVD, by subspace iteration on M Mᵀ.
+
+    The largest dimension is left out, as it holds what all the documents have in common. Rows are scaled to length
+    one, except the very short: such a document shares few words with the others, so its direction is mostly noise.
     """
-    count, features = documents.shape[0], features[:, used_columns(features)]
-    frequencies = np.minimum(count, document_frequencies(documents) @ features.sign())
-    features = unit_rows(scaled_columns(features, np.sqrt(np.log((count + 1) / (frequencies + 0.5)))))
+    size, dimensions = documents.shape[0], parameters.lsa_dimensions
+    features = features[:, used_columns(features)]
+    feature_frequencies = np.minimum(size, document_frequencies(documents) @ features.sign())  # an upper bound
+    features = unit_rows(scaled_columns(features, np.sqrt(smoothed_idf(feature_frequencies, size))))
 
     def times_gram(vectors: Floats) -> Floats:
+        """M Mᵀ · vectors = X (I + F Fᵀ) Xᵀ · vectors."""
         words = documents.T @ vectors
         return np.asarray(documents @ (words + features @ (features.T @ words)))
 
-    basis = np.random.default_rng(0).standard_normal((count, min(count, dimensions + _SPARE_DIMENSIONS)), np.float32)
-    for _ in range(_POWER_ITERATIONS):
+    width = min(size, dimensions + parameters.lsa_oversamples)
+    basis = np.random.default_rng(0).standard_normal((size, width), np.float32)
+    for _ in range(parameters.lsa_power_iterations):
         basis = linalg.qr(times_gram(basis), mode="economic")[0]
     image = times_gram(basis)
-    values, rotation = np.linalg.eigh(basis.T @ image)
-    kept = np.flatnonzero(values > 1e-5 * values[-1])[-dimensions:-1]
-    vectors = image @ (rotation[:, kept] / np.sqrt(values[kept]))
-    lengths = row_lengths(vectors)
-    return np.asarray(scaled_rows(vectors, 1 / np.maximum(lengths, _FAINT * np.median(lengths) + TINY)), np.float32)
+    eigenvalues, eigenvectors = np.linalg.eigh(basis.T @ image)  # Σ², in rising order
+    kept = np.flatnonzero(eigenvalues > _RANK_TOLERANCE * eigenvalues[-1])[-dimensions:-1]
+    vectors = image @ (eigenvectors[:, kept] / np.sqrt(eigenvalues[kept]))
+
+    norms = row_lengths(vectors)
+    min_norm = parameters.min_relative_norm * np.median(norms) + TINY
+    return np.asarray(scaled_rows(vectors, 1 / np.maximum(norms, min_norm)), np.float32)
 
 
-def neighbour_graph(vectors: Floats, count: int) -> sparse.csr_array:
-    """A, documents × documents: the cosines with each one's `count` nearest and with those that it is nearest to.
+def neighbour_graph(vectors: Floats, count: int, parameters: DefaultParameters) -> sparse.csr_array:
+    """A, documents × documents: the k-nearest-neighbour graph K + Kᵀ, with its rows normalised.
 
-    A row sums to its vector's length, which is one unless the vector is faint.
+    K[d,j] is max(0, vectors[d] · vectors[j]) if j is among d's `count` nearest, and otherwise 0. A row of A sums to
+    the length of its vector, which is usually one, or to less if its cosines sum to under `min_degree`.
     """
     size = len(vectors)
     nearest, cosines = np.empty((size, count), np.int32), np.empty((size, count), np.float32)
-    for start in range(0, size if count else 0, _SLICE):
-        rows = slice(start, start + _SLICE)
-        similar = vectors[rows] @ vectors.T
-        np.fill_diagonal(similar[:, start:], 0)
-        nearest[rows] = np.argpartition(similar, -count, axis=1)[:, -count:]
-        cosines[rows] = np.maximum(np.take_along_axis(similar, nearest[rows], 1), 0)
-    graph = sparse.csr_array(
-        (cosines.ravel(), nearest.ravel(), np.arange(size + 1, dtype=np.int32) * count), (size, size)
-    )
-    graph = (graph + graph.T).tocsr()
-    return sparse.csr_array(scaled_rows(graph, row_lengths(vectors) / np.maximum(graph.sum(axis=1), _LEAST_SUM)))
+    for start in range(0, size if count else 0, _DOCUMENTS_AT_ONCE):
+        rows = slice(start, start + _DOCUMENTS_AT_ONCE)
+        similarities = vectors[rows] @ vectors.T
+        np.fill_diagonal(similarities[:, start:], 0)  # a document is not its own neighbour
+        nearest[rows] = np.argpartition(similarities, -count, axis=1)[:, -count:]
+        cosines[rows] = np.maximum(np.take_along_axis(similarities, nearest[rows], 1), 0)
+    starts = np.arange(size + 1, dtype=np.int32) * count
+    directed = sparse.csr_array((cosines.ravel(), nearest.ravel(), starts), (size, size))
+    graph = (directed + directed.T).tocsr()
+    degrees = np.maximum(graph.sum(axis=1), parameters.min_degree)
+    return sparse.csr_array(scaled_rows(graph, row_lengths(vectors) / degrees))
+
+
+def cosine_kernel(first: Floats, second: Floats, power: float) -> Floats:
+    """max(0, first · secondᵀ)^power, for two sets of LSA vectors. It is computed in place, as it is large."""
+    cosines = first @ second.T
+    np.clip(cosines, 0, 1, out=cosines)
+    return np.asarray(np.power(cosines, np.float32(power), out=cosines))

@@ -1,68 +1,43 @@
-"""Which documents a person should review, and what their labels say of the documents near them."""
+"""Active learning: which documents a person should review next."""
 
 import numpy as np
-from scipy import linalg
 
-from cltc_spark.classify.naive_bayes import one_hot
-from cltc_spark.classify.parameters import Parameters
+from cltc_spark.classify.default.neighbours import cosine_kernel
+from cltc_spark.classify.parameters import DefaultParameters
 from cltc_spark.maths.arrays import Floats, Integers
 
-_MOST_CORRECTIONS = 3000  # the kernel regression takes their number cubed
 
-
-def spread_errors(vectors: Floats, probabilities: Floats, reviewed: Integers, parameters: Parameters) -> Floats:
-    """Documents × classes: K(all, R) (K(R, R) + penalty)⁻¹ (Y - P), where R are the reviewed documents.
-
-    This is kernel ridge regression of the errors that a run without the review makes on them. K is a power of the
-    cosine of the LSA `vectors`, Y the reviewed labels, and P the `probabilities` of that run.
-    """
-    rows = np.flatnonzero(reviewed >= 0)[:_MOST_CORRECTIONS]
-    kernel = _kernel(vectors, vectors[rows], parameters.correction_power)
-    errors = one_hot(reviewed[rows], probabilities.shape[1]) - probabilities[rows]
-    solution = linalg.solve(kernel[rows] + parameters.correction_penalty * np.eye(len(rows)), errors, assume_a="sym")
-    return np.asarray(kernel @ solution.astype(np.float32))
-
-
-def corrections(errors: Floats, transfer_weight: float, classes: int, parameters: Parameters) -> Floats:
-    """What the spread errors add to the scores.
-
-    Their cube is large only where several reviewed documents agree, and those then outweigh any first stage.
-    """
-    weight = parameters.correction_weight * np.sqrt(min(1, classes / 10))
-    against_first = parameters.correction_transfer_weight * errors + parameters.correction_cube * errors**3
-    return np.asarray(weight * errors + transfer_weight * against_first)
-
-
-def most_instructive(
-    vectors: Floats, probabilities: Floats, reviewed: Integers, count: int, parameters: Parameters
+def most_informative(
+    vectors: Floats, probabilities: Floats, fixed_labels: Integers, parameters: DefaultParameters
 ) -> tuple[Integers, Floats]:
-    """The places of up to `count` documents that are not reviewed yet, best first, and the doubt that each settles.
+    """The indices of up to `review_rows` documents that have no label yet, best first, and the gain of each.
 
-    A document stands for those near it. Each choice is the one that stands for the most doubt, which is then taken
-    off, so the next one comes from elsewhere.
+    They are both uncertain and typical. With K the `cosine_kernel` of the LSA `vectors`:
+
+        uncertainty[j] = (1 - max_c P[j,c] + floor) / (the size of j's class)^power
+        gain[d] = Σ_j K[d,j] uncertainty[j]
+
+    Each document d that is fixed or chosen multiplies uncertainty[j] by 1 - K[d,j], so the next comes from elsewhere.
+    The search is lazy greedy: a gain only falls, so only the largest old one need be computed again.
     """
-    labels = probabilities.argmax(axis=1)
-    doubt = 1 - probabilities.max(axis=1) + parameters.review_floor
-    doubt = (doubt / np.bincount(labels)[labels] ** parameters.review_balance).astype(np.float32)
-    kernel = _kernel(vectors, vectors, parameters.review_power)
+    predicted = probabilities.argmax(axis=1)
+    class_sizes = np.bincount(predicted)[predicted]
+    uncertainty = 1 - probabilities.max(axis=1) + parameters.review_floor
+    uncertainty = (uncertainty / class_sizes**parameters.review_balance_power).astype(np.float32)
+    kernel = cosine_kernel(vectors, vectors, parameters.review_kernel_power)
     np.fill_diagonal(kernel, 1)
-    is_open = reviewed < 0
-    doubt *= np.prod(1 - kernel[~is_open], axis=0)
-    # A gain only falls, so an old one is an upper bound, and only the largest need be worked out again.
-    bounds = np.where(is_open, kernel @ doubt, -np.inf)
+    is_candidate = fixed_labels < 0
+    uncertainty *= np.prod(1 - kernel[~is_candidate], axis=0)
+
+    upper_bounds = np.where(is_candidate, kernel @ uncertainty, -np.inf)
     chosen: list[int] = []
     gains: list[float] = []
-    while len(chosen) < min(count, is_open.sum()):
-        best = int(bounds.argmax())
-        bounds[best] = gain = kernel[best] @ doubt
-        if gain >= bounds.max():
+    while len(chosen) < min(parameters.review_rows, is_candidate.sum()):
+        best = int(upper_bounds.argmax())
+        upper_bounds[best] = gain = kernel[best] @ uncertainty
+        if gain >= upper_bounds.max():
             chosen.append(best)
             gains.append(gain)
-            bounds[best] = -np.inf
-            doubt *= 1 - kernel[best]
+            upper_bounds[best] = -np.inf
+            uncertainty *= 1 - kernel[best]
     return np.array(chosen, np.intp), np.array(gains)
-
-
-def _kernel(first: Floats, second: Floats, power: float) -> Floats:
-    cosines = first @ second.T
-    return np.asarray(np.power(np.clip(cosines, 0, 1, out=cosines), np.float32(power), out=cosines))

@@ -1,4 +1,4 @@
-"""One language's sample, with all that EM needs to know of it."""
+"""One language's sample, and the inputs of EM that are computed from it: x, s, α, A and the strays' scores."""
 
 import functools
 from dataclasses import dataclass
@@ -7,10 +7,12 @@ import numpy as np
 from scipy import sparse
 
 from cltc_spark.classify.default import strays
-from cltc_spark.classify.default.em import EM, rms, typical_size
-from cltc_spark.classify.default.neighbours import latent_vectors, neighbour_graph
-from cltc_spark.classify.default.transfer import Design, FeatureSpace, Transfer
-from cltc_spark.classify.parameters import Parameters
+from cltc_spark.classify.default.em import EM
+from cltc_spark.classify.default.feature_space import DesignMatrix, FeatureSpace
+from cltc_spark.classify.default.first_stage import FirstStage
+from cltc_spark.classify.default.neighbours import lsa_vectors, neighbour_graph
+from cltc_spark.classify.default.statistics import rms, smoothed_idf, typical_size
+from cltc_spark.classify.parameters import DefaultParameters
 from cltc_spark.lexicon.features import WordFeatures
 from cltc_spark.maths.arrays import (
     TINY,
@@ -28,132 +30,170 @@ from cltc_spark.maths.arrays import (
 )
 from cltc_spark.maths.rows import Rows
 
-# A small sample's statistics are drawn towards those of imagined documents of general text.
-_PRIOR_DOCUMENTS = 20
-_SCALE_PRIOR_DOCUMENTS = 2
-_USUAL_LIFT = 2.5  # how much wider the scores of real documents spread than those of random words
-_LEAST_INCIDENCE = 1e-4
-_LEAST_AGREEMENT = 0.03
-_RARITY_POWER = 0.7  # neighbours are found better when a word's rarity in general text counts too
-
 
 @dataclass(frozen=True)
 class LanguageSample:
-    """Arrays over words cover the language's own words, which are the columns in `span`."""
+    """Arrays over words cover the language's own words, which are the vocabulary's columns in `span`."""
 
-    rows: Rows  # those with a label of 0 or more are the ones that EM holds fixed
+    rows: Rows  # sorted by fingerprint. Those with a label of 0 or more are fixed
     span: slice
     features: WordFeatures
-    transfer: Transfer
-    parameters: Parameters
+    first_stage: FirstStage
+    parameters: DefaultParameters
 
     @property
     def classes(self) -> int:
-        return len(self.transfer.lengths)
+        return len(self.first_stage.norms)
+
+    def em(self, *, with_strays: bool) -> EM:
+        """EM over the `used_words`, with no label fixed yet."""
+        return EM(
+            documents=self.documents[:, self.used_words],
+            first_scores=self.first_scores,
+            alpha=self.alpha,
+            neighbours=self.neighbours,
+            fixed_labels=np.full(len(self.rows), -1),
+            parameters=self.parameters,
+            stray_scores=self._stray_scores() if with_strays else None,
+        )
+
+    # x: the documents.
 
     @functools.cached_property
-    def frequencies(self) -> Integers:
+    def document_frequencies(self) -> Integers:
         return document_frequencies(self.rows.counts)[self.span]
 
     @functools.cached_property
     def idf(self) -> Floats:
-        imagined = _PRIOR_DOCUMENTS * self.features.incidence[self.span]
-        documents = len(self.rows) + _PRIOR_DOCUMENTS + 1
-        return np.asarray(np.log(documents / (self.frequencies + imagined + 0.5)), np.float32)
+        """Over the sample and some pseudo-documents of general text, which steady it if the sample is small."""
+        pseudo_documents = self.parameters.pseudo_documents
+        frequencies = self.document_frequencies + pseudo_documents * self.features.incidence[self.span]
+        return smoothed_idf(frequencies, len(self.rows) + pseudo_documents).astype(np.float32)
 
     @functools.cached_property
     def documents(self) -> sparse.csr_array:
-        """x: documents × words, log TF-IDF in rows of length one."""
+        """x, documents × words: (1 + log count) × IDF, in rows of length one."""
         return log_tf_idf(self.rows.counts[:, self.span], self.idf)
 
     @functools.cached_property
-    def used(self) -> Integers:
-        """The words that the sample has. EM works on these alone."""
+    def used_words(self) -> Integers:
+        """The words that occur in the sample."""
         return used_columns(self.documents)
+
+    # s: the first stage's scores.
 
     @functools.cached_property
     def first_weights(self) -> Matrix:
-        """Words × classes: the first stage as weights for x, so that s = x · weights has an `rms` of about one."""
+        """Words × classes: the first stage as weights for x, so that s = x · weights."""
         weights: Matrix = scaled_rows(self._unscaled_weights(), np.full(len(self.idf), 1 / self._scale, np.float32))
         return weights
 
     @functools.cached_property
     def first_scores(self) -> Floats:
+        """s, documents × classes, with an `rms` of about one."""
         return dense(self.documents @ self.first_weights)
 
-    @functools.cached_property
-    def class_size(self) -> float:
-        """The documents in a typical class, by the first stage's labels."""
-        return max(1, typical_size(np.bincount(self.first_scores.argmax(axis=1))))
-
-    @property
-    def excess_classes(self) -> float:
-        """How many times more classes there are than in any task that the weights were tuned on; at least 1."""
-        return max(1, self.classes / self.parameters.tuned_classes)
-
-    @functools.cached_property
-    def small_class_weight(self) -> float:
-        """The part of α that keeps a handful of documents in each class from outvoting the first stage."""
-        weakness = max(1, self.parameters.usual_agreement / self._neighbour_agreement())
-        return (weakness * self.parameters.small_class / self.class_size) ** 2 * self.excess_classes
-
-    @functools.cached_property
-    def transfer_weight(self) -> float:
-        """α. The more the examples are like the input, the more they deserve trust."""
-        tuned, classes = self.parameters, self.classes / self.excess_classes
-        closeness = (self.transfer.closeness(self.rows) / 0.1) ** tuned.closeness_power
-        size = (max(1, len(self.rows)) / 1000) ** tuned.size_power * (classes / 10) ** tuned.class_power
-        return float(tuned.transfer_weight * closeness * size + self.small_class_weight)
-
-    @functools.cached_property
-    def stray_bar(self) -> float:
-        """What α × a first-stage score must reach for a document to fit its class, with all else equal."""
-        tuned, best = self.parameters, np.maximum(self.first_scores.max(axis=1), 0)
-        threshold = tuned.stray_threshold * best.sum() / (len(best) + _PRIOR_DOCUMENTS)
-        return float(self.transfer_weight * (threshold if len(best) else tuned.unseen_stray_threshold))
-
-    @functools.cached_property
-    def vectors(self) -> Floats:
-        words = self.span.start + self.used
-        weighted = unit_rows(scaled_columns(self.documents[:, self.used], self.features.rarity[words] ** _RARITY_POWER))
-        return latent_vectors(weighted, self.features.matrix[words], self.parameters.dimensions)
-
-    @functools.cached_property
-    def neighbours(self) -> sparse.csr_array:
-        return neighbour_graph(self.vectors, min(self.parameters.neighbours, len(self.rows) // 5, int(self.class_size)))
-
-    def em(self, *, with_strays: bool) -> EM:
-        """Without the fixed labels."""
-        unfixed, stray_scores = np.full(len(self.rows), -1), self._stray_scores() if with_strays else None
-        documents, alpha = self.documents[:, self.used], self.transfer_weight
-        return EM(documents, self.first_scores, alpha, self.neighbours, unfixed, self.parameters, stray_scores)
-
     def _unscaled_weights(self) -> Matrix:
-        weights: Matrix = scaled_rows(self.transfer.weights[self.span], 1 / self.idf)
+        """The SVM's word weights divided by the IDF, which cancels the IDF in x."""
+        weights: Matrix = scaled_rows(self.first_stage.weights[self.span], 1 / self.idf)
         return weights
 
     @functools.cached_property
     def _scale(self) -> float:
-        incidence = self.features.incidence[self.span] + _LEAST_INCIDENCE
-        by_chance = incidence @ row_lengths(self.transfer.weights[self.span]) ** 2 / (incidence @ self.idf**2 + TINY)
-        imagined = _SCALE_PRIOR_DOCUMENTS * _USUAL_LIFT**2 * by_chance / self.classes
-        observed = len(self.rows) * rms(dense(self.documents @ self._unscaled_weights())) ** 2
-        return float(np.sqrt((observed + imagined) / (len(self.rows) + _SCALE_PRIOR_DOCUMENTS))) + TINY
+        """The `rms` of the unscaled scores, over the sample and some pseudo-documents.
+
+        Let p[w] be the chance that general text has the word w, and W the SVM's word weights. Random words then have a
+        mean squared score of Σ p ‖W[w]‖² / (classes × Σ p idf²). A pseudo-document has `expected_rms_ratio`² × that.
+        """
+        parameters, size = self.parameters, len(self.rows)
+        incidence = self.features.incidence[self.span] + parameters.incidence_floor
+        squared_norms = row_lengths(self.first_stage.weights[self.span]) ** 2
+        by_chance = incidence @ squared_norms / (incidence @ self.idf**2 + TINY)
+        pseudo_sum = parameters.scale_pseudo_documents * parameters.expected_rms_ratio**2 * by_chance / self.classes
+        observed_sum = size * rms(dense(self.documents @ self._unscaled_weights())) ** 2
+        return float(np.sqrt((observed_sum + pseudo_sum) / (size + parameters.scale_pseudo_documents))) + TINY
+
+    # α: the weight of the first stage.
+
+    @functools.cached_property
+    def alpha(self) -> float:
+        """α = `base_alpha` × closeness^a × documents^b × classes^c + `small_class_alpha`.
+
+        Each of the three is relative to its reference value. The more the examples are like the input, the more the
+        first stage is trusted.
+        """
+        parameters = self.parameters
+        closeness = self.first_stage.closeness(self.rows, parameters) / parameters.reference_closeness
+        documents = max(1, len(self.rows)) / parameters.reference_documents
+        classes = self.classes / self.excess_classes / parameters.reference_classes
+        size_factor = documents**parameters.documents_power * classes**parameters.classes_power
+        closeness_factor = closeness**parameters.closeness_power
+        return float(parameters.base_alpha * closeness_factor * size_factor + self.small_class_alpha)
+
+    @functools.cached_property
+    def small_class_alpha(self) -> float:
+        """(max(1, `usual_agreement` / agreement) × `small_class_size` / typical class size)² × `excess_classes`.
+
+        It keeps a handful of documents in each class from outvoting the first stage.
+        """
+        disagreement = max(1, self.parameters.usual_agreement / self._neighbour_agreement())
+        return (disagreement * self.parameters.small_class_size / self._typical_class_size) ** 2 * self.excess_classes
+
+    @property
+    def excess_classes(self) -> float:
+        """max(1, classes / `tuned_classes`): how far the task lies beyond those that the parameters were tuned on."""
+        return max(1, self.classes / self.parameters.tuned_classes)
+
+    @functools.cached_property
+    def _typical_class_size(self) -> float:
+        """By the first stage's labels."""
+        return max(1, typical_size(np.bincount(self.first_scores.argmax(axis=1))))
 
     def _neighbour_agreement(self) -> float:
-        """The slope of the neighbours' first-stage scores on a document's own. It is low if they are barely related."""
-        if len(self.rows) <= _PRIOR_DOCUMENTS:
+        """⟨s, A s⟩ / ⟨s, s⟩ with each class's mean subtracted (Moran's I). It is low if neighbours are unrelated."""
+        if len(self.rows) <= self.parameters.pseudo_documents:  # too few to measure it
             return 1
         scores = self.first_scores - self.first_scores.mean(axis=0)
-        return max(
-            _LEAST_AGREEMENT, float(np.vdot(scores, self.neighbours @ scores) / (np.vdot(scores, scores) + TINY))
-        )
+        agreement = float(np.vdot(scores, self.neighbours @ scores) / (np.vdot(scores, scores) + TINY))
+        return max(self.parameters.min_agreement, agreement)
+
+    # A: the neighbours.
+
+    @functools.cached_property
+    def lsa_vectors(self) -> Floats:
+        """Documents × dimensions. Neighbours are found better if a word's IDF in general text weights x too."""
+        columns = self.span.start + self.used_words
+        general_idf = self.features.rarity[columns] ** self.parameters.lsa_general_idf_power
+        weighted = unit_rows(scaled_columns(self.documents[:, self.used_words], general_idf))
+        return lsa_vectors(weighted, self.features.matrix[columns], self.parameters)
+
+    @functools.cached_property
+    def neighbours(self) -> sparse.csr_array:
+        """A, with fewer neighbours if the sample or its classes are small."""
+        parameters = self.parameters
+        limits = (len(self.rows) // parameters.documents_per_neighbour, int(self._typical_class_size))
+        return neighbour_graph(self.lsa_vectors, min(parameters.neighbours, *limits), parameters)
+
+    # The strays.
+
+    @functools.cached_property
+    def stray_threshold(self) -> float:
+        """What α s must reach for a document to fit its class, all else being equal: α × a share of the mean best s.
+
+        The mean includes pseudo-documents with a score of 0, so a small sample has fewer strays.
+        """
+        parameters = self.parameters
+        if not len(self.rows):
+            return float(self.alpha * parameters.unseen_stray_threshold)
+        best = np.maximum(self.first_scores.max(axis=1), 0)
+        threshold = parameters.stray_threshold * best.sum() / (len(best) + parameters.pseudo_documents)
+        return float(self.alpha * threshold)
 
     def _stray_scores(self) -> Floats:
-        space = self.transfer.space
-        design = Design(
-            FeatureSpace(space.words[self.span], space.background), scaled_columns(self.documents, 1 / self.idf)
-        )
-        unit_scores = self.first_scores * (self._scale / (self.transfer.lengths + TINY))
-        cosines = strays.neighbourhood_cosines(design, unit_scores, self.neighbours)
-        return strays.stray_scores(cosines, self.parameters) + self.stray_bar
+        """For each document: the strays' counterpart of α s."""
+        space = self.first_stage.space
+        own_space = FeatureSpace(space.words[self.span], space.background)
+        design = DesignMatrix(own_space, scaled_columns(self.documents, 1 / self.idf))
+        unit_scores = self.first_scores * (self._scale / (self.first_stage.norms + TINY))
+        cosines = strays.neighbourhood_cosines(design, unit_scores, self.neighbours, self.parameters)
+        return strays.stray_scores(cosines, self.parameters) + self.stray_threshold

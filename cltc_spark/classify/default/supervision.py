@@ -1,4 +1,8 @@
-"""What the user says about the classes, and how each part of it teaches."""
+"""What the user says about the classes, sorted into examples for the SVM and fixed documents for EM.
+
+An *example* is a labelled document, class name or keyword that trains the first stage. A *fixed* document is part of
+EM's sample, and keeps its label in every round.
+"""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
@@ -6,8 +10,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from cltc_spark.classify.default.transfer import FeatureSpace, Transfer
-from cltc_spark.classify.parameters import Parameters
+from cltc_spark.classify.default.feature_space import FeatureSpace
+from cltc_spark.classify.default.first_stage import FirstStage
+from cltc_spark.classify.parameters import DefaultParameters
 from cltc_spark.lexicon.features import WordFeatures
 from cltc_spark.maths.arrays import Integers
 from cltc_spark.maths.ranking import first_of_groups
@@ -18,62 +23,81 @@ class Supervision(NamedTuple):
     classes: int
     labelled: Dataset
     keywords: Rows  # one for each class name and each keyword
-    reviewed: Rows  # documents of the input; the label is `classes` for one that fits none of them
+    reviewed: Rows  # documents of the input; the label is `classes` for a stray
     open_set: bool = False  # whether a document may be left without a class
 
+    @property
+    def stray_column(self) -> int | None:
+        """The strays' column in the scores and probabilities, if they have one."""
+        return self.classes if self.open_set else None
 
-def by_language(
-    supervision: Supervision, samples: Sequence[Rows], features: WordFeatures, parameters: Parameters, will_refine: bool
-) -> Iterator[tuple[Transfer, Rows]]:
-    """For each language: its first stage, and its sample joined with the documents whose labels EM holds fixed.
+
+def first_stages(
+    supervision: Supervision,
+    inputs: Sequence[Rows],
+    features: WordFeatures,
+    parameters: DefaultParameters,
+    *,
+    will_refine: bool,
+) -> Iterator[tuple[FirstStage, Rows]]:
+    """For each language's sample in `inputs`: its first stage, and the sample with its fixed documents.
 
     Reviewed documents are always fixed. If EM will run, so are the labelled documents of a sample's own language
     when they cover the classes worse than the other examples do. They are far nearer to the input, so in the SVM
     they would draw everything to their own classes.
     """
-    each = min(parameters.most_class_examples, parameters.most_examples // supervision.classes)
-    labelled = supervision.labelled.sum(_first_of_classes, each, lambda *two: _first_of_classes(Rows.stack(two), each))
-    labelled.counts.sort_indices()
-    reviewed, keywords, common = supervision.reviewed, supervision.keywords, None
+    classes, keywords, reviewed = supervision.classes, supervision.keywords, supervision.reviewed
+    labelled = _labelled_sample(supervision, parameters)
 
-    def first_stage(documents: Rows, fixed: Rows) -> Transfer:
+    def train(documents: Rows, fixed: Rows) -> FirstStage:
         space = FeatureSpace.of(features, documents, parameters)
-        return Transfer.train(space, Rows.stack([keywords, documents]), fixed, supervision.classes, parameters)
+        return FirstStage.train(space, Rows.stack([keywords, documents]), fixed, classes, parameters)
 
-    for language, sample in enumerate(samples):
-        own, others = labelled[labelled.language == language], labelled[labelled.language != language]
-        fixed = reviewed[reviewed.language == language]
-        other_labels = np.concatenate([others.label, keywords.label])
-        if (
-            will_refine
-            and len(sample)
-            and len(own)
-            and not _cover(own.label, other_labels, supervision.classes, parameters)
-        ):
+    on_all_labelled = None  # trained once, for every language that needs it
+    for language, sample in enumerate(inputs):
+        own, foreign = labelled[labelled.language == language], labelled[labelled.language != language]
+        own_reviewed = reviewed[reviewed.language == language]
+        is_partial = not _covers_classes(
+            own.label, np.concatenate([foreign.label, keywords.label]), classes, parameters
+        )
+        if will_refine and len(sample) and len(own) and is_partial:
             own = own[~np.isin(own.fingerprint, reviewed.fingerprint)]
             own = _first_of_classes(own, max(1, parameters.sample_size // len(np.unique(labelled.label))))
-            yield first_stage(others, Rows.stack([reviewed, own])), _joined(sample, Rows.stack([fixed, own]))
+            yield train(foreign, Rows.stack([reviewed, own])), _with_fixed(sample, Rows.stack([own_reviewed, own]))
         else:
-            common = common or first_stage(labelled, reviewed)
-            yield common, _joined(sample, fixed)
+            on_all_labelled = on_all_labelled or train(labelled, reviewed)
+            yield on_all_labelled, _with_fixed(sample, own_reviewed)
 
 
-def _cover(own: Integers, others: Integers, classes: int, parameters: Parameters) -> bool:
-    """Whether most classes have as many `own` labels as `others`, or else plenty."""
-    needed = np.minimum(np.bincount(others, minlength=classes), parameters.enough_examples)
-    return bool(np.mean(np.bincount(own, minlength=classes) >= needed) >= parameters.enough_classes)
+def _labelled_sample(supervision: Supervision, parameters: DefaultParameters) -> Rows:
+    """One pass. Each class is sampled on its own in each language, so that a rare class keeps all its documents."""
+    per_class = min(parameters.max_class_examples, parameters.max_examples // supervision.classes)
+
+    def combine(first: Rows, second: Rows) -> Rows:
+        return _first_of_classes(Rows.stack([first, second]), per_class)
+
+    labelled = supervision.labelled.sum(_first_of_classes, per_class, combine)
+    labelled.counts.sort_indices()
+    return labelled
 
 
 def _first_of_classes(rows: Rows, count: int) -> Rows:
-    """A sample of each class in each language, so that a rare class keeps all its examples."""
+    """The `count` rows with the smallest fingerprints, of each class in each language."""
     order = np.lexsort((rows.fingerprint, rows.language, rows.label))
     return rows[first_of_groups(order, count, rows.label, rows.language)]
 
 
-def _joined(sample: Rows, fixed: Rows) -> Rows:
-    """In the order of their fingerprints. Only the fixed documents have labels."""
-    others = sample[~np.isin(sample.fingerprint, fixed.fingerprint)]
-    rows = Rows.stack([replace(others, label=np.full(len(others), -1, np.int32)), fixed])
+def _covers_classes(labels: Integers, other_labels: Integers, classes: int, parameters: DefaultParameters) -> bool:
+    """Whether most classes have as many `labels` as `other_labels`, or else `enough_examples`."""
+    needed = np.minimum(np.bincount(other_labels, minlength=classes), parameters.enough_examples)
+    is_covered = np.bincount(labels, minlength=classes) >= needed
+    return bool(is_covered.mean() >= parameters.min_coverage)
+
+
+def _with_fixed(sample: Rows, fixed: Rows) -> Rows:
+    """Both, sorted by fingerprint. A fixed document replaces its copy in `sample`, and the rest get the label -1."""
+    free = sample[~np.isin(sample.fingerprint, fixed.fingerprint)]
+    rows = Rows.stack([replace(free, label=np.full(len(free), -1, np.int32)), fixed])
     rows = rows[np.lexsort((rows.label, rows.fingerprint))]
     rows.counts.sort_indices()  # the order of a sum must not depend on the blocks that the words came from
     return rows

@@ -25,7 +25,7 @@ class Keywords(NamedTuple):
         if not self.unmatched:
             return []
         named = listed([f"{one['keyword']} ({one['label']})" for one in self.unmatched], _SHOWN)
-        rest = "; run.json lists them all" * (len(self.unmatched) > _SHOWN)
+        rest = "; run.json lists them all" if len(self.unmatched) > _SHOWN else ""
         return [f"nothing in the documents matches {plural(len(self.unmatched), 'keyword')}: {named}{rest}"]
 
 
@@ -34,17 +34,29 @@ def keyword_rows(corpus: EncodedCorpus, translation: Translation, reviewed_class
     if corpus.keywords is None:
         return Keywords(corpus.input.no_rows(), [])
     rows, phrases = corpus.keywords.rows(corpus.vocabulary, corpus.classes), corpus.keywords.phrases
-    seen = (corpus.vocabulary.documents > 0).astype(np.float32)
-    matches = rows.counts @ (seen + translation.weights @ seen + seen @ translation.weights) > 0
-    taught = {*rows.label[matches].tolist(), *reviewed_classes}
+    in_documents = (corpus.vocabulary.documents > 0).astype(np.float32)
+    is_linked = in_documents + translation.weights @ in_documents + in_documents @ translation.weights
+    has_match = rows.counts @ is_linked > 0
+    _require_examples(corpus, {*rows.label[has_match].tolist(), *reviewed_classes})
+    unmatched: list[UnmatchedKeyword] = [
+        {"label": phrase.label, "keyword": phrase.text}
+        for phrase, matches in zip(phrases, has_match, strict=True)
+        if phrase.is_keyword and not matches
+    ]
+    has_words = np.diff(rows.counts.indptr) > 0
+    return Keywords(rows[has_words], unmatched)
+
+
+def _require_examples(corpus: EncodedCorpus, matched_classes: set[int]) -> None:
+    """Each class must be among `matched_classes`, or have labelled documents."""
     labelled = set(map(label_key, corpus.counts.classes()))
-    taught.update(place for place, name in enumerate(corpus.classes) if label_key(name) in labelled)
-    if untaught := [name for place, name in enumerate(corpus.classes) if place not in taught]:
+    lacking = [
+        name
+        for index, name in enumerate(corpus.classes)
+        if index not in matched_classes and label_key(name) not in labelled
+    ]
+    if lacking:
         raise UserError(
-            f"nothing in the documents matches the name or a keyword of {listed(list(map(repr, untaught)))} in "
+            f"nothing in the documents matches the name or a keyword of {listed(list(map(repr, lacking)))} in "
             "--classes: add keywords in everyday words, a --glossary or labelled documents, or remove the class"
         )
-    unmatched = [phrase for phrase, match in zip(phrases, matches, strict=True) if phrase.is_keyword and not match]
-    return Keywords(
-        rows[np.diff(rows.counts.indptr) > 0], [{"label": one.label, "keyword": one.text} for one in unmatched]
-    )

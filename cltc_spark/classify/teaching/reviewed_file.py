@@ -33,8 +33,9 @@ def read_reviewed(table: SmallTable, columns: Mapping[str, str]) -> ReviewedFile
         "id": table.first_column("id", columns.get("id")),
         "label": label or table.first_column("label", columns.get("label")),
     }
+    schema = Schema({key: name for key, name in names.items() if name}, ("id", "label"), _ADVICE)
     corrections = []
-    for record in table.records(Schema({key: name for key, name in names.items() if name}, ("id", "label"), _ADVICE)):
+    for record in table.records(schema):
         if record.label is None:
             continue
         if record.id is None:
@@ -45,7 +46,7 @@ def read_reviewed(table: SmallTable, columns: Mapping[str, str]) -> ReviewedFile
 
 
 def require_one_label(file: str, corrections: Iterable[tuple[str, Correction]]) -> None:
-    """Each of one file's corrections comes with the id that it stands for."""
+    """Refuses a file that gives one id two labels. `corrections` are pairs of an id and a correction for it."""
     first: dict[str, Correction] = {}
     for key, correction in corrections:
         earlier = first.setdefault(key, correction)

@@ -7,6 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from cltc_spark.classify.corrections import Corrections
+from cltc_spark.classify.labels import LabelSet
 from cltc_spark.classify.teaching.reviewed_file import RESTORE_IDS, ReviewedFile, require_one_label
 from cltc_spark.corpus.corpus import EncodedCorpus
 from cltc_spark.corpus.counts import MAX_CLASSES
@@ -20,8 +21,8 @@ from cltc_spark.text.normalise import label_key
 
 
 class Reviewed(NamedTuple):
-    classes: tuple[str, ...]  # those of the training, and then the new ones
-    rows: Rows  # one for each text and label; the label `len(classes)` is the other label, if that is no class
+    classes: tuple[str, ...]  # the corpus's, and then those that the review adds
+    rows: Rows  # one for each text and label, with the label indices of `LabelSet`
     corrections: Corrections
     counts: ReviewCounts | None
     notes: list[str]
@@ -43,24 +44,33 @@ def reviewed_rows(corpus: EncodedCorpus, files: Sequence[ReviewedFile], other_la
         )
     notes += _id_notes(matches, unknown, labels)
 
-    places = {found.ids[at]: place for place, at in enumerate(np.flatnonzero(found.has_row))}
-    if wordless := [key for key in labels if key not in places]:
-        notes.append(f"{_some(wordless, 'reviewed document')} stayed in the rejects, for lack of usable words")
-    ids = [key for key in labels if key in places]
-    classes, numbers = _numbered([labels[key] for key in ids], corpus.classes, other_label)
-    if new := classes[len(corpus.classes) :]:
-        named = listed([_with_near_miss(name, [*corpus.classes, *filter(None, [other_label])]) for name in new])
-        notes.append(f"--reviewed adds {'a new class' if len(new) == 1 else 'new classes'}: {named}")
+    row_of_id = {found.ids[index]: row for row, index in enumerate(np.flatnonzero(found.has_row))}
+    if wordless := [key for key in labels if key not in row_of_id]:
+        notes.append(f"{_counted(wordless, 'reviewed document')} stayed in the rejects, for lack of usable words")
+    ids = [key for key in labels if key in row_of_id]
+    known_labels = [*corpus.classes, other_label] if other_label else [*corpus.classes]
+    given = [labels[key] for key in ids]
+    keys = [_resolved_key(label, known_labels) for label in given]
 
-    rows = found.rows[np.array([places[key] for key in ids], np.intp)]
-    rows.label[:] = numbers
-    distinct = np.unique(np.column_stack([rows.fingerprint, rows.label.astype(np.uint64)]), axis=0, return_index=True)
-    counts = ReviewCounts(documents=len(ids), unknown_ids=len(unknown), new_classes=list(new))
-    return Reviewed(classes, rows[distinct[1]], Corrections.of(ids, rows), counts, notes)
+    new_classes = _new_classes(given, keys, known_labels)
+    classes = (*corpus.classes, *new_classes)
+    if len(classes) > MAX_CLASSES:
+        raise UserError(f"--reviewed brings the classes to over {MAX_CLASSES}: check its column of labels")
+    if new_classes:
+        named = listed([_with_suggestion(name, known_labels) for name in new_classes])
+        notes.append(f"--reviewed adds {'a new class' if len(new_classes) == 1 else 'new classes'}: {named}")
+
+    index_of_key = {label_key(name): index for index, name in enumerate(LabelSet.of(classes, other_label).names)}
+    rows = found.rows[np.array([row_of_id[key] for key in ids], np.intp)]
+    rows.label[:] = [index_of_key[key] for key in keys]
+    texts_and_labels = np.column_stack([rows.fingerprint, rows.label.astype(np.uint64)])
+    _, distinct = np.unique(texts_and_labels, axis=0, return_index=True)
+    counts = ReviewCounts(documents=len(ids), unknown_ids=len(unknown), new_classes=new_classes)
+    return Reviewed(classes, rows[distinct], Corrections.of(ids, rows), counts, notes)
 
 
 def _labels_by_id(files: Sequence[ReviewedFile], matches: Mapping[str, Matches]) -> dict[str, str]:
-    """In the order in which they were last given."""
+    """Each reviewed id's label, in the order last given. A later file overrides an earlier one."""
     labels: dict[str, str] = {}
     for file in files:
         matched = []
@@ -82,49 +92,46 @@ def _labels_by_id(files: Sequence[ReviewedFile], matches: Mapping[str, Matches])
 
 
 def _id_notes(matches: Mapping[str, Matches], unknown: list[str], labels: Mapping[str, str]) -> Iterable[str]:
+    """Notes on ids that the input lacks, that a spreadsheet changed, or that it may have changed."""
     if unknown:
-        yield f"the input lacks {_some(unknown, 'id')} of --reviewed"
+        yield f"the input lacks {_counted(unknown, 'id')} of --reviewed"
     if changed := [cell for cell, (spelled, numeric) in matches.items() if numeric and not spelled]:
         example = f"{changed[0]!r} with {matches[changed[0]].numeric[0]!r}"
         yield f"matched {plural(len(changed), 'id')} of --reviewed that a spreadsheet had changed, such as {example}"
-    doubts = (
-        (cell, rival)
+    ambiguous = (
+        (cell, longer_id)
         for cell, (spelled, numeric) in matches.items()
-        for rival in numeric
-        if spelled and rival not in labels and len(rival) > len(cell)
+        for longer_id in numeric
+        if spelled and longer_id not in labels and len(longer_id) > len(cell)
     )
-    if doubt := next(doubts, None):
+    if first := next(ambiguous, None):
         yield (
-            f"the id {doubt[0]!r} in --reviewed was taken as it stands, but the input also has {doubt[1]!r}, which a "
+            f"the id {first[0]!r} in --reviewed was taken as it stands, but the input also has {first[1]!r}, which a "
             f"spreadsheet saves alike: if that was meant, {RESTORE_IDS}"
         )
 
 
-def _numbered(labels: list[str], classes: tuple[str, ...], other: str | None) -> tuple[tuple[str, ...], list[int]]:
-    """The classes with the new ones, and each label's place among them."""
-    known = [*classes, *filter(None, [other])]
-    keys = {label: _key(label, known) for label in labels}
-    new = {key: label for label, key in reversed(keys.items())}  # in their first spelling
-    classes += tuple(new[key] for key in sorted(new.keys() - map(label_key, known)))
-    if len(classes) > MAX_CLASSES:
-        raise UserError(f"--reviewed brings the classes to over {MAX_CLASSES}: check its column of labels")
-    places = {label_key(name): place for place, name in enumerate(classes)}
-    return classes, [places.get(keys[label], len(classes)) for label in labels]
-
-
-def _key(label: str, known: Sequence[str]) -> str:
-    """A spreadsheet turns the label 01 into 1."""
+def _resolved_key(label: str, known: Sequence[str]) -> str:
+    """The `label_key` of the label that was meant. A spreadsheet turns the label 01 into 1."""
     if (number := number_range(label)) and label not in known:
         alike = [name for name in known if number_range(name) == number]
         return label_key(alike[0] if len(alike) == 1 else label)
     return label_key(label)
 
 
-def _with_near_miss(name: str, known: Sequence[str]) -> str:
+def _new_classes(labels: Sequence[str], keys: Sequence[str], known: Sequence[str]) -> list[str]:
+    """The labels whose keys are not known, each in its first spelling, sorted by key."""
+    spellings: dict[str, str] = {}
+    for key, label in zip(keys, labels, strict=True):
+        spellings.setdefault(key, label)
+    return [spellings[key] for key in sorted(spellings.keys() - map(label_key, known))]
+
+
+def _with_suggestion(name: str, known: Sequence[str]) -> str:
     spellings = {label_key(label): label for label in known}
     close = difflib.get_close_matches(label_key(name), spellings, 1, cutoff=0.75)
     return f"{name!r} (did you mean {spellings[close[0]]!r}?)" if close else repr(name)
 
 
-def _some(ids: Sequence[str], noun: str) -> str:
+def _counted(ids: Sequence[str], noun: str) -> str:
     return f"{plural(len(ids), noun)} (such as {ids[0]!r})"

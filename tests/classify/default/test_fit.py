@@ -10,7 +10,7 @@ from scipy import sparse
 
 from cltc_spark.classify.default.fit import fit
 from cltc_spark.classify.default.supervision import Supervision
-from cltc_spark.classify.parameters import Parameters
+from cltc_spark.classify.parameters import DefaultParameters
 from cltc_spark.lexicon.features import WordFeatures
 from cltc_spark.maths.rows import InMemory, Rows, add
 
@@ -45,7 +45,7 @@ class World:
         labelled = labelled or self.rows(0, [15] * self.classes)
         supervision = Supervision(self.classes, InMemory(labelled), labelled[:0], labelled[:0])._replace(**told)
         unlabelled = InMemory(unlabelled) if isinstance(unlabelled, Rows) else unlabelled
-        parameters = Parameters(sample_size=sample_size)
+        parameters = DefaultParameters(sample_size=sample_size)
         return fit(supervision, unlabelled, self.vocabulary, self.features, max_rounds, parameters)
 
 
@@ -120,7 +120,7 @@ def test_a_few_corrections_move_a_whole_cluster():
     swapped = replace(rows, label=np.array([1, 0, 2], np.int32)[rows.label])
     trained = world.fit(rows, reviewed=swapped[np.arange(0, 180, 10)])
     assert accuracy(trained, swapped) > 0.8  # a third without them
-    assert not set(trained.to_review) & set(rows.fingerprint[::10])
+    assert not set(trained.to_review()) & set(rows.fingerprint[::10])
 
 
 @pytest.mark.parametrize("other", [None, 4])
@@ -157,7 +157,7 @@ def test_a_stray_keyword_does_not_displace_labels_in_the_inputs_language():
     world = World()
     rows = world.rows(1, [30] * 3)
     trained = world.fit(rows, world.rows(1, [10] * 3), keywords=world.rows(0, [1]))
-    assert (trained.decider.decide(rows).first == rows.label).all()
+    assert (trained.decider.decide(rows).first_label == rows.label).all()
 
 
 def test_labelled_documents_are_no_part_of_the_share_of_strays():

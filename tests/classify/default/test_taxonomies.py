@@ -96,7 +96,7 @@ def test_short_texts_keep_their_stop_words(cltc, tmp_path):
 def test_the_model_of_many_classes_is_sparse_and_repeats_the_run(cltc, tmp_path, monkeypatch):
     from cltc_spark.classify import linear
 
-    monkeypatch.setattr(linear, "MOST_WEIGHTS", 200_000, raising=False)
+    monkeypatch.setattr(linear, "MAX_WEIGHTS", 200_000)
     world = Taxonomy(tmp_path, 200)
     documents = world.documents("de", even(200, 3), on_topic=0.6)
     out = world.classify(cltc, world.documents("en", even(200, 4)), documents)

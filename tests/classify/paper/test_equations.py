@@ -7,10 +7,12 @@ from hypothesis import strategies as st
 from scipy import sparse
 from sklearn.naive_bayes import MultinomialNB
 
-from cltc_spark.classify import naive_bayes
+from cltc_spark.classify.labels import class_priors, one_hot
 from cltc_spark.classify.linear import Linear
+from cltc_spark.classify.paper import naive_bayes
 from cltc_spark.classify.paper.refinement import refine
 from cltc_spark.classify.paper.transfer import direct_transfer, em_transfer, smoothed
+from cltc_spark.classify.parameters import PaperParameters
 from cltc_spark.maths.rows import InMemory, Rows
 
 SEEDS = st.integers(0, 2**32 - 1)
@@ -43,7 +45,8 @@ def test_equations_2_and_4_for_one_round_by_hand():
     # bank -> 银行, 河岸; lender -> 银行. Equation 1 gives 0.75 and 0.25, and P(bank|银行) is 1/2.
     # Equation 2: P(银行|bank) = 0.375 / (0.375 + 0.25) = 0.6. Equation 4: 0.5 × 0.6 + 0.5 = 0.8.
     pairs = sparse.csr_array([[1, 1], [1, 0]])
-    assert em_transfer(np.array([[0.5], [0.5]]), pairs, rounds=1).ravel() == pytest.approx([0.8, 0.2])
+    one_round = PaperParameters(translation_rounds=1)
+    assert em_transfer(np.array([[0.5], [0.5]]), pairs, one_round).ravel() == pytest.approx([0.8, 0.2])
 
 
 def test_bank_leans_to_the_translation_that_its_class_shares():
@@ -81,14 +84,14 @@ def test_equations_6_and_7_by_hand():
     assert naive_bayes.word_probabilities(counts.words) == pytest.approx(
         np.array([[3.5 / 6, 1.5 / 4], [2.5 / 6, 2.5 / 4]])
     )
-    assert naive_bayes.class_probabilities(counts.documents) == pytest.approx([2.5 / 4, 1.5 / 4])
+    assert class_priors(counts.documents) == pytest.approx([2.5 / 4, 1.5 / 4])
 
 
 @given(SEEDS)
 def test_training_and_equations_5_and_8_match_scikit_learn(seed):
     rng = np.random.default_rng(seed)
     counts, labels = random_counts(rng), np.arange(30) % 3
-    counted = naive_bayes.count(sparse.csr_array(counts), naive_bayes.one_hot(labels, 3))
+    counted = naive_bayes.count(sparse.csr_array(counts), one_hot(labels, 3))
     model = Linear(np.log(naive_bayes.word_probabilities(counted.words)), np.log(np.full((1, 3), 1 / 3)))
     expected = MultinomialNB().fit(counts, labels).predict_proba(counts)
     assert naive_bayes.posteriors(model.scores(rows_of(counts))) == pytest.approx(expected)
@@ -99,12 +102,12 @@ def test_em_matches_scikit_learn_with_weighted_copies(seed):
     rng = np.random.default_rng(seed)
     counts, first = random_counts(rng), Linear(np.log(rng.dirichlet(np.ones(12), 3).T), np.zeros((1, 3)))
     model, convergence = refine(InMemory(rows_of(counts)), first, 0, slice(0, 12), max_rounds=4)
-    membership = np.eye(3)[(counts @ first.weights).argmax(axis=1)]
+    posteriors = np.eye(3)[(counts @ first.weights).argmax(axis=1)]
     for _ in range(convergence["rounds"]):
-        oracle = MultinomialNB(class_prior=(1 + membership.sum(axis=0)) / 33)
-        oracle.fit(np.tile(counts, (3, 1)), np.repeat([0, 1, 2], 30), sample_weight=membership.T.ravel())
-        membership = oracle.predict_proba(counts)
-    assert naive_bayes.posteriors(model.scores(rows_of(counts))) == pytest.approx(membership)
+        oracle = MultinomialNB(class_prior=(1 + posteriors.sum(axis=0)) / 33)
+        oracle.fit(np.tile(counts, (3, 1)), np.repeat([0, 1, 2], 30), sample_weight=posteriors.T.ravel())
+        posteriors = oracle.predict_proba(counts)
+    assert naive_bayes.posteriors(model.scores(rows_of(counts))) == pytest.approx(posteriors)
 
 
 def test_em_learns_untranslated_words_and_says_how_it_ended():
