@@ -28,7 +28,7 @@ class Terms:
     def of(cls, vocabulary: Vocabulary, text: TextSettings, rule: VocabularyRule) -> Self:
         allowed = np.ones(len(vocabulary), bool)
         if text.chinese_stop_words and "zh" in vocabulary.languages:
-            span, stop_list = vocabulary.span(vocabulary.languages.index("zh")), stop_words("zh")
+            span, stop_list = vocabulary.span_of("zh"), stop_words("zh")
             allowed[span] = [term.isascii() or term not in stop_list for term in vocabulary.terms[span]]
         return cls(rule, allowed)
 

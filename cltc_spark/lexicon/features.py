@@ -33,10 +33,10 @@ class FeatureWeights:
     characters: float = 0.75
     # How many headwords give their characters to a gloss term. 10 is slightly worse.
     most_headwords: int = 20
-    # Added to each frequency in `rarity`. It is about that of the first word beyond the list of common ones.
+    # Added to each frequency in `general_idf`. It is about that of the first word beyond the list of common ones.
     frequency_floor: float = 2e-6
-    # How strongly `rarity` favours rare words. 1 and 2 classify alike.
-    rarity_power: float = 1.5
+    # How strongly `general_idf` favours rare words. 1 and 2 classify alike.
+    general_idf_power: float = 1.5
     # The words in a document of general text, for `incidence`. 50 to 1,000 classify alike.
     document_length: int = 200
 
@@ -46,13 +46,13 @@ class WordFeatures:
     """A feature is a term as it is spelled, in any language, or a Chinese character."""
 
     matrix: sparse.csr_array  # vocabulary × features
-    rarity: Floats  # of each word in general text: about 0.3 for "the", and 1.5 for a rare word
+    general_idf: Floats  # of each word in general text: about 0.3 for "the", and 1.5 for a rare word
     incidence: Floats  # for each word, the probability that a document of general text has it
     background: sparse.csr_array  # languages × features: the expected vector of a document of general text
 
     def of_words(self, columns: Integers) -> Self:
         return replace(
-            self, matrix=self.matrix[columns], rarity=self.rarity[columns], incidence=self.incidence[columns]
+            self, matrix=self.matrix[columns], general_idf=self.general_idf[columns], incidence=self.incidence[columns]
         )
 
 
@@ -61,9 +61,9 @@ def word_features(
 ) -> WordFeatures:
     """The features of the vocabulary's words. With f(w) the frequency of w in general text, from wordfreq:
 
-        rarity[w]     = (-log(f(w) + frequency_floor) / 10) ^ rarity_power
+        general_idf[w]     = (-log(f(w) + frequency_floor) / 10) ^ general_idf_power
         incidence[w]  = 1 - exp(-document_length × f(w)), a Poisson model in which stop words have f = 0
-        background[l] = Σ_w incidence[w] rarity[w] matrix[w], over the words of language l
+        background[l] = Σ_w incidence[w] general_idf[w] matrix[w], over the words of language l
 
     The sum includes common words that the vocabulary lacks, so that it does not depend on the corpus.
     `_feature_matrix` gives the formula of `matrix`.
@@ -87,12 +87,12 @@ def word_features(
     frequency = np.asarray(common["frequency"].take(place_in_common).fill_null(0))
     content_frequency = np.asarray(common["content_frequency"].take(place_in_common).fill_null(0))
     surprisal = -np.log(frequency + weights.frequency_floor)
-    rarity = np.asarray((surprisal / 10) ** weights.rarity_power, np.float32)
+    general_idf = np.asarray((surprisal / 10) ** weights.general_idf_power, np.float32)
     incidence = -np.expm1(-weights.document_length * content_frequency)
 
     places, shape = (language, np.arange(len(words))), (len(vocabulary.languages), len(words))
-    background = sparse.csr_array((incidence * rarity, places), shape) @ matrix
-    return WordFeatures(matrix, rarity, incidence, background).of_words(np.arange(len(vocabulary)))
+    background = sparse.csr_array((incidence * general_idf, places), shape) @ matrix
+    return WordFeatures(matrix, general_idf, incidence, background).of_words(np.arange(len(vocabulary)))
 
 
 def _feature_matrix(

@@ -30,7 +30,7 @@ def glosses(
 
 
 def _translations(words: set[str], language: str, vocabulary: Vocabulary) -> dict[str, str]:
-    of_language = vocabulary.span(vocabulary.languages.index(language))
+    of_language = vocabulary.span_of(language)
     table = vocabulary.table.select(["word", "translation"])[of_language]
     found = table.filter(pc.is_in(table["word"], pa.array(words, pa.string()))).drop_null()
     return {row["word"]: _brief(row["translation"]) for row in found.to_pylist()}

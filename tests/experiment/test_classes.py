@@ -10,7 +10,7 @@ def test_stray_pages_in_the_other_language_make_no_shared_class():
     corpus = SimpleNamespace(
         require_documents=lambda role: None,
         vocabulary=SimpleNamespace(languages=("en", "zh")),
-        counts=SimpleNamespace(tally=tally),
+        counts=SimpleNamespace(documents=tally),
         classes=("a", "b", "c"),
     )
     assert shared_classes(corpus, ()) == ("a", "b")

@@ -39,7 +39,7 @@ def test_words_of_like_meaning_have_features_in_common(english, chinese, product
 
 def test_common_words_weigh_less_and_stop_words_are_no_part_of_general_text():
     features = features_of(["the", "market", "zeolit"], [])
-    assert features.rarity[0] < 0.4 < features.rarity[1] < features.rarity[2]
+    assert features.general_idf[0] < 0.4 < features.general_idf[1] < features.general_idf[2]
     assert features.incidence[0] == features.incidence[2] == 0 < features.incidence[1] < 1
 
 

@@ -14,15 +14,15 @@ CHINESE = "朱镕基在会议上说，今年的经济增长比去年更快，市
 TRADITIONAL = "球隊在昨天的比賽中獲得勝利，教練對球員們的表現感到非常滿意。"
 
 
-def source(name, data, part=0, parts=1):
-    return Source(name, len(data), lambda: io.BytesIO(data), part, parts)
+def source(name, data, split=0, splits=1):
+    return Source(name, len(data), lambda: io.BytesIO(data), split, splits)
 
 
-def read(name, data, parts=1, needs=("content",), **columns):
-    """The items of all the shares, with absolute numbers: records and rejects in order, then skips."""
+def read(name, data, splits=1, needs=("content",), **columns):
+    """The items of all the splits, with absolute numbers: records and rejects in order, then skips."""
     numbered, skips, offset = [], [], 0
-    for part in range(parts):
-        for item in formats.read(source(name, data, part, parts), Schema(columns, needs)):
+    for split in range(splits):
+        for item in formats.read(source(name, data, split, splits), Schema(columns, needs)):
             if isinstance(item, LineCount):
                 offset += item.lines
             elif isinstance(item, Skip):

@@ -1,4 +1,4 @@
-"""Records, rejects and skips add up to the input, for every reader and any number of shares."""
+"""Records, rejects and skips add up to the input, for every reader and any number of splits."""
 
 import gzip
 import io
@@ -55,17 +55,17 @@ def sample(name, seed, count):
     return rows, write(rows)
 
 
-def read_sample(name, data, parts):
-    return read(name, data, parts, needs=("content", "label") if "parquet" in name else ("content",))
+def read_sample(name, data, splits):
+    return read(name, data, splits, needs=("content", "label") if "parquet" in name else ("content",))
 
 
 @pytest.mark.parametrize("name", FORMATS)
 @SEEDED
-@given(seed=st.integers(0, 999), count=st.integers(1, 150), parts=st.integers(1, 12), packed=st.booleans())
-def test_items_add_up_to_the_input(name, seed, count, parts, packed):
+@given(seed=st.integers(0, 999), count=st.integers(1, 150), splits=st.integers(1, 12), packed=st.booleans())
+def test_items_add_up_to_the_input(name, seed, count, splits, packed):
     rows, data = sample(name, seed, count)
     file = (f"{name}.gz", gzip.compress(data)) if packed else (name, data)
-    items = read_sample(*file, parts)
+    items = read_sample(*file, splits)
     assert Counter(map(type, items)) == Counter(kind for kind, _ in rows)
     assert texts(items) == [text for kind, text in rows if kind is Record]
     assert items == read_sample(name, data, 1)
@@ -73,11 +73,11 @@ def test_items_add_up_to_the_input(name, seed, count, parts, packed):
 
 @pytest.mark.parametrize("name", FORMATS)
 @SEEDED
-@given(seed=st.integers(0, 999), kept=st.floats(0, 0.999), parts=st.integers(1, 12))
-def test_a_cut_gzip_keeps_whole_records_and_is_reported_once(name, seed, kept, parts):
+@given(seed=st.integers(0, 999), kept=st.floats(0, 0.999), splits=st.integers(1, 12))
+def test_a_cut_gzip_keeps_whole_records_and_is_reported_once(name, seed, kept, splits):
     rows, data = sample(name, seed, 60)
     packed = gzip.compress(data)
-    items = read_sample(f"{name}.gz", packed[: int(kept * len(packed))], parts)
+    items = read_sample(f"{name}.gz", packed[: int(kept * len(packed))], splits)
     assert len(damage(items)) == 1
     assert texts(items) == [text for kind, text in rows if kind is Record][: len(texts(items))]
     assert texts(items) or kept < 0.5 or name in ("a.xlsx", "a.parquet")
@@ -86,15 +86,15 @@ def test_a_cut_gzip_keeps_whole_records_and_is_reported_once(name, seed, kept, p
 @pytest.mark.parametrize("name", ["a.xlsx", "a.parquet"])
 @pytest.mark.parametrize("size", [0, 5, 500])
 def test_a_file_without_its_end_is_reported_once(name, size):
-    items = read_sample(name, sample(name, 0, 20)[1][:size], parts=3)
+    items = read_sample(name, sample(name, 0, 20)[1][:size], splits=3)
     assert len(items) == len(damage(items)) == 1
 
 
 @pytest.mark.parametrize("name", ["a.txt", "a.html", "12345", "a.png", "a.pdf"])
 @SEEDED
-@given(data=st.binary(), parts=st.integers(1, 4))
-def test_any_other_file_is_one_item(name, data, parts):
-    assert len(read(name, data, parts)) == 1
+@given(data=st.binary(), splits=st.integers(1, 4))
+def test_any_other_file_is_one_item(name, data, splits):
+    assert len(read(name, data, splits)) == 1
 
 
 @pytest.mark.parametrize("packed", [False, True])
@@ -112,7 +112,7 @@ def test_failing_storage_is_never_taken_for_damage(name, packed):
                 raise ConnectionResetError("storage is down")
             return super().read(size)
 
-    file = Source(name, len(data), lambda: Flaky(data), parts=2)
+    file = Source(name, len(data), lambda: Flaky(data), splits=2)
     list(formats.read(file, Schema()))
     for failing in range(1, reads + 1):  # noqa: B007
         reads = 0

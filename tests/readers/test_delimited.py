@@ -37,7 +37,7 @@ def test_every_form_gives_the_same_records(name, data):
 def test_gbk_after_a_long_ascii_start():
     expected = ["plain " * 1000] * 250 + [CHINESE]
     data = csv_file([["id", "text"], *enumerate(expected)]).decode().encode("gbk")
-    assert texts(read("a.csv", data, parts=3)) == expected
+    assert texts(read("a.csv", data, splits=3)) == expected
 
 
 def test_a_single_column_keeps_its_commas():
@@ -68,7 +68,7 @@ def test_bad_rows_are_rejected_alone():
 @pytest.mark.parametrize("rest", [b'2,"half', b'2,"half\nof a text\n'])
 def test_a_file_cut_inside_a_cell_is_damaged(rest):
     expected = [Record(2, "1", "a"), Reject(3, "ends inside a quoted cell", damaged=True)]
-    assert read("a.csv", b"id,text\n1,a\n" + rest, parts=2) == expected
+    assert read("a.csv", b"id,text\n1,a\n" + rest, splits=2) == expected
 
 
 @pytest.mark.parametrize("piece", ["x" * 1024, "x" * 1022 + ",\n"], ids=["one line", "many lines"])

@@ -23,7 +23,7 @@ def test_every_visible_sheet_with_the_columns_is_read():
         workbook.worksheets[-1].sheet_state = "hidden"
 
     sheets = [["Notes"]], [["text"], ["a"]], [], [["id", "text"], [1, "b"]], [["text"], ["hidden"]]
-    assert read("a.xlsx", xlsx_file(*sheets, change=hide_last), parts=2) == [
+    assert read("a.xlsx", xlsx_file(*sheets, change=hide_last), splits=2) == [
         Record(2, text="a"),
         Record(4, "1", "b"),
         Skip("sheet without the needed columns"),

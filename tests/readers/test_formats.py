@@ -39,7 +39,7 @@ MB = 2**20
     ids=lambda value: value if isinstance(value, str) else "",
 )
 def test_a_file_that_is_no_table_gives_one_item(name, data, item):
-    assert read(name, data, parts=2) == [item]
+    assert read(name, data, splits=2) == [item]
 
 
 def test_an_archive_that_the_crawler_left_open_is_read():
@@ -63,5 +63,5 @@ def test_is_table():
         ("a.html", 320 * MB, 4, 1),
     ],
 )
-def test_shares(name, size, cores, expected):
+def test_splits(name, size, cores, expected):
     assert split_count(name, size, cores) == expected

@@ -43,7 +43,7 @@ def test_every_form_gives_the_same_records(name, data, parts):
 
 @pytest.mark.parametrize("parts", [1, 3, 7])
 @pytest.mark.parametrize(("encoding", "text"), [("gbk", CHINESE), ("big5", TRADITIONAL), ("utf-8", CHINESE)])
-def test_shares_agree_on_the_encoding_after_a_long_ascii_start(encoding, text, parts):
+def test_splits_agree_on_the_encoding_after_a_long_ascii_start(encoding, text, parts):
     expected = ["plain " * 1000] * 250 + [text] * 5 + ["plain " * 1000] * 100 + [text[3:6]]
     assert texts(read("a.jsonl", lines({"text": text} for text in expected).encode(encoding), parts)) == expected
 
@@ -109,7 +109,7 @@ def test_an_array_cut_anywhere_keeps_its_whole_elements():
     data = json.dumps(ROWS).encode()
     ends = [len(json.dumps(ROWS[:count])) - 1 for count in (1, 2)]
     for cut in range(1, len(data)):
-        items = read("a.json", data[:cut], parts=2)
+        items = read("a.json", data[:cut], splits=2)
         assert items[:-1] == RECORDS[: sum(end <= cut for end in ends)]
         assert damage(items) == items[-1:]
 
@@ -129,4 +129,4 @@ def test_gzip_members_and_padding_are_read_through():
 
 @pytest.mark.parametrize("data", [b"", b"\n", b"[]", gzip.compress(b"")])
 def test_an_empty_table_has_no_items(data):
-    assert read("part-0.json", data, parts=2) == []
+    assert read("part-0.json", data, splits=2) == []

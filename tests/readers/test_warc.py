@@ -102,7 +102,7 @@ def test_a_plain_archive_cut_anywhere_keeps_only_whole_records():
     record = warc_response(BODY)
     content_end = len(record) - 4
     for cut in range(2 * len(record)):
-        items = read("a.warc", (record * 2)[:cut], parts=2)
+        items = read("a.warc", (record * 2)[:cut], splits=2)
         assert texts(items) == [PAGE] * ((cut + 4) // len(record))
         is_between_records = cut % len(record) >= content_end or cut == len(record)
         assert len(damage(items)) == len(items) - len(texts(items)) == (not is_between_records)
@@ -111,11 +111,11 @@ def test_a_plain_archive_cut_anywhere_keeps_only_whole_records():
 def test_a_gzipped_archive_cut_anywhere_keeps_only_whole_records():
     member = gzip.compress(warc_response(BODY))
     for cut in range(2 * len(member)):
-        items = read("a.warc.gz", (member * 2)[:cut], parts=2)
+        items = read("a.warc.gz", (member * 2)[:cut], splits=2)
         assert set(texts(items)) <= {PAGE} and len(texts(items)) >= cut // len(member)
         assert len(damage(items)) == (cut != len(member))
 
 
 @pytest.mark.parametrize("data", [b"", gzip.compress(b"")])
 def test_an_empty_archive_is_damaged(data):
-    assert read("a.warc.gz", data, parts=3) == [Reject(1, "empty archive", damaged=True)]
+    assert read("a.warc.gz", data, splits=3) == [Reject(1, "empty archive", damaged=True)]

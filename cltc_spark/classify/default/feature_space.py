@@ -39,7 +39,7 @@ class FeatureSpace:
             parts = _products(labelled.counts, features.matrix)
             frequencies = sum(np.bincount(part.indices, np.minimum(part.data, 1), width) for part in parts)
             idf = smoothed_idf(np.asarray(frequencies), len(labelled)) ** parameters.feature_idf_power
-        words = scaled_rows(scaled_columns(features.matrix, idf), features.rarity)
+        words = scaled_rows(scaled_columns(features.matrix, idf), features.general_idf)
         background = features.background.toarray() * idf * parameters.remove_background
         basis = linalg.orth(background.T) * background.any(axis=0)[:, None]  # clears rounding noise from the zeros
         return cls(words, basis.astype(np.float32))

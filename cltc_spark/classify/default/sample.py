@@ -163,7 +163,7 @@ class LanguageSample:
     def lsa_vectors(self) -> Floats:
         """Documents × dimensions. Neighbours are found better if a word's IDF in general text weights x too."""
         columns = self.span.start + self.used_words
-        general_idf = self.features.rarity[columns] ** self.parameters.lsa_general_idf_power
+        general_idf = self.features.general_idf[columns] ** self.parameters.lsa_general_idf_power
         weighted = unit_rows(scaled_columns(self.documents[:, self.used_words], general_idf))
         return lsa_vectors(weighted, self.features.matrix[columns], self.parameters)
 
