@@ -9,7 +9,8 @@ from typing import Any, Self
 from cltc_spark.errors import UserError
 
 PAPER_VARIANTS = ("d1", "d2", "em1", "em2")
-CLASSIFY_METHODS = ("default", *(f"{stage}-{name}" for stage in ("r", "clmt") for name in PAPER_VARIANTS), "mono")
+PAPER_METHODS = tuple(f"{stage}-{name}" for stage in ("r", "clmt") for name in PAPER_VARIANTS)
+CLASSIFY_METHODS = ("default", *PAPER_METHODS, "mono")
 CLUSTER_METHODS = ("default", "cltc-lsa", "cltc")
 DATE_ORDERS = ("dmy", "mdy", "ymd")
 _KIND_NAMES = {str: "text", int: "a whole number", float: "a number", bool: "true or false"}

@@ -1,6 +1,6 @@
 """From a corpus and options to a classifier. The command and the Python API both come through here."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
@@ -27,10 +27,9 @@ from cltc_spark.ingest.roles import LABELLED
 from cltc_spark.ingest.small_tables import SmallTable
 from cltc_spark.lexicon.features import word_features
 from cltc_spark.lexicon.sources import Resources, load_resources
-from cltc_spark.lexicon.translation import Translation
 from cltc_spark.maths.rows import Dataset, InMemory
 from cltc_spark.models.summary import TrainingSummary
-from cltc_spark.settings import ClassifyOptions
+from cltc_spark.settings import PAPER_METHODS, ClassifyOptions
 from cltc_spark.storage import Storage
 from cltc_spark.text.settings import TextSettings
 from cltc_spark.text.vocabulary import Vocabulary, VocabularyRule
@@ -42,48 +41,38 @@ class FitResult(NamedTuple):
     to_review: NDArray[np.uint64] | None = None  # fingerprints, most useful first; only from the default method
 
 
+class Method(NamedTuple):
+    train: Callable[[EncodedCorpus, ClassifyOptions, Sequence[ReviewedFile]], FitResult]
+    text: TextSettings = TextSettings()  # how it finds words, unless the options say otherwise
+    vocabulary: VocabularyRule = VocabularyRule(VOCABULARY_SIZE)
+    needs_lexicon: bool = True
+
+
 def text_defaults(options: ClassifyOptions) -> TextSettings:
-    """The method's settings for text, which the options may override."""
-    if options.method == "default":
-        return TextSettings(short_text_tokens=DefaultParameters.short_text_tokens)
-    return TextSettings(extraction="all", stemmer="porter", chinese_stop_words=False)
+    return METHODS[options.method].text
 
 
 def vocabulary_rule(options: ClassifyOptions) -> VocabularyRule:
-    size = options.vocabulary_size or VOCABULARY_SIZE
-    if options.method == "default":
-        return VocabularyRule(size, fill_from_lexicon=True)
-    return VocabularyRule(size, min_occurrences=PaperParameters.min_occurrences, single_characters=False)
+    rule = METHODS[options.method].vocabulary
+    return replace(rule, size=options.vocabulary_size or rule.size)
 
 
 def resources_for(storage: Storage, options: ClassifyOptions) -> tuple[Resources, list[Phrase]]:
     """The lexicon and text settings that the options name, and the class names and keywords of `--classes`."""
     table = SmallTable.named(storage, "--classes", options.classes) if options.classes else None
     phrases = read_classes(table, options.other_label) if table else []
-    resources = load_resources(storage, options, text_defaults(options), needs_lexicon=options.method != "mono")
+    resources = load_resources(
+        storage, options, text_defaults(options), needs_lexicon=METHODS[options.method].needs_lexicon
+    )
     paths = [*resources.paths, table.file.path] if table else resources.paths
     return replace(resources, text=keeping_whole(resources.text, phrases), paths=paths), phrases
 
 
 def fit(corpus: EncodedCorpus, options: ClassifyOptions, reviewed: Sequence[ReviewedFile] = ()) -> FitResult:
     """Trains `options.method`. A corpus that it cannot learn from raises a `UserError`."""
-    translation = corpus.translation  # only `mono` has none
     if options.classes is None:
         corpus.require_documents(LABELLED)
-    if options.method == "default":
-        assert translation is not None
-        return _fit_default(corpus, translation, options, reviewed)
-    classes = corpus.classes
-    _require_two(classes, options)
-    if translation is None:
-        return FitResult(_fit_monolingual(corpus), TrainingSummary())
-    if corpus.needs_lexicon:
-        translation.require_matches()
-    first, final, convergence = paper.cross_language(
-        options.method, corpus.labelled, corpus.input, translation, len(classes), options.max_rounds
-    )
-    model = Classifier(corpus.text, translation.vocabulary, options.method, classes, Decider(first, final))
-    return FitResult(model, TrainingSummary(lexicon=translation.summary(), convergence=convergence))
+    return METHODS[options.method].train(corpus, options, reviewed)
 
 
 def _require_two(classes: tuple[str, ...], options: ClassifyOptions) -> None:
@@ -94,16 +83,15 @@ def _require_two(classes: tuple[str, ...], options: ClassifyOptions) -> None:
     raise UserError(f"every labelled document has the label {classes[0]!r}: give examples of at least two classes")
 
 
-def _fit_default(
-    corpus: EncodedCorpus, translation: Translation, options: ClassifyOptions, files: Sequence[ReviewedFile]
-) -> FitResult:
+def _fit_default(corpus: EncodedCorpus, options: ClassifyOptions, files: Sequence[ReviewedFile]) -> FitResult:
+    translation = corpus.translation
+    assert translation is not None and corpus.lexicon is not None
     reviewed = reviewed_rows(corpus, files, options.other_label)
     classes, other_label = LabelSet.of(reviewed.classes, options.other_label)
     _require_two(classes, options)
     if corpus.needs_lexicon and any(corpus.labelled.documents.values()):
         translation.require_matches()
     keywords = keyword_rows(corpus, translation, reviewed.rows.label.tolist())
-    assert corpus.lexicon is not None
     features = word_features(corpus.lexicon, translation, corpus.text)
     labelled, unlabelled = _in_memory_if_empty(corpus.labelled), _in_memory_if_empty(corpus.input)
     supervision = Supervision(len(classes), labelled, keywords.rows, reviewed.rows, open_set=other_label is not None)
@@ -131,7 +119,21 @@ def _in_memory_if_empty(rows: CorpusRows) -> Dataset:
     return rows if any(rows.documents.values()) else InMemory(rows.no_rows())
 
 
-def _fit_monolingual(corpus: EncodedCorpus) -> Classifier:
+def _fit_paper(corpus: EncodedCorpus, options: ClassifyOptions, _: Sequence[ReviewedFile]) -> FitResult:
+    classes, translation = corpus.classes, corpus.translation
+    assert translation is not None
+    _require_two(classes, options)
+    if corpus.needs_lexicon:
+        translation.require_matches()
+    first, final, convergence = paper.cross_language(
+        options.method, corpus.labelled, corpus.input, translation, len(classes), options.max_rounds
+    )
+    model = Classifier(corpus.text, translation.vocabulary, options.method, classes, Decider(first, final))
+    return FitResult(model, TrainingSummary(lexicon=translation.summary(), convergence=convergence))
+
+
+def _fit_monolingual(corpus: EncodedCorpus, options: ClassifyOptions, _: Sequence[ReviewedFile]) -> FitResult:
+    _require_two(corpus.classes, options)
     label_languages, input_languages = _languages(corpus.labelled), _languages(corpus.input)
     if input_languages and input_languages.isdisjoint(label_languages):
         raise UserError(
@@ -142,8 +144,21 @@ def _fit_monolingual(corpus: EncodedCorpus) -> Classifier:
     no_translations = pa.nulls(len(table), pa.string())
     vocabulary = Vocabulary(corpus.vocabulary.languages, table.append_column("translation", no_translations))
     linear = paper.monolingual(corpus.labelled, vocabulary, len(corpus.classes))
-    return Classifier(corpus.text, vocabulary, "mono", corpus.classes, Decider(linear, linear))
+    model = Classifier(corpus.text, vocabulary, "mono", corpus.classes, Decider(linear, linear))
+    return FitResult(model, TrainingSummary())
 
 
 def _languages(rows: CorpusRows) -> set[str]:
     return {language for language, count in rows.documents.items() if count}
+
+
+_DEFAULT_TEXT = TextSettings(short_text_tokens=DefaultParameters.short_text_tokens)
+_PAPER_TEXT = TextSettings(extraction="all", stemmer="porter", chinese_stop_words=False)
+_PAPER_RULE = VocabularyRule(VOCABULARY_SIZE, min_occurrences=PaperParameters.min_occurrences, single_characters=False)
+
+# The keys are `settings.CLASSIFY_METHODS`.
+METHODS = {
+    "default": Method(_fit_default, _DEFAULT_TEXT, VocabularyRule(VOCABULARY_SIZE, fill_from_lexicon=True)),
+    **dict.fromkeys(PAPER_METHODS, Method(_fit_paper, _PAPER_TEXT, _PAPER_RULE)),
+    "mono": Method(_fit_monolingual, _PAPER_TEXT, _PAPER_RULE, needs_lexicon=False),
+}

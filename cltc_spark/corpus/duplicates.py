@@ -61,7 +61,8 @@ def with_statuses(handles: RDD[tuple[int, BatchHandle]]) -> RDD[BatchHandle]:
     keys = exchange(handles.mapPartitions(by_id), buckets)
     keys = exchange(keys.mapPartitions(by_text), buckets)
     marked: RDD[tuple[int, Any]] = delivered(keys.mapPartitions(by_partition), partitions)
-    # Not `zip`, which needs three more Python workers for each task, and each would import all the libraries.
+    # The union gives each task a partition's handles and their marked keys. `zip` would too, but it needs three more
+    # Python workers for each task, and each would import all the libraries.
     return marked.union(handles).values().mapPartitions(_with_marks)
 
 

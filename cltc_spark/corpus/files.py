@@ -71,7 +71,10 @@ def file_batches(
     partitions: int | None,
     cleanup: ExitStack,
 ) -> RDD[tuple[int, BatchHandle]]:
-    """Each with its partition, and in it. A partition gets an equal part of each role, as most passes take one role."""
+    """Gives (partition, handle) pairs, each already in that partition.
+
+    A partition gets an equal part of each role, as most passes take one role.
+    """
     by_role = [list(_loaders(storage, folder, ingested)) for ingested in roles]
     total_bytes = sum(loader.size for loaders in by_role for loader in loaders)
     partitions = partitions or partition_count(total_bytes, max(map(len, by_role)), spark.defaultParallelism)

@@ -33,7 +33,10 @@ TEXT_FIELDS = ("text", "html", "title", "lang")  # all that a row's words depend
 def frame_batches(
     frame: DataFrame, schema: Schema, text: TextSettings, cleanup: ExitStack
 ) -> RDD[tuple[int, BatchHandle]]:
-    """Each with its partition, and in it. If the schema needs labels, the rows that have one are labelled documents."""
+    """Segments the rows once, and gives (partition, handle) pairs, each already in that partition.
+
+    If the schema needs labels, the rows that have one are the labelled documents.
+    """
     positions, cores = field_positions(frame, schema), frame.sparkSession.sparkContext.defaultParallelism
 
     def to_blocks(tables: Iterable[pa.RecordBatch]) -> Iterator[pa.RecordBatch]:
@@ -53,8 +56,8 @@ def frame_batches(
 
     def to_handles(rank: int, rows: Iterable[tuple[str, bytearray]]) -> Iterator[tuple[int, BatchHandle]]:
         for place, (role, block) in enumerate(rows):
-            handle = BatchHandle(role, rank * count + place, partial(_load, role, bytes(block), rank))
-            yield (rank + place) % partitions, handle
+            number = rank * count + place  # unique, as no partition of the DataFrame has more than `count` blocks
+            yield (rank + place) % partitions, BatchHandle(role, number, partial(_load, role, bytes(block), rank))
 
     return delivered(blocks.mapPartitionsWithIndex(to_handles), partitions)
 

@@ -15,7 +15,7 @@ from cltc_spark.errors import UserError
 _MODULES = [
     *["cltc_spark", "numpy", "scipy", "pyarrow", "psutil", "regex", "xxhash", "orjson", "isal", "openpyxl"],
     *["fastwarc", "brotli", "chardet", "selectolax", "pycld2", "opencc", "rjieba", "jieba", "nltk", "Stemmer"],
-    *["RAKE", "dateutil", "stopwordsiso"],
+    *["RAKE", "stopwordsiso"],
 ]
 _MEND = "ship the environment that scripts/build_env.sh builds, as scripts/submit.sh does"
 _MAX_TASKS = 64

@@ -82,7 +82,7 @@ def _note(readable: Mapping[str, Sequence[str]], by_file: Mapping[str, int]) -> 
     for file, texts in readable.items():
         if text := _ambiguous(texts, range(len(DATE_ORDERS))):
             order = _ORDER_NAMES[DATE_ORDERS[by_file[file]]]
-            return f"the date {text!r} was read {order}, as other dates in the input are; --date-order sets the order"
+            return f"{text!r} in {file} was read {order}, as other dates show; --date-order sets the order"
     return None
 
 

@@ -8,7 +8,7 @@ from cltc_spark.errors import UserError
 from cltc_spark.ingest.listing import InputFile, Listing
 from cltc_spark.readers import formats
 from cltc_spark.readers.columns import KEPT
-from cltc_spark.readers.records import Schema
+from cltc_spark.readers.records import Record, Schema
 from cltc_spark.storage import Storage
 
 _TABLES_CHECKED = 3
@@ -42,17 +42,20 @@ def require_column(
 ) -> None:
     """One file with the column is enough, as tables gain columns over time and pages have none."""
     if any(file.partition_values([name]) for file in listing.files):
-        return None
-    mistakes = []
+        return
+    mistake = None
     for file in _tables(listing):
         schema = schema_of(file)
+        schema = replace(
+            schema, needs=(*schema.needs, KEPT + name), kept=(name,), advice=f"give one of them to {option}"
+        )
         try:
-            wanted = replace(schema, needs=(*schema.needs, KEPT + name), kept=(name,))
-            return formats.check(file.source(storage), replace(wanted, advice=f"give one of them to {option}"))
-        except UserError as mistake:
-            mistakes.append(mistake)
-    if mistakes:
-        raise mistakes[0]
+            if any(isinstance(item, Record) for item in formats.read(file.source(storage), schema)):
+                return
+        except UserError as missing:
+            mistake = mistake or missing
+    if mistake:
+        raise mistake
     raise UserError(f"{option} names {name!r}, but --input has no table and no folder {name}=VALUE: drop the option")
 
 

@@ -24,7 +24,7 @@ class CarriedColumns(NamedTuple):
     has_dates: bool = False
 
 
-def stored_columns(rows: Sequence[Mapping[str, Any] | None], names: Sequence[str]) -> pa.StructArray:
+def kept_array(rows: Sequence[Mapping[str, Any] | None], names: Sequence[str]) -> pa.StructArray:
     """A block's `kept`: a struct with one member for each name."""
     columns = [_stored_column([row.get(name) if row else None for row in rows]) for name in names]
     return pa.StructArray.from_arrays(columns, list(names))
@@ -52,11 +52,11 @@ def _stored_column(cells: Sequence[Any]) -> pa.StructArray:
 def _converted(values: pa.Array, target: pa.DataType) -> pa.Array:
     if values.type == target:
         return values
-    if target == pa.string():
+    if values.type == pa.string() and pa.types.is_nested(target):
+        return _from_json(values, target)
+    if target == pa.string() and (pa.types.is_nested(values.type) or "binary" in str(values.type)):
         return pa.array(map(_as_text, values.to_pylist()), target)
-    if not pa.types.is_nested(target):
-        return values.cast(target, safe=False)
-    return _from_json(values, target) if values.type == pa.string() else pa.array(values.to_pylist(), target)
+    return values.cast(target, safe=False)
 
 
 def _from_json(texts: pa.Array, target: pa.DataType) -> pa.Array:

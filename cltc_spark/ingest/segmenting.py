@@ -13,7 +13,7 @@ from numpy.typing import NDArray
 from cltc_spark.engine.workers import freeze_gc
 from cltc_spark.errors import BadRecord
 from cltc_spark.ingest.blocks import RECORDS_SCHEMA, Block
-from cltc_spark.ingest.kept_columns import stored_columns
+from cltc_spark.ingest.kept_columns import kept_array
 from cltc_spark.maths.arrays import with_values
 from cltc_spark.readers.records import Record, Reject
 from cltc_spark.text.language import detect
@@ -85,7 +85,7 @@ def _block(rows: list[dict[str, Any]], settings: TextSettings, keep_text: bool, 
     if keep_text:
         records = records.append_column("words", bags.terms)
     if kept_columns:
-        records = records.append_column("kept", stored_columns([row["kept"] for row in rows], kept_columns))
+        records = records.append_column("kept", kept_array([row["kept"] for row in rows], kept_columns))
     bags.counts.data = np.minimum(bags.counts.data, np.iinfo(np.uint16).max).astype(np.uint16)
     freeze_gc()  # now that the segmenter and its tables are loaded
     return Block(records, bags.words, bags.counts)

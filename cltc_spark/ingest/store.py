@@ -11,7 +11,7 @@ import pyarrow as pa
 from pyspark import SparkContext
 
 from cltc_spark.engine.jobs import run_each
-from cltc_spark.ingest.column_types import column_type
+from cltc_spark.ingest.column_types import result_type
 from cltc_spark.ingest.date_orders import DateOrders, choose_orders
 from cltc_spark.ingest.kept_columns import CarriedColumns
 from cltc_spark.ingest.listing import InputFile, Listing
@@ -43,7 +43,7 @@ class Ingested:
     @functools.cached_property
     def carried_columns(self) -> CarriedColumns:
         splits = [split for _, splits in self.files for split in splits]
-        kept = [(name, column_type(split.kept_types[name] for split in splits)) for name in self.config.kept_columns]
+        kept = [(name, result_type(split.kept_types[name] for split in splits)) for name in self.config.kept_columns]
         has_dates = self.config.date_column is not None or any(split.has_captures for split in splits)
         return CarriedColumns(pa.schema(kept), has_dates)
 

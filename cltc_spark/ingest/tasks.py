@@ -6,12 +6,11 @@ from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 import numpy as np
-import pyarrow as pa
 import pyarrow.compute as pc
 
 from cltc_spark.errors import UserError
 from cltc_spark.ingest.blocks import Block
-from cltc_spark.ingest.column_types import cell_type, common_type, encode_type
+from cltc_spark.ingest.column_types import ColumnType
 from cltc_spark.ingest.date_orders import with_dates
 from cltc_spark.ingest.listing import InputFile
 from cltc_spark.ingest.manifests import BlockEntry, FileSplit, ReadConfig, TaskManifest
@@ -95,13 +94,13 @@ class ReadTask:
             yield from items
             return
         from_folders = file.partition_values(self.config.stored_columns)
-        types = dict.fromkeys(self.config.stored_columns, pa.null())
+        types = dict.fromkeys(self.config.stored_columns, ColumnType())
         for item in items:
             cells = from_folders | (item.kept or {})
             for name, cell in cells.items():
-                types[name] = common_type(types[name], cell_type(cell))
+                types[name] = types[name].merged(ColumnType.of(cell))
             yield item._replace(kept=cells)
-        split.kept_types = {name: encode_type(found) for name, found in types.items()}
+        split.kept_types = {name: found.encoded() for name, found in types.items()}
 
 
 @dataclass(frozen=True)

@@ -61,9 +61,9 @@ def word_features(
 ) -> WordFeatures:
     """The features of the vocabulary's words. With f(w) the frequency of w in general text, from wordfreq:
 
-        general_idf[w]     = (-log(f(w) + frequency_floor) / 10) ^ general_idf_power
-        incidence[w]  = 1 - exp(-document_length × f(w)), a Poisson model in which stop words have f = 0
-        background[l] = Σ_w incidence[w] general_idf[w] matrix[w], over the words of language l
+        general_idf[w] = (-log(f(w) + frequency_floor) / 10) ^ general_idf_power
+        incidence[w]   = 1 - exp(-document_length × f(w)), a Poisson model in which stop words have f = 0
+        background[l]  = Σ_w incidence[w] general_idf[w] matrix[w], over the words of language l
 
     The sum includes common words that the vocabulary lacks, so that it does not depend on the corpus.
     `_feature_matrix` gives the formula of `matrix`.

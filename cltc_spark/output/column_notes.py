@@ -10,7 +10,7 @@ from cltc_spark.output.tables import Table
 def column_notes(files: Ingested, results: Table, stats: RunStats) -> Iterator[str]:
     for given, name in results.kept_names.items():
         if name != given:
-            yield f"the kept column `{given}` is `{name}` in {results.name}, which has a `{given.lower()}` of its own"
+            yield f"the kept column `{given}` is `{name}` in {results.name}, which has its own `{given.lower()}`"
     if files.date_orders.note:
         yield files.date_orders.note
     if files.config.date_column and stats.undated:

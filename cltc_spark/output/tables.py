@@ -50,10 +50,10 @@ class Table:
         fixed = {column.name.lower() for column in self._fixed}
         taken, names = fixed | {name.lower() for name in self.carried.kept.names}, {}
         for given in self.carried.kept.names:
-            name = given
-            while given.lower() in fixed and name.lower() in taken:
-                name = _RENAMED + name
-            names[given] = name
+            names[given] = given
+            if given.lower() in fixed:
+                while names[given].lower() in taken:
+                    names[given] = _RENAMED + names[given]
         return names
 
     def results(self, outcome: Outcome) -> pa.Table:

@@ -2,12 +2,11 @@
 
 from collections.abc import Iterator
 from contextlib import suppress
-from typing import Any
 
-import pyarrow as pa
 import pyarrow.parquet as pq
 
-from cltc_spark.readers.columns import KEPT, cell_text, locate_columns, to_record
+from cltc_spark.readers.arrow_rows import arrow_records
+from cltc_spark.readers.columns import locate_columns
 from cltc_spark.readers.records import Item, Reject, Schema, Source
 from cltc_spark.readers.streams import Damaged
 from cltc_spark.readers.watched import WatchedFile, random_access
@@ -42,7 +41,8 @@ def read(source: Source, schema: Schema) -> Iterator[Item]:
 
 def _open(file: WatchedFile, source: Source, schema: Schema) -> tuple[pq.ParquetFile, dict[str, str]]:
     with file.parsing(_DAMAGED):
-        table = pq.ParquetFile(file, buffer_size=1 << 20, pre_buffer=False)
+        # In nanoseconds, Spark's timestamps would wrap round after the year 2262.
+        table = pq.ParquetFile(file, buffer_size=1 << 20, pre_buffer=False, coerce_int96_timestamp_unit="us")
         names = table.schema_arrow.names
     return table, {field: names[at] for field, at in locate_columns(source.name, names, schema).items()}
 
@@ -58,7 +58,6 @@ def _read_group(
 ) -> Iterator[Item]:
     about = table.metadata.row_group(group)
     batch_rows = max(1, min(_MAX_BATCH_ROWS, _BATCH_BYTES * about.num_rows // max(about.total_byte_size, 1)))
-    positions = {field: at for at, field in enumerate(columns)}
     instants = {column.path for column in table.schema if column.physical_type == "INT96"}  # Spark's, which are UTC
     row = first_row
     try:
@@ -66,38 +65,10 @@ def _read_group(
             for batch in table.iter_batches(batch_rows, [group], sorted(set(columns.values())), use_threads=False):
                 skipped = max(wanted.start - row, 0)
                 own = batch.slice(skipped, wanted.stop - row - skipped)
-                values = (
-                    _kept_values(own[name], name in instants) if field.startswith(KEPT) else _values(own[name])
-                    for field, name in columns.items()
-                )
-                rows = zip(*values, strict=True)
-                for number, cells in enumerate(rows, row + skipped + 1):
-                    yield to_record(number, cells, positions, schema)
+                yield from arrow_records(own, row + skipped + 1, columns, schema, instants)
                 row += batch.num_rows
                 if row >= wanted.stop:
                     return
     except Damaged as damage:
         if row in wanted:  # later splits of this row group stumble at the same row
             yield Reject(row + 1, str(damage), damaged=True)
-
-
-def _values(column: pa.Array) -> list[Any]:
-    if pa.types.is_temporal(column.type):
-        column = column.cast(pa.string())  # Python has no type for nanoseconds
-    try:
-        return list(column.to_pylist())
-    except UnicodeDecodeError:  # some writers do not validate their strings
-        return list(column.cast(pa.large_binary()).to_pylist())
-
-
-def _kept_values(column: pa.Array, is_utc: bool) -> list[Any]:
-    """Text as `str`, and anything else as Arrow scalars, which know their type."""
-    if pa.types.is_dictionary(column.type):
-        column = column.dictionary_decode()
-    if isinstance(column, pa.ExtensionArray):
-        column = column.storage
-    if column.type in (pa.string(), pa.large_string(), pa.string_view()):
-        return [None if value is None else cell_text(value) for value in _values(column)]
-    if pa.types.is_timestamp(column.type) and column.type.unit == "ns":  # which Spark cannot read
-        column = column.cast(pa.timestamp("us", "UTC" if is_utc else column.type.tz), safe=False)
-    return list(column)

@@ -1,9 +1,11 @@
 """--keep-columns and --date-column, from every format to every table."""
 
+import gzip
 from datetime import UTC, date, datetime
 from decimal import Decimal
 
 import duckdb
+import pandas
 import pyarrow as pa
 import pyarrow.parquet as pq
 import pytest
@@ -180,3 +182,29 @@ def test_mistakes(ingest, tmp_path, out, words, said, suffix):
 def test_pages_have_no_columns(ingest, tmp_path):
     (tmp_path / "a.txt").write_text("bank")
     assert "no table and no folder site=VALUE" in ingest(tmp_path / "a.txt", "--keep-columns", "site", status=2).err
+
+
+def test_an_empty_file_does_not_vouch_for_a_column(ingest, tmp_path):
+    write(tmp_path / "crawl/part-1.jsonl", RECORDS)
+    (tmp_path / "crawl/part-0.json.gz").write_bytes(gzip.compress(b""))
+    assert "has no column 'veiws'" in ingest(tmp_path / "crawl", "--keep-columns", "veiws", status=2).err
+
+
+def test_the_odd_types_of_pandas_duckdb_and_spark_keep_their_meaning(ingest, spark, tmp_path, out):
+    key, crawl = "0b5e9d3c-7f1a-4c2e-9a55-3d6f8e1b2a70", tmp_path / "crawl"
+    latest = "select 'spark' id, 'bank' text, timestamp '9999-12-31 00:00:00Z' day, array(current_timestamp()) seen"
+    spark.sql(latest).write.parquet(str(crawl))
+    duckdb.sql(
+        f"copy (select 'duck' id, 'loan' as text, 'infinity'::date as day, '{key}'::uuid as key) to '{crawl}/d.parquet'"
+    )
+    midnight = pandas.to_datetime(["2024-03-05"]).tz_localize("Asia/Shanghai")
+    frame = pandas.DataFrame({"id": "pandas", "text": "rate", "day": midnight, "month": pandas.Period("2024-03")})
+    frame.to_parquet(crawl / "p.parquet")
+    ingest(crawl, "--keep-columns", "key,month,seen", "--date-column", "day")
+    assert column(out / "documents", "date") == {
+        "spark": datetime(9999, 12, 31),
+        "duck": None,
+        "pandas": datetime(2024, 3, 4, 16),
+    }
+    assert (column(out / "documents", "key")["duck"], column(out / "documents", "month")["pandas"]) == (key, "2024-03")
+    assert spark.read.parquet(str(out / "documents")).where("size(seen) = 1").count() == 1

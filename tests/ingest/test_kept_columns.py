@@ -9,7 +9,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from cltc_spark.ingest.blocks import Block
-from cltc_spark.ingest.column_types import cell_type, column_type, encode_type
+from cltc_spark.ingest.column_types import ColumnType, result_type
 from cltc_spark.ingest.kept_columns import typed_column
 from cltc_spark.ingest.segmenting import segment
 from cltc_spark.readers.records import Record, Untyped
@@ -21,7 +21,7 @@ NOON = datetime(2024, 3, 5, 12)
 def carried(cells):
     items = [(0, Record(1, text="word", lang="en", kept={"a": cell})) for cell in cells]
     [block] = segment(items, TextSettings(), kept_columns=["a"])
-    common = column_type(encode_type(cell_type(cell)) for cell in cells)
+    common = result_type(ColumnType.of(cell).encoded() for cell in cells)
     return typed_column(Block.from_bytes(block.to_bytes()), "a", common)
 
 
@@ -34,7 +34,11 @@ def carried(cells):
         (["TRUE", "false"], "bool", [True, False]),
         (["2024-03-05"], "date32[day]", [date(2024, 3, 5)]),
         (["2024-03-05", "2024-03-05 12:00"], "timestamp[us]", [datetime(2024, 3, 5), NOON]),
-        (["2024-03-05T20:00:00+08:00"], "timestamp[us, tz=UTC]", [NOON.replace(tzinfo=UTC)]),
+        (
+            ["2024-03-05T20:00:00+08:00", "2024-03-05 12:00:00+00"],
+            "timestamp[us, tz=UTC]",
+            [NOON.replace(tzinfo=UTC)] * 2,
+        ),
         ([""], "string", [None]),
     ],
 )
@@ -65,7 +69,13 @@ def test_one_cell_that_is_no_plain_number_leaves_all_as_they_are_spelled(odd):
             [pa.scalar(NOON, pa.timestamp("ms")), Untyped("2024-03-05 12:00:00.5")],
             [NOON, NOON.replace(microsecond=500000)],
         ),
-        ([pa.scalar(NOON), "soon"], ["2024-03-05 12:00:00", "soon"]),
+        ([pa.scalar(NOON), "soon"], ["2024-03-05 12:00:00.000000", "soon"]),
+        ([pa.scalar(2**60 + 1), Untyped("5.0")], [str(2**60 + 1), "5.0"]),
+        ([pa.scalar(True), pa.scalar(None, pa.float64())], [True, None]),
+        ([{"ETag": 1}, {"etag": 2}], ['{"ETag": 1}', '{"etag": 2}']),
+        ([pa.scalar(NOON.time())], ["12:00:00.000000"]),
+        ([pa.scalar([2**60]), [0.5]], [[2.0**60], [0.5]]),
+        ([pa.scalar({"b": 1}), {"a": "x", "b": 0.5}], [{"a": None, "b": 1}, {"a": "x", "b": 0.5}]),
         ([pa.scalar(b"\xff"), pa.scalar(7)], ["ff", "7"]),
         ([pa.scalar([1], pa.list_(pa.int8())), [2.5]], [[1], [2.5]]),
     ],
