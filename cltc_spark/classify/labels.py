@@ -5,7 +5,7 @@ from typing import NamedTuple, Self
 import numpy as np
 
 from cltc_spark.maths.arrays import Floats, Integers
-from cltc_spark.text.normalise import label_key
+from cltc_spark.text.labels import label_key
 
 
 class LabelSet(NamedTuple):

@@ -18,7 +18,7 @@ from cltc_spark.errors import UserError
 from cltc_spark.ingest.roles import LABELLED
 from cltc_spark.maths.ranking import first_of_groups
 from cltc_spark.maths.tables import with_columns
-from cltc_spark.text.normalise import label_key
+from cltc_spark.text.labels import label_key
 from cltc_spark.text.settings import TextSettings
 from cltc_spark.text.tokens import WORDS_SCHEMA
 from cltc_spark.text.vocabulary import Vocabulary, VocabularyRule, merge_columns, places_in

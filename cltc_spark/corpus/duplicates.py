@@ -13,7 +13,7 @@ from pyspark import RDD
 from cltc_spark.corpus.batch import Batch, BatchHandle, Status
 from cltc_spark.engine.jobs import delivered, exchange, grouped
 from cltc_spark.ingest.roles import LABELLED
-from cltc_spark.text.normalise import label_key
+from cltc_spark.text.labels import label_key
 from cltc_spark.text.tokens import hash_of
 
 _PARTITIONS_PER_BUCKET, _FEWEST_BUCKETS = 8, 4  # keys are far smaller than batches, so fewer tasks compare them

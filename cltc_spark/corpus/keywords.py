@@ -14,7 +14,8 @@ from cltc_spark.corpus.counts import stop_keys
 from cltc_spark.lexicon.filling import translated_frequencies, with_terms
 from cltc_spark.lexicon.lexicon import Lexicon, chinese_terms
 from cltc_spark.maths.rows import Rows
-from cltc_spark.text.normalise import clean, label_key
+from cltc_spark.text.labels import label_key
+from cltc_spark.text.normalise import clean
 from cltc_spark.text.scripts import has_han
 from cltc_spark.text.settings import TextSettings
 from cltc_spark.text.tokens import hash_of

@@ -12,7 +12,7 @@ from scipy import sparse
 from cltc_spark.corpus.batch import Batch
 from cltc_spark.ingest.roles import LABELLED
 from cltc_spark.maths.rows import Rows
-from cltc_spark.text.normalise import label_key
+from cltc_spark.text.labels import label_key
 from cltc_spark.text.tokens import hash_of
 from cltc_spark.text.vocabulary import Index, places_in
 

@@ -14,8 +14,20 @@ from cltc_spark.errors import UserError
 
 _MODULES = [
     *["cltc_spark", "numpy", "scipy", "pyarrow", "psutil", "regex", "xxhash", "orjson", "isal", "openpyxl"],
-    *["fastwarc", "brotli", "chardet", "selectolax", "pycld2", "opencc", "rjieba", "jieba", "nltk", "Stemmer"],
-    *["RAKE", "stopwordsiso"],
+    *[
+        "fastwarc",
+        "brotli",
+        "chardet",
+        "resiliparse",
+        "selectolax",
+        "pycld2",
+        "opencc",
+        "rjieba",
+        "jieba",
+        "nltk",
+        "Stemmer",
+    ],
+    *["RAKE", "resiliparse", "stopwordsiso"],
 ]
 _MEND = "ship the environment that scripts/build_env.sh builds, as scripts/submit.sh does"
 _MAX_TASKS = 64

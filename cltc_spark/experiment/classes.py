@@ -10,7 +10,7 @@ from cltc_spark.errors import UserError
 from cltc_spark.ingest.roles import LABELLED
 from cltc_spark.output.outcomes import Outcome, screen
 from cltc_spark.phrases import listed
-from cltc_spark.text.normalise import label_key
+from cltc_spark.text.labels import label_key
 
 UNUSED_CLASS = "class not in the experiment"
 FEWEST_DOCUMENTS = 8  # of a class in a language: a quarter of them is two to train on

@@ -10,9 +10,11 @@ from cltc_spark.lexicon.ecdict import is_ecdict, parse_ecdict
 from cltc_spark.lexicon.entries import Entries
 from cltc_spark.lexicon.orientation import oriented
 from cltc_spark.lexicon.pair_tables import read_pairs, split_rows
+from cltc_spark.readers.compression import chunks
+from cltc_spark.readers.decoded import as_utf8
 from cltc_spark.readers.records import Source
 from cltc_spark.readers.single import is_binary
-from cltc_spark.readers.streams import Damaged, as_utf8, chunks
+from cltc_spark.readers.streams import Damaged
 from cltc_spark.readers.watched import WatchedFile
 
 _FORMS = "give word pairs as text or xlsx, a CC-CEDICT file or ECDICT's CSV"

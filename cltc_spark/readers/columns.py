@@ -5,7 +5,7 @@ import json
 import math
 from collections.abc import Mapping, Sequence
 from decimal import Decimal
-from typing import Any, NamedTuple
+from typing import Any
 
 from cltc_spark.errors import UserError
 from cltc_spark.phrases import listed
@@ -16,14 +16,7 @@ from cltc_spark.text.pages import MAX_PAGE_BYTES
 
 CONTENT = ("text", "html")
 KEPT = "kept:"  # put before the name of a kept column, it makes a field of it
-HEADER_SEARCH_ROWS = 50
 _COLUMNS_SHOWN = 20
-
-
-class Header(NamedTuple):
-    names: list[str]
-    position: int
-    fit: tuple[int, int]  # fields named, cells filled
 
 
 def match_columns(names: Sequence[str], schema: Schema) -> dict[str, list[int]]:
@@ -70,23 +63,6 @@ def locate_columns(file: str, names: Sequence[str], schema: Schema) -> dict[str,
                 f"{mend}"
             )
     return {field: positions[0] for field, positions in matches.items()}
-
-
-def find_header(rows: Sequence[list[str]], schema: Schema) -> Header:
-    """The likeliest header among a table's first rows, which may be titles and notes.
-
-    It is the row that names the most fields or, for the error message, the first with several cells.
-    """
-    best, widest = Header([], 0, (0, 0)), 0
-    for position, row in enumerate(rows):
-        filled = sum(bool(cell.strip()) for cell in row)
-        named = sum(field in FIELDS for field in match_columns(row, schema))
-        if named == 1 and widest > 1 and filled <= widest:
-            named = 0  # a value that happens to read "text" or "html"
-        if named > best.fit[0] or (named == best.fit[0] and filled > widest and widest < 2):
-            best = Header(row, position, (named, filled))
-        widest = max(widest, filled)
-    return best
 
 
 def to_record(

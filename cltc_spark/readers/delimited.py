@@ -4,10 +4,13 @@ import itertools
 from collections.abc import Iterator
 from contextlib import suppress
 
-from cltc_spark.readers.columns import HEADER_SEARCH_ROWS, Header, find_header, locate_columns, to_record
+from cltc_spark.readers.columns import locate_columns, to_record
+from cltc_spark.readers.compression import chunks
 from cltc_spark.readers.csv_rows import BROKEN_QUOTES, Dialect, Row, rows
+from cltc_spark.readers.decoded import as_utf8
+from cltc_spark.readers.header_rows import HEADER_SEARCH_ROWS, Header, find_header
 from cltc_spark.readers.records import Item, Reject, Schema, Source
-from cltc_spark.readers.streams import CHUNK_BYTES, Damaged, as_utf8, chunks, peek
+from cltc_spark.readers.streams import CHUNK_BYTES, Damaged, peek
 from cltc_spark.readers.stripes import striped
 
 _DELIMITERS = ",\t;|"

@@ -5,14 +5,12 @@ from collections.abc import Iterator
 from contextlib import suppress
 
 from cltc_spark.readers.columns import (
-    HEADER_SEARCH_ROWS,
-    Header,
-    find_header,
     locate_columns,
     match_columns,
     missing_field,
     to_record,
 )
+from cltc_spark.readers.header_rows import HEADER_SEARCH_ROWS, Header, find_header
 from cltc_spark.readers.records import Item, Schema, Skip, Source, Untyped
 from cltc_spark.readers.streams import Damaged
 from cltc_spark.readers.stripes import striped

@@ -7,8 +7,8 @@ from collections.abc import Iterator
 from types import ModuleType
 
 from cltc_spark.readers import single
+from cltc_spark.readers.compression import SUFFIXES, has_packed_name
 from cltc_spark.readers.records import Item, Reject, Schema, Skip, Source
-from cltc_spark.readers.streams import has_gzip_name
 from cltc_spark.readers.stripes import MAX_STRIPED_SPLITS
 
 SPLIT_BYTES = 16 << 20
@@ -36,14 +36,14 @@ _SKIPPED = _by_extension(
 _NOT_READ = _by_extension(
     {
         "xls xlsb ods numbers": "save it as .xlsx or .csv",
-        "zip tar tgz bz2 xz zst lz4 snappy 7z rar wacz": "unpack it first",
+        "zip tar tgz lz4 snappy 7z rar wacz": "unpack it first",
         "pdf doc docx odt rtf ppt pptx epub mht mhtml": "convert it to text or HTML",
         "avro orc arrow feather sqlite db pkl pickle": "export it as Parquet or JSON Lines",
         "arc": "convert it to WARC",
     }
 )
 # What follows the extension: the query in a mirrored page's name, gzip, or a crawler's mark on an unfinished archive.
-_TRAILER = re.compile(r"\?[^?]*=.*|(?<=\.css)\?.*|(?<=\.js)\?.*|(\.gz|\.gzip)?(\.open)?$")
+_TRAILER = re.compile(rf"\?[^?]*=.*|(?<=\.css)\?.*|(?<=\.js)\?.*|({SUFFIXES})?(\.open)?$")
 
 
 def read(source: Source, schema: Schema) -> Iterator[Item]:
@@ -76,10 +76,10 @@ def split_count(name: str, size: int, cores: int) -> int:
     module = _TABLES.get(extension)
     if module is None and extension not in _WEB_ARCHIVES:
         return 1
-    is_gzipped = has_gzip_name(name)
-    plain_size = size * _PACKING if is_gzipped or module in ("parquet", "excel") else size
+    is_packed = has_packed_name(name)
+    plain_size = size * _PACKING if is_packed or module in ("parquet", "excel") else size
     wanted = max(1, math.ceil(plain_size / SPLIT_BYTES))
-    can_be_split = module in ("json_lines", "parquet") and not is_gzipped
+    can_be_split = module in ("json_lines", "parquet") and not is_packed
     return wanted if can_be_split else max(1, min(wanted, cores, MAX_STRIPED_SPLITS))
 
 

@@ -10,8 +10,9 @@ import brotli
 from fastwarc.stream_io import ChunkedReader, ZstdReader
 
 from cltc_spark.errors import BadRecord
+from cltc_spark.readers.compression import GZIP, unpacked
 from cltc_spark.readers.single import is_binary
-from cltc_spark.readers.streams import GZIP_MAGIC, TOO_LARGE, Damaged, gunzip
+from cltc_spark.readers.streams import TOO_LARGE, Damaged
 from cltc_spark.text.pages import MAX_PAGE_BYTES
 
 MAX_HEAD_BYTES = 1 << 18
@@ -47,7 +48,7 @@ def decoded_body(response: Response) -> bytes:
     try:
         if "chunked" in named and _CHUNK_SIZE.match(body):
             body = ChunkedReader(io.BytesIO(body)).read()
-        if body.startswith(GZIP_MAGIC):
+        if GZIP.magic.match(body):
             return _gunzip(body)
         unpack = next((_UNPACKERS[name] for name in named if name in _UNPACKERS), None)
         is_plain_already = not body or (_MARKUP.match(body) and not is_binary(body))
@@ -58,7 +59,7 @@ def decoded_body(response: Response) -> bytes:
 
 def _gunzip(body: bytes) -> bytes:
     plain = bytearray()
-    for piece in gunzip([body]):
+    for piece in unpacked([body], GZIP):
         plain += piece
         if len(plain) > MAX_PAGE_BYTES:
             break

@@ -7,17 +7,14 @@ from collections.abc import Iterator
 from functools import cache
 
 from cltc_spark.readers import json_array
+from cltc_spark.readers.compression import chunks, is_plain
+from cltc_spark.readers.decoded import as_utf8, sample_encoding
 from cltc_spark.readers.json_rows import JsonRows
 from cltc_spark.readers.records import Item, LineCount, Schema, Source
 from cltc_spark.readers.streams import (
     CHUNK_BYTES,
-    as_utf8,
     buffered,
-    chunks,
-    has_gzip_name,
-    is_gzipped,
     peek,
-    sample_encoding,
     stored_chunks,
 )
 from cltc_spark.readers.stripes import striped
@@ -35,7 +32,7 @@ def check(source: Source, schema: Schema) -> None:
 def read(source: Source, schema: Schema) -> Iterator[Item]:
     check(source, schema)
     texts, are_lines = _texts_from_start(source)
-    if are_lines and source.splits > 1 and not has_gzip_name(source.name) and not is_gzipped(source):
+    if are_lines and source.splits > 1 and is_plain(source):
         encoding = "ascii" if next(stored_chunks(source), b"").isascii() else _file_encoding(source)
         if not encoding.startswith("utf-16"):  # in which a line feed's byte also occurs within letters
             return _read_range(source, schema, encoding)

@@ -3,8 +3,9 @@
 import re
 from collections.abc import Iterator
 
+from cltc_spark.readers.compression import chunks
 from cltc_spark.readers.records import Item, Record, Reject, Skip, Source
-from cltc_spark.readers.streams import TOO_LARGE, Damaged, chunks, peek
+from cltc_spark.readers.streams import TOO_LARGE, Damaged, peek
 from cltc_spark.text.decoding import decode
 from cltc_spark.text.pages import MAX_PAGE_BYTES
 

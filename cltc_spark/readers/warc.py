@@ -7,10 +7,11 @@ from typing import NamedTuple
 from fastwarc.warc import ArchiveIterator, WarcRecord
 
 from cltc_spark.errors import BadRecord
+from cltc_spark.readers.compression import chunks
 from cltc_spark.readers.http_bodies import MAX_HEAD_BYTES, Response, decoded_body, parse_response
 from cltc_spark.readers.records import Item, Record, Reject, Schema, Skip, Source
 from cltc_spark.readers.single import BINARY, is_binary, looks_like_html
-from cltc_spark.readers.streams import TOO_LARGE, ChunkReader, Damaged, chunks
+from cltc_spark.readers.streams import TOO_LARGE, ChunkReader, Damaged
 from cltc_spark.readers.stripes import striped
 from cltc_spark.readers.watched import WatchedFile
 from cltc_spark.text.decoding import decode

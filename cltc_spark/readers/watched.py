@@ -7,8 +7,9 @@ from contextlib import ExitStack, contextmanager
 from typing import BinaryIO
 
 from cltc_spark.errors import UserError
+from cltc_spark.readers.compression import chunks, is_plain
 from cltc_spark.readers.records import Source
-from cltc_spark.readers.streams import Damaged, chunks, is_gzipped
+from cltc_spark.readers.streams import Damaged
 
 
 class WatchedFile(io.RawIOBase):
@@ -62,10 +63,10 @@ class WatchedFile(io.RawIOBase):
 
 @contextmanager
 def random_access(source: Source) -> Iterator[WatchedFile]:
-    """The file's content for formats that are read from their end. A gzipped one is unpacked to disk."""
+    """The file's content for formats that are read from their end. A compressed one is unpacked to disk."""
     with ExitStack() as stack:
         stream: BinaryIO
-        if is_gzipped(source):
+        if not is_plain(source):
             stream = stack.enter_context(tempfile.TemporaryFile())
             stream.writelines(chunks(source))
         else:

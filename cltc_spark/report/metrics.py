@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from cltc_spark.maths.agreement import adjusted_rand_index
-from cltc_spark.text.normalise import label_key
+from cltc_spark.text.labels import label_key
 
 Pairs = Mapping[tuple[str, Any], int]  # documents by (gold label, answer); the answer is None if there is no result
 _Counts = NDArray[np.int64]

@@ -1,4 +1,4 @@
-"""Text normalisation: entities, invisible and full-width characters, traditional Chinese and labels."""
+"""Text normalisation: entities, invisible and full-width characters, and traditional Chinese."""
 
 import functools
 import html
@@ -26,11 +26,6 @@ def clean(text: str) -> str:
 
 def simplified(text: str) -> str:
     return str(_converter().convert(text)) if _traditional_character().search(text) else text
-
-
-def label_key(label: str) -> str:
-    """Labels with the same key are one label."""
-    return unicodedata.normalize("NFKC", label).strip().casefold()
 
 
 @functools.cache

@@ -31,7 +31,7 @@ MB = 2**20
         ("download", b"%PDF-1.7", Reject(0, "PDF, Office or packed files are not read")),
         ("a.xls", b"", Reject(0, ".xls files are not read: save it as .xlsx or .csv")),
         ("a.tar.gz", b"", Reject(0, ".tar files are not read: unpack it first")),
-        ("a.jsonl.bz2", b"", Reject(0, ".bz2 files are not read: unpack it first")),
+        ("a.jsonl.lz4", b"", Reject(0, ".lz4 files are not read: unpack it first")),
         ("a.txt.gz", gzip.compress(b"half a text")[:-9], Reject(0, "truncated gzip", damaged=True)),
         ("a.txt.gz", gzip.compress(b"a text")[:-8] + bytes(8), Reject(0, "corrupt gzip", damaged=True)),
         ("a.html.gz", gzip.compress(b"a" * (MAX_PAGE_BYTES + 1)), Reject(0, "larger than the size limit")),

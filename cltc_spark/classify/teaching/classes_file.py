@@ -7,7 +7,7 @@ from cltc_spark.corpus.keywords import Phrase
 from cltc_spark.errors import UserError
 from cltc_spark.ingest.small_tables import SmallTable
 from cltc_spark.readers.records import Schema
-from cltc_spark.text.normalise import label_key
+from cltc_spark.text.labels import label_key
 
 _ADVICE = "give the header `label,keywords`, and put a class's keywords in one cell, separated by `;`"
 

@@ -11,7 +11,7 @@ from cltc_spark.lexicon.translation import Translation
 from cltc_spark.maths.rows import Rows
 from cltc_spark.models.summary import UnmatchedKeyword
 from cltc_spark.phrases import listed, plural
-from cltc_spark.text.normalise import label_key
+from cltc_spark.text.labels import label_key
 
 _SHOWN = 20
 

@@ -7,7 +7,7 @@ from cltc_spark.errors import UserError
 from cltc_spark.ingest.small_tables import SmallTable
 from cltc_spark.readers.records import Schema
 from cltc_spark.readers.spreadsheets import number_range, unescape_formula
-from cltc_spark.text.normalise import label_key
+from cltc_spark.text.labels import label_key
 
 RESTORE_IDS = "import review.csv with `id` as a text column, and paste those ids over the changed ones"
 _ADVICE = "give a filled-in review.csv, or a table with the header `id,label`"

@@ -17,7 +17,7 @@ from cltc_spark.maths.rows import Rows
 from cltc_spark.models.summary import ReviewCounts
 from cltc_spark.phrases import listed, plural
 from cltc_spark.readers.spreadsheets import number_range
-from cltc_spark.text.normalise import label_key
+from cltc_spark.text.labels import label_key
 
 
 class Reviewed(NamedTuple):
