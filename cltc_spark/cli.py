@@ -7,12 +7,14 @@ import os
 import re
 import signal
 import sys
+import traceback
 from collections.abc import Sequence
 from dataclasses import MISSING, Field, fields
 from typing import Any, NoReturn
 
 from cltc_spark import __version__
 from cltc_spark.errors import OutputBusy, SuspectInput, UserError
+from cltc_spark.phrases import printable
 from cltc_spark.settings import JOBS, Options, flag
 
 _EXIT_STATUS: dict[type, int] = {UserError: 2, SuspectInput: 3, OutputBusy: 75}  # 75 is EX_TEMPFAIL: try again later
@@ -41,11 +43,12 @@ def main(words: Sequence[str] | None = None) -> int:
             return int(stop.args[0]) if stop.args else 130
         if isinstance(error, PermissionError) and error.filename:
             error = UserError(f"{error.filename} may not be used ({error.strerror}): check permissions and credentials")
-        status = _EXIT_STATUS.get(type(error), 1)
+        status = next((number for kind, number in _EXIT_STATUS.items() if isinstance(error, kind)), 1)
         if status == 1 and getattr(options, "verbose", False):
-            raise
+            print(*map(printable, traceback.format_exc().split("\n")), sep="\n", file=sys.stderr)
+            return status
         cause = str(error) if status > 1 else f"{_root_cause(error)} (--verbose shows more)"
-        print(f"cltc: error: {' '.join(cause.splitlines())}", file=sys.stderr)
+        print(f"cltc: error: {printable(cause)}", file=sys.stderr)
         return status
     return 0
 

@@ -1,6 +1,14 @@
 """Lists and counts, as messages spell them."""
 
+import re
 from collections.abc import Sequence
+
+CONTROL = re.compile("[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069]")  # with those that turn the text's direction
+
+
+def printable(text: str) -> str:
+    """One line without control characters, which a file could use to steer the terminal."""
+    return CONTROL.sub(" ", text)
 
 
 def listed(names: Sequence[str], most: int = 10, separator: str = ", ") -> str:

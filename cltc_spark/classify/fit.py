@@ -17,6 +17,7 @@ from cltc_spark.classify.paper import fit as paper
 from cltc_spark.classify.parameters import VOCABULARY_SIZE, DefaultParameters, PaperParameters
 from cltc_spark.classify.teaching.classes_file import read_classes
 from cltc_spark.classify.teaching.keyword_rows import keyword_rows
+from cltc_spark.classify.teaching.labelled import check_classes
 from cltc_spark.classify.teaching.reviewed_file import ReviewedFile
 from cltc_spark.classify.teaching.reviewed_rows import reviewed_rows
 from cltc_spark.corpus.corpus import EncodedCorpus
@@ -72,6 +73,7 @@ def fit(corpus: EncodedCorpus, options: ClassifyOptions, reviewed: Sequence[Revi
     """Trains `options.method`. A corpus that it cannot learn from raises a `UserError`."""
     if options.classes is None:
         corpus.require_documents(LABELLED)
+    check_classes(corpus, options.other_label)
     return METHODS[options.method].train(corpus, options, reviewed)
 
 

@@ -6,8 +6,10 @@ from typing import Any
 from cltc_spark.commands.gold import Gold
 from cltc_spark.engine.session import Engine
 from cltc_spark.errors import UserError
+from cltc_spark.ingest.headers import check_column_options
 from cltc_spark.ingest.listing import list_files
 from cltc_spark.output.record import RunRecord
+from cltc_spark.phrases import CONTROL
 from cltc_spark.report.summary import evaluation_text
 from cltc_spark.settings import EvaluateJob
 from cltc_spark.storage.pointer import current_run
@@ -18,7 +20,15 @@ def run(options: EvaluateJob) -> dict[str, Any]:
     finished = current_run(storage, storage.locate(options.output))
     if finished is None:
         raise UserError(f"--output {options.output} holds no finished run: give the --output of an earlier job")
-    gold = Gold.read(storage, list_files(storage, "--gold", options.gold), options.columns)
-    scores = gold.score(storage, finished, RunRecord.load(storage, finished).table)
-    print(json.dumps(scores, ensure_ascii=False, indent=2) if options.json else evaluation_text(scores))
+    listing = list_files(storage, "--gold", options.gold, options.label_column)
+    check_column_options(storage, [listing], options.columns)
+    gold = Gold.read(storage, listing, options.columns)
+    scores = gold.score(storage, finished, RunRecord.load(storage, finished))
+    print(_as_json(scores) if options.json else evaluation_text(scores))
     return scores
+
+
+def _as_json(scores: dict[str, Any]) -> str:
+    """JSON itself escapes only the ASCII control characters."""
+    lines = json.dumps(scores, ensure_ascii=False, indent=2).split("\n")
+    return "\n".join(CONTROL.sub(lambda found: f"\\u{ord(found[0]):04x}", line) for line in lines)

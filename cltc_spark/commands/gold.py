@@ -9,58 +9,73 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from cltc_spark.errors import UserError
+from cltc_spark.ingest.headers import check_folder_labels, has_label_column
 from cltc_spark.ingest.listing import Listing
+from cltc_spark.ingest.row_numbers import own_id
+from cltc_spark.output.record import RunRecord
 from cltc_spark.readers import formats
 from cltc_spark.readers.records import Record, Reject, Schema
 from cltc_spark.report.metrics import classification_metrics, clustering_metrics, threshold_metrics
 from cltc_spark.storage import Storage
+from cltc_spark.text.labels import check_labels
 
 _ANSWER_COLUMNS = {"predictions": ("label", "confidence"), "assignments": ("cluster", "similarity")}
 
 
 @dataclass(frozen=True)
 class Gold:
-    labels: dict[str, str]  # by id
+    labels: dict[tuple[str, str], str]  # by file and id, in source order
 
     @classmethod
     def read(cls, storage: Storage, listing: Listing, columns: Mapping[str, str]) -> Self:
-        labels: dict[str, str] = {}
+        check_folder_labels(storage, listing, columns)
+        labels: dict[tuple[str, str], str] = {}
         for file in listing.files:
             schema = Schema(columns, ("id", "label") if file.folder_label is None else ("id",))
             found: dict[str, str | None] = {}
             for item in formats.read(file.source(storage), schema):
-                if isinstance(item, Reject) and formats.is_table(file.path):
+                if isinstance(item, Reject) and file.is_table:
                     raise UserError(f"--gold {file.name}, record {item.number}: {item.reason}: mend or remove it")
                 if isinstance(item, Record):
                     found.setdefault(item.id or file.name, item.label)
-            fallback = None if any(found.values()) else file.folder_label
+            has_labels = any(found.values()) or (file.is_table and has_label_column(storage, file, columns))
             for key, given in found.items():
-                if label := given or fallback:
-                    labels.setdefault(key, label.strip())
+                if label := given if has_labels else file.folder_label:
+                    labels[file.name, key] = label.strip()
         if not labels:
             raise UserError("--gold has no labels: give records with `id` and `label`, or a labelled folder")
         return cls(labels)
 
-    def score(self, storage: Storage, run: str, table: str) -> dict[str, Any]:
+    def score(self, storage: Storage, run: str, record: RunRecord) -> dict[str, Any]:
         """A gold document without a result counts as wrong."""
-        if table not in _ANSWER_COLUMNS:
+        if record.table not in _ANSWER_COLUMNS:
             raise UserError("the output holds only documents: evaluate a run of classify, cluster or predict")
-        wanted, example = pa.array(list(self.labels), pa.string()), None
-        answers: dict[str, Any] = {}
-        scores: dict[str, float] = {}
-        for file in storage.of(run).children(f"{run}/{table}"):
-            if file.name.endswith(".parquet"):
-                results = storage.read_parquet(file.path, ["id", *_ANSWER_COLUMNS[table]])
-                example = results["id"][0].as_py() if results.num_rows else example
-                for row in results.filter(pc.is_in(results["id"], wanted)).to_pylist():
-                    answers[row["id"]], scores[row["id"]] = (row[name] for name in _ANSWER_COLUMNS[table])
-        if not answers:
+        check_labels("--gold", set(self.labels.values()), record.answers)
+        answers, example = self._answers(storage, f"{run}/{record.table}", *_ANSWER_COLUMNS[record.table])
+        # Where the input's files number their own rows, those same files can serve as the gold labels.
+        self_numbered = {file for file, key in self.labels if own_id(file, key) in answers}
+        labels: dict[str, str] = {}
+        for (file, key), label in self.labels.items():
+            labels.setdefault(own_id(file, key) if file in self_numbered else key, label)
+        found = [(label, *answers[key]) for key, label in labels.items() if key in answers]
+        if not found:
             raise UserError(
-                f"no id in --gold is in the results: gold has ids such as {next(iter(self.labels))!r}, "
+                f"no id in --gold is in the results: gold has ids such as {next(iter(labels))!r}, "
                 f"and the results such as {example!r}"
             )
-        pairs = Counter((label, answers.get(key)) for key, label in self.labels.items())
-        if table == "assignments":
+        pairs = Counter((label, answers[key][0] if key in answers else None) for key, label in labels.items())
+        if record.table == "assignments":
             return clustering_metrics(pairs)
-        found = [(self.labels[key], answer, scores[key]) for key, answer in answers.items()]
-        return classification_metrics(pairs) | {"thresholds": threshold_metrics(found, len(self.labels))}
+        return classification_metrics(pairs) | {"thresholds": threshold_metrics(found, len(labels))}
+
+    def _answers(self, storage: Storage, table: str, *columns: str) -> tuple[dict[str, tuple[Any, float]], str | None]:
+        """The answer and the score of each result that a gold row may name, and any one result's id."""
+        wanted = pa.array([name for file, key in self.labels for name in (key, own_id(file, key))], pa.string())
+        answers, example = {}, None
+        for file in storage.of(table).children(table):
+            if file.name.endswith(".parquet"):
+                results = storage.read_parquet(file.path, ["id", *columns])
+                example = results["id"][0].as_py() if results.num_rows else example
+                for row in results.filter(pc.is_in(results["id"], wanted)).to_pylist():
+                    answers[row["id"]] = row[columns[0]], row[columns[1]]
+        return answers, example

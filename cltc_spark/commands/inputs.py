@@ -3,7 +3,7 @@
 from functools import partial
 
 from cltc_spark.commands.gold import Gold
-from cltc_spark.ingest.headers import check_tables, fit_columns, require_column
+from cltc_spark.ingest.headers import check_column_options, check_folder_labels, check_tables, require_column
 from cltc_spark.ingest.listing import Listing, list_files
 from cltc_spark.ingest.manifests import ReadConfig
 from cltc_spark.ingest.roles import INPUT, LABELLED
@@ -21,24 +21,24 @@ class Inputs:
         """`input_option` is the option that names the documents which need no label."""
         self._options = options
         self.listings = {  # by role
-            role: list_files(storage, f"--{name}", given)
+            role: list_files(storage, f"--{name}", given, options.label_column)
             for role, name in {LABELLED: LABELLED, INPUT: input_option, _GOLD: _GOLD}.items()
             if (given := getattr(options, name, ()))
         }
         output.check_apart_from([path for listing in self.listings.values() for path in listing.reached])
-        self._columns = fit_columns(storage, self.listings, options.columns)
+        columns = options.columns
+        check_column_options(storage, self.listings.values(), columns)
         gold = self.listings.pop(_GOLD, None)
-        self.gold = Gold.read(storage, gold, self._columns[_GOLD]) if gold else None
+        self.gold = Gold.read(storage, gold, columns) if gold else None
         for role, listing in self.listings.items():
-            check_tables(storage, listing, partial(schema_for, role, self._columns[role]))
+            check_tables(storage, listing, partial(schema_for, role, columns))
+        if LABELLED in self.listings:
+            check_folder_labels(storage, self.listings[LABELLED], columns)
         if isinstance(options, InputRunOptions):
-            require = partial(
-                require_column, storage, self.listings[INPUT], partial(schema_for, INPUT, self._columns[INPUT])
-            )
             for name in options.kept_columns:
-                require("--keep-columns", name)
+                require_column(storage, self.listings[INPUT], columns, "--keep-columns", name)
             if options.date_column:
-                require("--date-column", options.date_column)
+                require_column(storage, self.listings[INPUT], columns, "--date-column", options.date_column)
 
     def to_read(self, text: TextSettings, keep_text: bool) -> list[tuple[ReadConfig, Listing]]:
         return [(self._config(role, text, keep_text), listing) for role, listing in self.listings.items()]
@@ -47,7 +47,7 @@ class Inputs:
         return sorted({file.folder_label for file in self.listings[INPUT].files if file.folder_label})
 
     def _config(self, role: str, text: TextSettings, keep_text: bool) -> ReadConfig:
-        options, columns = self._options, self._columns[role]
+        options, columns = self._options, self._options.columns
         if role == INPUT and isinstance(options, InputRunOptions):
             return ReadConfig(
                 role, text, columns, keep_text, options.kept_columns, options.date_column, options.date_order

@@ -82,6 +82,7 @@ class Run:
             self._ingested = self._store.ingest(spark, self.inputs.to_read(text, keep_text))
             for files in self._ingested:
                 check_damage(files.config.role, files.damaged_files(), len(files.files), self.options.max_damaged)
+                self.record.notes += files.id_notes()
             blocks, partitions = self.output.blocks, self.options.partitions
             handles = file_batches(spark, self.storage, blocks, self._ingested, partitions, self._cleanup)
         return Corpus(handles, text, self._cleanup, self._input.carried_columns if self._input else None)
@@ -111,7 +112,7 @@ class Run:
         if model is not None:
             record.table = model.table
             record.answers = {str(answer): count for answer, count in stats.by_answer().most_common()}
-            self._score(model)
+            self._score()
         self._record_counts(stats)
         record.timings = self.progress.seconds | {"total": round(time.monotonic() - self._clock, 3)}
         record.versions = _versions(self.engine.context().version)
@@ -134,18 +135,21 @@ class Run:
         self._cleanup.callback(spark.removeJobTag, self.output.run_id)
         self._cleanup.callback(spark.cancelJobsWithTag, self.output.run_id)  # before a failed run is cleared up
         if not str(spark.master).startswith("local[") or spark.pythonExec != sys.executable:
-            paths = [self.output.lease.path, *(listing.files[0].path for listing in self.inputs.listings.values())]
+            paths = [
+                self.output.lease.path,
+                *(listing.files[0].stored_path for listing in self.inputs.listings.values()),
+            ]
             check_workers(spark, [path for path in paths if is_local(path)])
         return spark
 
     def _skipped(self) -> Counter[str]:
         return sum((files.skipped() for files in self._ingested), Counter())
 
-    def _score(self, model: Model) -> None:
+    def _score(self) -> None:
         if self.inputs.gold is None:
             return
         try:
-            self.record.evaluation = self.inputs.gold.score(self.storage, self.output.run, model.table)
+            self.record.evaluation = self.inputs.gold.score(self.storage, self.output.run, self.record)
         except UserError as mismatch:  # the results are good all the same
             self.record.notes.append(str(mismatch))
 

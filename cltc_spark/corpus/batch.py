@@ -32,6 +32,9 @@ class Status(IntEnum):
     SUPERSEDED = 5  # by a later capture of its URL
 
 
+STATUS_REASONS = {Status.NO_WORDS: "no usable words", Status.REPEATED_ID: "repeated id"}  # in `rejects`
+
+
 @dataclass(frozen=True)
 class Batch:
     """`records` has the columns of a block's, and these:

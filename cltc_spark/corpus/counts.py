@@ -12,7 +12,7 @@ import pyarrow.compute as pc
 from numpy.typing import NDArray
 from pyspark import RDD
 
-from cltc_spark.corpus.batch import Batch, Status
+from cltc_spark.corpus.batch import STATUS_REASONS, Batch, Status
 from cltc_spark.engine.jobs import exchange, grouped, tree_reduce
 from cltc_spark.errors import UserError
 from cltc_spark.ingest.roles import LABELLED
@@ -25,6 +25,7 @@ from cltc_spark.text.vocabulary import Vocabulary, VocabularyRule, merge_columns
 from cltc_spark.text.words import Analyzer
 
 MAX_CLASSES = 1000
+_REJECTED = "rejected"
 _MERGE_ROWS = 1_000_000  # words that may wait before they are summed
 _ALL_TO_ALL = 64  # up to this many partitions, there is a bucket for each
 NO_KEYS = np.empty(0, np.uint64)
@@ -38,6 +39,7 @@ _Totals = tuple[pa.Table, DocumentCounts]  # words with their `documents` and `o
 class CorpusCounts:
     vocabulary: Vocabulary
     documents: DocumentCounts  # of the originals, in any language
+    rejected: set[tuple[str, str]]  # labels, each with a reason why a document of it is rejected
 
     def by_language(self, role: str | None = None) -> Counter[str]:
         counts: Counter[str] = Counter()
@@ -45,6 +47,15 @@ class CorpusCounts:
             if role in (None, found):
                 counts[language] += count
         return counts
+
+    def unusable(self) -> set[tuple[str, str]]:
+        """Each label with the reasons why documents of it are not trained on."""
+        uncovered = {
+            (label, f"language not covered: {language}")
+            for _, language, label in self.documents
+            if label is not None and language not in self.vocabulary.languages
+        }
+        return self.rejected | uncovered
 
     def classes(self, named: Sequence[str] = ()) -> tuple[str, ...]:
         """The named classes, and the labels in the vocabulary's languages, each in its most frequent spelling."""
@@ -92,8 +103,10 @@ def count_corpus(
         return _capped(pa.concat_tables([first[0], second[0]]), rule.size, protected), _bounded(first[1] + second[1])
 
     terms, documents = tree_reduce(exchange(batches.mapPartitions(by_term), buckets).mapPartitions(best_terms), combine)
+    rejected = {(str(label), reason) for role, reason, label in documents if role == _REJECTED}
+    documents = Counter({key: count for key, count in documents.items() if key[0] != _REJECTED})
     found = languages or tuple({language for _, language, _ in documents})
-    return CorpusCounts(Vocabulary(tuple(sorted(found)), terms.combine_chunks()), documents)
+    return CorpusCounts(Vocabulary(tuple(sorted(found)), terms.combine_chunks()), documents, rejected)
 
 
 def stop_keys(text: TextSettings) -> NDArray[np.uint64]:
@@ -114,7 +127,21 @@ def _count(batch: Batch) -> _Totals:
     words = pa.table([*batch.words.columns, documents, occurrences], schema=_NO_WORDS.schema)
     languages = batch.records["lang"].filter(chosen).to_pylist()
     labels = batch.records["label"].filter(chosen).to_pylist() if role == LABELLED else [None] * len(languages)
-    return words.filter(occurrences + documents > 0), Counter(zip([role] * len(labels), languages, labels, strict=True))
+    counted = Counter(zip([role] * len(labels), languages, labels, strict=True))
+    return words.filter(occurrences + documents > 0), counted + _rejected_labels(batch)
+
+
+def _rejected_labels(batch: Batch) -> DocumentCounts:
+    """They travel with the counts, under the role _REJECTED and with the reason in place of the language."""
+    if batch.role != LABELLED:
+        return Counter()
+    places = np.flatnonzero(batch.having(Status.FAULTY, *STATUS_REASONS))
+    rows = batch.records.select(["reason", "label"]).take(places).to_pylist()
+    return Counter(
+        (_REJECTED, row["reason"] or STATUS_REASONS[status], row["label"])
+        for row, status in zip(rows, batch.status[places].tolist(), strict=True)
+        if row["label"] is not None
+    )
 
 
 def _totals(items: Iterable[_Totals]) -> _Totals:

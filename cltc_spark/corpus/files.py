@@ -1,7 +1,8 @@
 """Stored blocks as batches.
 
 A block depends only on its own files' bytes. What depends on the run is added here: the files' order, labels from
-folders, line numbers across splits, the order of day and month, and the types of the kept columns.
+folders, line numbers across splits, ids that restart, the order of day and month,
+ and the types of the kept columns.
 """
 
 from collections.abc import Iterator, Mapping, Sequence
@@ -20,6 +21,7 @@ from cltc_spark.engine.jobs import delivered
 from cltc_spark.ingest.blocks import Block
 from cltc_spark.ingest.date_orders import DATE_TYPE
 from cltc_spark.ingest.kept_columns import typed_column
+from cltc_spark.ingest.row_numbers import own_id
 from cltc_spark.ingest.store import Ingested
 from cltc_spark.settings import DATE_ORDERS
 from cltc_spark.storage import Storage, is_local
@@ -31,6 +33,7 @@ class _SplitContext(NamedTuple):
     lines_before: int
     folder_label: str | None
     date_order: int
+    id_prefix: str | None
 
 
 @dataclass(frozen=True)
@@ -47,14 +50,14 @@ class _BlockLoader:
     def __call__(self) -> Batch:
         block = Block.from_bytes(self.fetched or self.storage.of(self.path).read(self.path))
         records, split = block.records, np.asarray(block.records["split"]) - self.first_split
-        sources, ranks, lines_before, folder_labels, date_orders = zip(*self.splits, strict=True)
+        sources, ranks, lines_before, folder_labels, date_orders, id_prefixes = zip(*self.splits, strict=True)
         source, number = pa.array(sources, pa.string()).take(split), np.asarray(records["number"])
         number = np.where(number > 0, number + np.array(lines_before)[split], 0)
         return Batch.of(
             self.role,
             block,
             {column.name: typed_column(block, column.name, column.type) for column in self.kept},
-            id=_ids(records["id"], source, pa.array(number)),
+            id=_ids(records["id"], pa.array(id_prefixes, pa.string()).take(split), source, pa.array(number)),
             source=source,
             rank=np.array(ranks)[split],
             number=number,
@@ -107,12 +110,14 @@ def _contexts(ingested: Ingested) -> Mapping[tuple[str, int], _SplitContext]:
     """By path and split."""
     contexts = {}
     for rank, (file, splits) in enumerate(ingested.files):
-        # Where a file has labels of its own, a blank one is missing, and is not the folder's.
-        label = None if any(split.has_labels for split in splits) else file.folder_label
+        # Where a file has a column of labels, a blank one is missing, and is not the folder's.
+        label = None if any(split.has_label_column for split in splits) else file.folder_label
         name, lines_before = file.name, 0
         order = ingested.date_orders.by_file.get(name, 0)
         for split in splits:
-            contexts[file.path, split.split] = _SplitContext(name, rank, lines_before, label, order)
+            contexts[file.path, split.split] = _SplitContext(
+                name, rank, lines_before, label, order, ingested.id_prefixes.get(name)
+            )
             lines_before += split.lines
     return contexts
 
@@ -123,8 +128,10 @@ def _fetched(handle: BatchHandle) -> BatchHandle:
     return replace(handle, load=replace(loader, fetched=loader.storage.read_bytes(loader.path)))
 
 
-def _ids(given: pa.ChunkedArray, source: pa.Array, number: pa.Array) -> pa.ChunkedArray:
+def _ids(given: pa.ChunkedArray, prefix: pa.Array, source: pa.Array, number: pa.Array) -> pa.ChunkedArray:
     """A record without an id is `path#number`, or just the path if it is the whole file."""
+    if prefix.null_count < len(prefix):
+        given = pc.coalesce(pc.binary_join_element_wise(prefix, given, own_id("", "")), given)
     if not given.null_count:
         return given
     numbered = pc.binary_join_element_wise(source, number.cast(pa.string()), "#")

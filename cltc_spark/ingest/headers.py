@@ -1,71 +1,99 @@
-"""A look at the columns of the first tables, before Spark starts."""
+"""A look at the columns of tables, so that a mistake shows before Spark starts."""
 
 import itertools
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 
 from cltc_spark.errors import UserError
-from cltc_spark.ingest.listing import InputFile, Listing
+from cltc_spark.ingest.input_files import InputFile
+from cltc_spark.ingest.listing import Listing
 from cltc_spark.readers import formats
-from cltc_spark.readers.columns import KEPT
+from cltc_spark.readers.columns import KEPT, MissingColumn, option_of
 from cltc_spark.readers.records import Record, Schema
 from cltc_spark.storage import Storage
 
 _TABLES_CHECKED = 3
-
-
-def fit_columns(
-    storage: Storage, listings: Mapping[str, Listing], columns: Mapping[str, str]
-) -> dict[str, dict[str, str]]:
-    """The column options that apply to each listing.
-
-    Labelled documents and a crawl seldom name their columns alike, so an option is passed over where the column is
-    absent, as long as it is present somewhere.
-    """
-    tables = {name: list(itertools.islice(_tables(listing), 1)) for name, listing in listings.items()}
-    fitted: dict[str, dict[str, str]] = {name: {} for name in listings}
-    for name, column in columns.items():
-        having = [role for role, files in tables.items() if files and has_column(storage, files[0], name, column)]
-        for role in having or listings:
-            fitted[role][name] = column
-    return fitted
+_OTHER_FILES_CHECKED = 20  # whose names do not say whether they are tables
+_LABEL_LIKE = ("category", "class", "topic", "labels", "target", "tag", "类别", "分类", "标签")
 
 
 def check_tables(storage: Storage, listing: Listing, schema_of: Callable[[InputFile], Schema]) -> None:
-    """Finds a missing column before Spark starts. The tasks check the other files."""
-    for file in itertools.islice(_tables(listing), _TABLES_CHECKED):
+    """Finds a missing column in the first tables. The tasks check the others."""
+    for file in _first_tables(listing):
         formats.check(file.source(storage), schema_of(file))
 
 
-def require_column(
-    storage: Storage, listing: Listing, schema_of: Callable[[InputFile], Schema], option: str, name: str
-) -> None:
+def check_folder_labels(storage: Storage, listing: Listing, columns: Mapping[str, str]) -> None:
+    """Raises where a table would get its folder's name as the label, although a column looks like its labels."""
+    for file in _first_tables(listing):
+        if file.folder_label and "=" not in file.name and not has_label_column(storage, file, columns):
+            for name in (name for name in _LABEL_LIKE if _has_column(storage, file, columns, name)):
+                raise UserError(
+                    f"{file.name} could be labelled by its column {name!r} or by its folder {file.folder_label!r}: "
+                    f"give --label-column {name}, or name the folders label={file.folder_label} and so on"
+                )
+
+
+def check_column_options(storage: Storage, listings: Iterable[Listing], columns: Mapping[str, str]) -> None:
+    """Each option must fit some table, if there is any."""
+    by_turns = itertools.zip_longest(*map(_possible_tables, listings))
+    files = [file for turn in by_turns for file in turn if file] if columns else []
+    for field, name in columns.items():
+        in_folders = field == "label" and any(file.partition_values([name]) for file in files)
+        if not in_folders:
+            _find_column(storage, files, columns, option_of(field), name)
+
+
+def require_column(storage: Storage, listing: Listing, columns: Mapping[str, str], option: str, name: str) -> None:
     """One file with the column is enough, as tables gain columns over time and pages have none."""
     if any(file.partition_values([name]) for file in listing.files):
         return
-    mistake = None
-    for file in _tables(listing):
-        schema = schema_of(file)
-        schema = replace(
-            schema, needs=(*schema.needs, KEPT + name), kept=(name,), advice=f"give one of them to {option}"
+    if not _find_column(storage, _possible_tables(listing), columns, option, name):
+        raise UserError(
+            f"{option} names {name!r}, but --input has no table and no folder {name}=VALUE: drop the option"
         )
+
+
+def has_label_column(storage: Storage, file: InputFile, columns: Mapping[str, str]) -> bool:
+    names = dict.fromkeys([columns.get("label", "label"), "label"])
+    return any(_has_column(storage, file, columns, name) for name in names)
+
+
+def _find_column(
+    storage: Storage, files: Sequence[InputFile], columns: Mapping[str, str], option: str, name: str
+) -> bool:
+    """True if some file has the column, and false if none is a table with rows. Otherwise it raises."""
+    mistake = None
+    for file in files:
         try:
-            if any(isinstance(item, Record) for item in formats.read(file.source(storage), schema)):
-                return
-        except UserError as missing:
+            if _first_row_has(storage, file, Schema(columns, advice=f"give one of them to {option}"), name):
+                return True
+        except MissingColumn as missing:
             mistake = mistake or missing
     if mistake:
         raise mistake
-    raise UserError(f"{option} names {name!r}, but --input has no table and no folder {name}=VALUE: drop the option")
+    return False
 
 
-def has_column(storage: Storage, file: InputFile, name: str, column: str) -> bool:
+def _has_column(storage: Storage, file: InputFile, columns: Mapping[str, str], name: str) -> bool:
     try:
-        formats.check(file.source(storage), Schema({name: column}, needs=()))
-    except UserError:
+        return _first_row_has(storage, file, Schema(columns), name)
+    except MissingColumn:
         return False
-    return True
 
 
-def _tables(listing: Listing) -> Iterator[InputFile]:
-    return (file for file in listing.files if file.size and not file.is_incidental and formats.is_table(file.path))
+def _first_row_has(storage: Storage, file: InputFile, schema: Schema, name: str) -> bool:
+    """Raises `MissingColumn` for a table that lacks the column. An empty file has no header to check."""
+    source, schema = file.source(storage), replace(schema, needs=(KEPT + name,), kept=(name,))
+    return formats.holds_table(source, schema) and any(
+        isinstance(item, Record) for item in formats.read(source, schema)
+    )
+
+
+def _first_tables(listing: Listing) -> Iterator[InputFile]:
+    return itertools.islice((file for file in listing.files if file.size and file.is_table), _TABLES_CHECKED)
+
+
+def _possible_tables(listing: Listing) -> list[InputFile]:
+    others = (file for file in listing.files if not file.is_table and not formats.has_telling_name(file.path))
+    return [*(file for file in listing.files if file.is_table), *itertools.islice(others, _OTHER_FILES_CHECKED)]

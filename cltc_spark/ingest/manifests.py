@@ -10,7 +10,6 @@ from typing import Self
 from cltc_spark import __version__
 from cltc_spark.errors import check_format
 from cltc_spark.ingest.blocks import FORMAT_VERSION, RECORDS_SCHEMA
-from cltc_spark.readers import formats
 from cltc_spark.storage import Storage
 from cltc_spark.text.settings import TextSettings
 from cltc_spark.text.tokens import hash_of
@@ -27,13 +26,15 @@ class FileSplit:
     splits: int
     lines: int = 0  # where the split numbers its lines from its own start
     damaged: bool = False
+    may_be_table: bool = False
     has_pages: bool = False
     has_chinese: bool = False
-    has_labels: bool = False
+    has_label_column: bool = False
     has_captures: bool = False
     skipped: dict[str, int] = field(default_factory=dict)  # by reason
     kept_types: dict[str, str] = field(default_factory=dict)  # by column
     date_examples: list[str] = field(default_factory=list)
+    lowest_ids: dict[str, int] = field(default_factory=dict)  # with their fingerprints
     cache_key: int = 0
 
 
@@ -59,7 +60,7 @@ class ReadConfig:
         text = self.text
         depends_on = [
             self._common_key,
-            formats.is_table(split.path) and sorted(self.columns.items()),
+            split.may_be_table and sorted(self.columns.items()),
             split.has_pages and text.extraction,
             split.has_chinese and [text.segmenter, text.chinese_stop_words, self._terms_key],
         ]

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
-from cltc_spark.ingest.listing import InputFile
+from cltc_spark.ingest.input_files import InputFile
 from cltc_spark.ingest.manifests import FileSplit, ReadConfig, TaskManifest
 from cltc_spark.ingest.tasks import ReadTask, TrimTask, Unread
 from cltc_spark.readers import formats
@@ -51,7 +51,9 @@ def plan(config: ReadConfig, files: Sequence[InputFile], stored: Sequence[TaskMa
 
     unread: list[Unread] = []
     for file in files:
-        count = split_counts.get(file.path) or formats.split_count(file.path, file.size, cores)
+        count = split_counts.get(file.path) or formats.split_count(
+            file.path, file.size, cores, is_seekable=file.member is None
+        )
         missing = (number for number in range(count) if (file.path, number) not in covered)
         unread += [Unread(file, number, count) for number in missing]
     tasks += (ReadTask(config, group) for group in _grouped(unread, cores))

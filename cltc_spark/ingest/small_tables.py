@@ -5,9 +5,9 @@ from dataclasses import dataclass
 from typing import Self
 
 from cltc_spark.errors import UserError
-from cltc_spark.ingest.headers import has_column
-from cltc_spark.ingest.listing import InputFile
+from cltc_spark.ingest.input_files import InputFile
 from cltc_spark.readers import formats
+from cltc_spark.readers.columns import KEPT, MissingColumn
 from cltc_spark.readers.records import Record, Reject, Schema
 from cltc_spark.storage import Storage
 
@@ -23,11 +23,18 @@ class SmallTable:
         entry = storage.small_file(option, given)
         if not formats.is_table(entry.path):
             raise UserError(f"{option} {given} is not named as a table: save it as .csv or .xlsx")
-        return cls(storage, InputFile(entry.path, entry.size, entry.version, None), f"{option} {given}")
+        return cls(storage, InputFile(entry.path, entry.size, entry.version, is_table=True), f"{option} {given}")
 
     def first_column(self, *names: str | None) -> str | None:
         """The first of the names that a column has."""
-        return next((name for name in names if name and has_column(self.storage, self.file, "label", name)), None)
+        return next((name for name in names if name and self._has_column(name)), None)
+
+    def _has_column(self, name: str) -> bool:
+        try:
+            formats.check(self.file.source(self.storage), Schema(needs=(KEPT + name,), kept=(name,)))
+        except MissingColumn:
+            return False
+        return True
 
     def records(self, schema: Schema) -> Iterator[Record]:
         """No row may be lost, so one that cannot be read is an error. The schema's advice is its mend."""

@@ -13,14 +13,14 @@ from pyspark import SparkContext
 from cltc_spark.engine.jobs import run_each
 from cltc_spark.ingest.column_types import result_type
 from cltc_spark.ingest.date_orders import DateOrders, choose_orders
+from cltc_spark.ingest.input_files import InputFile
 from cltc_spark.ingest.kept_columns import CarriedColumns
-from cltc_spark.ingest.listing import InputFile, Listing
+from cltc_spark.ingest.listing import Listing
 from cltc_spark.ingest.manifests import FileSplit, ReadConfig, TaskManifest
 from cltc_spark.ingest.planning import plan
+from cltc_spark.ingest.row_numbers import id_prefixes, own_id
 from cltc_spark.ingest.tasks import ReadTask, TrimTask
 from cltc_spark.storage import Storage
-
-SYSTEM_FILE = "hidden or system file"
 
 
 @dataclass(frozen=True)
@@ -54,12 +54,23 @@ class Ingested:
         examples = {file.name: [text for one in splits for text in one.date_examples] for file, splits in self.files}
         return choose_orders(examples, self.config.date_column, self.config.date_order)
 
+    @functools.cached_property
+    def id_prefixes(self) -> dict[str, str]:
+        return id_prefixes({file.name: splits for file, splits in self.files})
+
+    def id_notes(self) -> list[str]:
+        if not self.id_prefixes:
+            return []
+        example = own_id(next(iter(self.id_prefixes.values())), "N")
+        files = f"{len(self.id_prefixes):,} {self.config.role} files"
+        return [f"the ids start again in each of {files}, so all their rows are kept, with ids like {example}"]
+
     def damaged_files(self) -> list[str]:
         return sorted(file.path for file, splits in self.files if any(split.damaged for split in splits))
 
     def skipped(self) -> Counter[str]:
         """By reason."""
-        skipped = +Counter({SYSTEM_FILE: self.listing.system_files})
+        skipped = +self.listing.skipped
         for manifest in self.manifests:
             for split in manifest.splits:
                 skipped.update(split.skipped)

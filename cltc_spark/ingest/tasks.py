@@ -12,9 +12,11 @@ from cltc_spark.errors import UserError
 from cltc_spark.ingest.blocks import Block
 from cltc_spark.ingest.column_types import ColumnType
 from cltc_spark.ingest.date_orders import with_dates
-from cltc_spark.ingest.listing import InputFile
+from cltc_spark.ingest.headers import has_label_column
+from cltc_spark.ingest.input_files import InputFile
 from cltc_spark.ingest.manifests import BlockEntry, FileSplit, ReadConfig, TaskManifest
 from cltc_spark.ingest.roles import LABELLED
+from cltc_spark.ingest.row_numbers import note_lowest_ids
 from cltc_spark.ingest.segmenting import segment
 from cltc_spark.maths.tables import with_columns
 from cltc_spark.readers import formats
@@ -51,7 +53,7 @@ class ReadTask:
             for item in self._with_kept_cells(self._items(storage, unread.file, split), unread.file, split)
         )
         blocks = segment(items, config.text, keep_text=config.keep_text, kept_columns=config.stored_columns)
-        blocks = (_note_chinese(block, splits) for block in blocks)
+        blocks = (note_lowest_ids(_note_chinese(block, splits), splits) for block in blocks)
         if config.date_column:
             blocks = (with_dates(block, config.date_column, splits) for block in blocks)
         entries = _store_blocks(storage, folder, name, blocks)
@@ -67,7 +69,7 @@ class ReadTask:
             for item in formats.read(file.source(storage, split.split, split.splits), schema):
                 if isinstance(item, Record):
                     split.has_pages |= item.html is not None
-                    split.has_labels |= item.label is not None
+                    split.has_label_column |= item.label is not None
                     split.has_captures |= item.captured is not None
                     yield item
                 elif isinstance(item, Reject):
@@ -78,13 +80,18 @@ class ReadTask:
                 elif isinstance(item, LineCount):
                     split.lines = item.lines
         except UserError:
-            if not file.is_incidental:
+            if file.is_table:
                 raise
             if split.split == 0:
                 yield Reject(0, NOT_DOCUMENTS)
         except (PermissionError, FileNotFoundError) as error:
             raise UserError(f"{file.name} cannot be read ({error.strerror}): mend or remove it") from None
         split.skipped = dict(skipped)
+        # Other column options could make a table of a file that was read as one document.
+        split.may_be_table = formats.is_table(file.path) or not formats.has_telling_name(file.path)
+        uses_labels = self.config.role == LABELLED or self.config.keep_text
+        if uses_labels and file.is_table and file.folder_label and not split.has_label_column:  # it may be all blank
+            split.has_label_column = has_label_column(storage, file, self.config.columns)
 
     def _with_kept_cells(
         self, items: Iterator[Record | Reject], file: InputFile, split: FileSplit

@@ -10,14 +10,12 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from numpy.typing import NDArray
 
-from cltc_spark.corpus.batch import NO_REASON, Batch, Status
+from cltc_spark.corpus.batch import NO_REASON, STATUS_REASONS, Batch, Status
 from cltc_spark.corpus.vectorizer import Vectorizer
 from cltc_spark.ingest.roles import LABELLED
 from cltc_spark.models.protocol import Model
 from cltc_spark.text.vocabulary import places_in
 
-REPEATED_ID = "repeated id"
-NO_WORDS = "no usable words"
 NO_KNOWN_WORDS = "no words that the model knows"
 OTHER_LANGUAGE = "language not covered: "
 MOST_SCORES = 1_000_000  # documents × possible answers, at one time
@@ -47,13 +45,15 @@ class Outcome:
 
 def screen(batch: Batch, languages: tuple[str, ...] | None) -> Outcome:
     """Rejects what no model could use. Given `languages`, a record must have words in one of them."""
-    outcome = Outcome(batch, batch.records["reason"]).rejecting(batch.having(Status.REPEATED_ID), REPEATED_ID)
+    outcome = Outcome(batch, batch.records["reason"]).rejecting(
+        batch.having(Status.REPEATED_ID), STATUS_REASONS[Status.REPEATED_ID]
+    )
     if languages is None:
         return outcome
     found = batch.records["lang"]
     is_uncovered = (places_in(languages, found) < 0) & np.asarray(pc.not_equal(found, "und"))
     outcome = outcome.rejecting(is_uncovered, pc.binary_join_element_wise(OTHER_LANGUAGE, found, ""))
-    return outcome.rejecting(~batch.has_words, NO_WORDS)
+    return outcome.rejecting(~batch.has_words, STATUS_REASONS[Status.NO_WORDS])
 
 
 def outcomes(batch: Batch, model: Model | None) -> Iterator[Outcome]:

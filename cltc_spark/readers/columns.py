@@ -12,11 +12,20 @@ from cltc_spark.phrases import listed
 from cltc_spark.readers.records import FIELDS, Record, Reject, Schema, Untyped
 from cltc_spark.readers.streams import TOO_LARGE
 from cltc_spark.text.decoding import decode
+from cltc_spark.text.labels import plain_label
 from cltc_spark.text.pages import MAX_PAGE_BYTES
 
 CONTENT = ("text", "html")
 KEPT = "kept:"  # put before the name of a kept column, it makes a field of it
 _COLUMNS_SHOWN = 20
+# How pandas, databases, Hive and Excel write a missing value into a text file.
+_NULLS = frozenset({"NaN", "nan", "<NA>", "NULL", "null", "\\N", "#N/A"})
+
+
+class MissingColumn(UserError):
+    def __init__(self, message: str, field: str = "") -> None:
+        super().__init__(message)
+        self.field = field
 
 
 def match_columns(names: Sequence[str], schema: Schema) -> dict[str, list[int]]:
@@ -47,16 +56,16 @@ def locate_columns(file: str, names: Sequence[str], schema: Schema) -> dict[str,
     matches = match_columns(names, schema)
     if field := missing_field(matches, schema):
         if field in schema.columns:
-            problem, mend = f"has no column {schema.columns[field]!r}", f"give one of them to {_option(field)}"
+            problem, mend = f"has no column {schema.columns[field]!r}", f"give one of them to {option_of(field)}"
         elif field.startswith(KEPT):
             problem, mend = f"has no column {field.removeprefix(KEPT)!r}", "give one of them"
         else:
-            options = " or ".join(map(_option, CONTENT if field == "text" else [field]))
+            options = " or ".join(map(option_of, CONTENT if field == "text" else [field]))
             problem, mend = f"has no {field!r} column", f"name the right one with {options}"
-        raise UserError(f"{file} {problem} (columns found: {_listed(names)}): {schema.advice or mend}")
+        raise MissingColumn(f"{file} {problem} (columns found: {_listed(names)}): {schema.advice or mend}", field)
     for field, positions in matches.items():
         if len(positions) > 1:
-            mend = schema.advice or f"rename one, or give the exact name to {_option(field)}"
+            mend = schema.advice or f"rename one, or give the exact name to {option_of(field)}"
             field = field.replace(KEPT, "column ")
             raise UserError(
                 f"{file} has {len(positions)} columns that could be the {field} (columns found: {_listed(names)}): "
@@ -83,8 +92,8 @@ def to_record(
             value = cell_text(value)
         if len(value) > MAX_PAGE_BYTES:
             problem = TOO_LARGE
-        elif value and not value.isspace():
-            fields[field] = value
+        elif value and not value.isspace() and (len(value) > 4 or value not in _NULLS or field == "id"):
+            fields[field] = plain_label(value) if field in ("label", "pair_id") else value
     if problem:
         return Reject(number, problem, fields.get("id"), kept=kept or None)
     return Record(number, **fields, kept=kept or None)
@@ -126,7 +135,7 @@ def folded_name(name: str) -> str:
     return "_".join(name.replace("\ufeff", "").replace("-", " ").casefold().split())
 
 
-def _option(field: str) -> str:
+def option_of(field: str) -> str:
     return "--keep-columns" if field.startswith(KEPT) else f"--{field.replace('_', '-')}-column"
 
 

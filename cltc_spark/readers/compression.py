@@ -57,6 +57,8 @@ def codec_of(head: bytes) -> Codec | None:
 
 def is_plain(source: Source) -> bool:
     """Whether the stored bytes are the content, so that a reader can start anywhere."""
+    if not source.is_seekable:
+        return False
     with source.open() as stream:
         head = stream.read(_MAGIC_BYTES)
     return codec_of(head) is None and not _is_stub(source.name, head)

@@ -11,9 +11,10 @@ class Source:
 
     name: str
     size: int
-    open: Callable[[], BinaryIO]  # seekable, and still compressed if the file is
+    open: Callable[[], BinaryIO]  # still compressed if the file is
     split: int = 0
     splits: int = 1
+    is_seekable: bool = True  # false for a member of an archive
 
 
 @dataclass(frozen=True)

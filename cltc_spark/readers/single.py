@@ -3,8 +3,7 @@
 import re
 from collections.abc import Iterator
 
-from cltc_spark.readers.compression import chunks
-from cltc_spark.readers.records import Item, Record, Reject, Skip, Source
+from cltc_spark.readers.records import Item, Record, Reject, Skip
 from cltc_spark.readers.streams import TOO_LARGE, Damaged, peek
 from cltc_spark.text.decoding import decode
 from cltc_spark.text.pages import MAX_PAGE_BYTES
@@ -15,22 +14,19 @@ _SNIFFED = 4096
 _CONTROLS = bytes([*range(1, 9), *range(14, 27), *range(28, 32)])  # not NUL, spacing or terminal escapes
 _UTF16_BOMS = (b"\xff\xfe", b"\xfe\xff")
 _MEDIA = re.compile(rb"\x89PNG|\xff\xd8\xff|GIF8[79]a|RIFF.{4}(WEBP|WAVE|AVI )|\x7fELF|\0\0\0.(ftyp|Bud1)", re.DOTALL)
-_PACKED = re.compile(rb"%PDF-|PK\x03\x04|\xd0\xcf\x11\xe0|BZh\d1AY|\xfd7zXZ|\x28\xb5\x2f\xfd|7z\xbc\xaf|Rar!\x1a")
 _TAG = re.compile(r"\s*<[a-z!?]", re.IGNORECASE)
 _PAGE_TAG = re.compile(r"<(!doctype\s+html|html|head|body|title|meta)[\s>]", re.IGNORECASE)
 
 
-def read(source: Source, is_html: bool) -> Item:
+def read(pieces: Iterator[bytes], is_html: bool) -> Item:
     try:
-        return _item(chunks(source), is_html)
+        return _item(pieces, is_html)
     except Damaged as damage:
         return Reject(0, str(damage), damaged=True)
 
 
 def _item(pieces: Iterator[bytes], is_html: bool) -> Item:
     head, pieces = peek(pieces, _SNIFFED)
-    if _PACKED.match(head):
-        return Reject(0, "PDF, Office or packed files are not read")
     if is_binary(head):
         return Skip(BINARY)
     data = bytearray()
@@ -55,6 +51,11 @@ def is_binary(data: bytes) -> bool:
         return False
     controls = len(head) - len(head.translate(None, _CONTROLS))
     return bool(_MEDIA.match(head)) or controls > 2 + len(head) / 32 or head.count(0) > 0.6 * len(head)
+
+
+def starts_as_page(head: bytes) -> bool:
+    start = head[:_SNIFFED].decode("ascii", "ignore")
+    return bool(_TAG.match(start) and _PAGE_TAG.search(start))
 
 
 def looks_like_html(text: str) -> bool:

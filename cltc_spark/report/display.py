@@ -6,10 +6,11 @@ from urllib.parse import urlsplit
 
 from markupsafe import Markup, escape
 
+from cltc_spark.phrases import CONTROL
+
 _LONGEST_LABEL = 60
 _LONGEST_TEXT = 500
 LONGEST_LINK = 2000  # bytes in the page
-CONTROL = re.compile("[\x00-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")  # control and text-direction characters
 MEASURES = {
     "micro_f1": "micro F1",
     "macro_f1": "macro F1",

@@ -6,9 +6,9 @@ from typing import Any
 
 from cltc_spark.models.summary import Convergence
 from cltc_spark.output.record import Changes, RunRecord
-from cltc_spark.phrases import listed, plural
+from cltc_spark.phrases import listed, plural, printable
 from cltc_spark.report.changes import largest_changes_first
-from cltc_spark.report.display import CONTROL, MEASURES
+from cltc_spark.report.display import MEASURES
 from cltc_spark.report.exhibits import Exhibit
 from cltc_spark.storage.pointer import REVIEW
 
@@ -148,7 +148,7 @@ def _table(rows: Sequence[Sequence[str]], left: tuple[int, ...] = (0,)) -> str:
 
     Control characters are removed, as labels and keywords come from users' text.
     """
-    cells = [[CONTROL.sub(" ", cell) for cell in row] for row in rows]
+    cells = [[printable(cell) for cell in row] for row in rows]
     widths = [max(map(_width, column)) for column in zip(*cells, strict=True)]
 
     def padded(column: int, cell: str) -> str:

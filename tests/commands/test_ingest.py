@@ -112,3 +112,21 @@ def test_a_mirrored_site_under_a_glob(cltc, tmp_path, out):
 def test_a_row_with_only_a_title_is_a_document(cltc, tmp_path, out):
     cltc("ingest", "--input", write_lines(tmp_path / "a.jsonl", [{"title": "股票上涨", "text": ""}]), "--output", out)
     assert [row["words"] for row in rows(out / "documents")] == [["股票", "上涨"]]
+
+
+def test_tables_without_a_suffix_must_have_the_columns_unless_they_lie_among_pages(cltc, tmp_path, out):
+    for number in range(3):
+        write_lines(tmp_path / f"hive/00000{number}_0", [{"body": "bank"}, {"body": "loan"}])
+    assert (
+        "has no 'text' column (columns found: body)"
+        in cltc("ingest", "--input", tmp_path / "hive", "--output", out, status=2).err
+    )
+    cltc("ingest", "--input", tmp_path / "hive", "--output", out, "--text-column", "body")
+    assert record_of(out)["documents"] == 6
+    for number in range(2):
+        (tmp_path / f"hive/00000{number}_0").write_text("A page about banks")
+    cltc("ingest", "--input", tmp_path / "hive", "--output", out)
+    assert (record_of(out)["documents"], record_of(out)["rejected_by_reason"]) == (
+        2,
+        {"table without the needed columns": 1},
+    )

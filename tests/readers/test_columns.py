@@ -23,8 +23,8 @@ pytestmark = pytest.mark.parametrize("name", WRITERS)
         ({"body": "a", "kind": "text"}, Schema(), "--text-column or --html-column"),
         ({"text": "a", "kind": "x"}, Schema(needs=("content", "label")), "--label-column"),
         ({"key": "1", "label": "x"}, Schema(needs=("id", "label")), "--id-column"),
-        ({"text": "a", "kind": "x"}, Schema({"pair_id": "twin"}), "--pair-id-column"),
-        ({"text": "a", "kind": "x"}, Schema({"html": "page"}), "--html-column"),
+        ({"text": "a", "kind": "x"}, Schema({"label": "topic"}, ("content", "label")), "--label-column"),
+        ({"body": "a", "kind": "x"}, Schema({"html": "page"}), "--html-column"),
         ({"text": "a", "Text": "b"}, Schema(), "--text-column"),
     ],
 )

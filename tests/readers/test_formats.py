@@ -2,8 +2,9 @@ import gzip
 import random
 
 import pytest
-from readers.small_files import CHINESE, TRADITIONAL, read, warc_response
+from readers.small_files import CHINESE, TRADITIONAL, parquet_file, read, texts, warc_response, xlsx_file
 
+from cltc_spark.errors import UserError
 from cltc_spark.readers.formats import is_table, split_count
 from cltc_spark.readers.records import Record, Reject, Skip
 from cltc_spark.text.pages import MAX_PAGE_BYTES
@@ -28,9 +29,14 @@ MB = 2**20
         ("site.css?v=2", b"p {}", Skip("style sheet or script")),
         ("blob", random.Random(0).randbytes(500), Skip("binary file")),
         ("photo.php?id=1", b"GIF89a", Skip("binary file")),
-        ("download", b"%PDF-1.7", Reject(0, "PDF, Office or packed files are not read")),
+        ("download", b"%PDF-1.7", Reject(0, ".pdf files are not read: convert it to text or HTML")),
         ("a.xls", b"", Reject(0, ".xls files are not read: save it as .xlsx or .csv")),
-        ("a.tar.gz", b"", Reject(0, ".tar files are not read: unpack it first")),
+        ("000000_0", b"ORC\x11\0", Reject(0, ".orc files are not read: export it as Parquet or JSON Lines")),
+        ("wiki/Node.js", PAGE.encode(), Record(0, html=PAGE)),
+        ("a.js", b"<!-- x\nvar html = '<p>'", Skip("style sheet or script")),
+        ("a.md", b'{"title": "x"}\nProse follows.', Record(0, text='{"title": "x"}\nProse follows.')),
+        ("a.txt", b"Text, images, video\nare all, here", Record(0, text="Text, images, video\nare all, here")),
+        ("a.txt", b"\tindented\n" * 9, Record(0, text="\tindented\n" * 9)),
         ("a.jsonl.lz4", b"", Reject(0, ".lz4 files are not read: unpack it first")),
         ("a.txt.gz", gzip.compress(b"half a text")[:-9], Reject(0, "truncated gzip", damaged=True)),
         ("a.txt.gz", gzip.compress(b"a text")[:-8] + bytes(8), Reject(0, "corrupt gzip", damaged=True)),
@@ -40,6 +46,30 @@ MB = 2**20
 )
 def test_a_file_that_is_no_table_gives_one_item(name, data, item):
     assert read(name, data, splits=2) == [item]
+
+
+LINES = b'{"text": "a"}\n{"text": "b"}\n'
+MANY = {
+    "lines": LINES,
+    "utf-16": LINES.decode().encode("utf-16"),
+    "array": b'[\n {\n  "text": "a"\n },\n {\n  "text": "b"\n }\n]',
+    "parquet": parquet_file({"text": ["a", "b"]}),
+    "xlsx": xlsx_file([["text"], ["a"], ["b"]]),
+    "csv": b"id,text\n1,a\n2,b\n",
+    "fasttext": b"__label__x a\n__label__y b\n",
+    "warc": warc_response(b"a") + warc_response(b"b"),
+}
+
+
+@pytest.mark.parametrize("name", ["part-00000", "dump.txt", "a.dat.gz", "a.csv"])
+@pytest.mark.parametrize("kind", MANY)
+def test_what_plainly_holds_records_is_read_under_any_name(name, kind):
+    assert texts(read(name, gzip.compress(MANY[kind]) if name.endswith(".gz") else MANY[kind], splits=3)) == ["a", "b"]
+
+
+def test_lines_of_tab_separated_cells_are_a_table_that_lacks_its_header():
+    with pytest.raises(UserError, match="has no 'text' column"):
+        read("train.txt", f"体育\t{CHINESE}\n".encode() * 9)
 
 
 def test_an_archive_that_the_crawler_left_open_is_read():
@@ -60,6 +90,7 @@ def test_is_table():
         ("a.jsonl.gz", 320 * MB, 4, 4),
         ("a.warc.gz", 1000 * MB, 64, 8),
         ("a.csv", 10 * MB, 4, 1),
+        ("part-00000", 320 * MB, 4, 20),
         ("a.html", 320 * MB, 4, 1),
     ],
 )

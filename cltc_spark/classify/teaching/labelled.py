@@ -1,0 +1,20 @@
+"""`--labelled`: checks that its labels are the classes that the user means."""
+
+from cltc_spark.corpus.corpus import EncodedCorpus
+from cltc_spark.errors import UserError
+from cltc_spark.phrases import listed
+from cltc_spark.text.labels import check_labels, label_key
+
+
+def check_classes(corpus: EncodedCorpus, other_label: str | None) -> None:
+    declared = [phrase.label for phrase in corpus.keywords.phrases] if corpus.keywords else []
+    check_labels("--labelled", corpus.classes, [*declared, *filter(None, [other_label])])
+    kept = set(map(label_key, [*corpus.classes, other_label or ""]))
+    lost = {
+        label_key(label): (label, why)
+        for label, why in sorted(corpus.counts.unusable())
+        if label_key(label) not in kept
+    }
+    if lost:
+        named = listed([f"{label!r} ({why})" for label, why in lost.values()])
+        raise UserError(f"--labelled has no usable document of {named}: mend those documents, or remove the class")
