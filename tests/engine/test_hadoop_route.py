@@ -1,5 +1,7 @@
 """Hadoop's client on the driver and in the workers, with no server: viewfs shows a local folder."""
 
+import shutil
+
 import pytest
 from corpora import column, documents, record_of, write_lines
 
@@ -18,6 +20,19 @@ def test_a_job_reads_and_writes_through_hadoop(cltc, spark, tmp_path):
         assert (record["files_read"], record["files_reused"]) == (1, run)
         assert (tmp_path / "out/current").read_text() == f"runs/{record['run']}"
         assert column(tmp_path / "out/documents", "label") == {found["id"]: found["label"] for found in records}
+
+
+def test_archives_and_the_logs_of_tables_are_seen_through_hadoop(cltc, spark, tmp_path):
+    spark.sparkContext._jsc.hadoopConfiguration().set("fs.viewfs.mounttable.packed.link./disk", tmp_path.as_uri())
+    for seed, kind in enumerate(["zip", "tar", "gztar"]):
+        write_lines(tmp_path / kind / "part-0", documents("zh", 1, seed))
+        shutil.make_archive(tmp_path / "crawl" / kind, kind, tmp_path / kind)
+    write_lines(tmp_path / "crawl/part-0.json", documents("zh", 1, 9))
+    job = ["ingest", "--input", "viewfs://packed/disk/crawl", "--output", tmp_path / "out"]
+    cltc(*job)
+    assert (record_of(tmp_path / "out")["documents"], record_of(tmp_path / "out")["rejected"]) == (12, 0)
+    (tmp_path / "crawl/.hoodie").mkdir()
+    assert "Hudi" in cltc(*job, status=2).err
 
 
 def test_a_uri_with_a_key_is_refused_without_showing_it():
