@@ -9,7 +9,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from cltc_spark.errors import UserError
-from cltc_spark.ingest.headers import check_folder_labels, has_label_column
+from cltc_spark.ingest.headers import has_label_column
 from cltc_spark.ingest.listing import Listing
 from cltc_spark.ingest.row_numbers import own_id
 from cltc_spark.output.record import RunRecord
@@ -28,7 +28,6 @@ class Gold:
 
     @classmethod
     def read(cls, storage: Storage, listing: Listing, columns: Mapping[str, str]) -> Self:
-        check_folder_labels(storage, listing, columns)
         labels: dict[tuple[str, str], str] = {}
         for file in listing.files:
             schema = Schema(columns, ("id", "label") if file.folder_label is None else ("id",))
@@ -38,7 +37,9 @@ class Gold:
                     raise UserError(f"--gold {file.name}, record {item.number}: {item.reason}: mend or remove it")
                 if isinstance(item, Record):
                     found.setdefault(item.id or file.name, item.label)
-            has_labels = any(found.values()) or (file.is_table and has_label_column(storage, file, columns))
+            has_labels = any(found.values())
+            if file.is_table and file.folder_label and not has_labels:
+                has_labels = has_label_column(storage, file, columns, refuse_doubt=True)
             for key, given in found.items():
                 if label := given if has_labels else file.folder_label:
                     labels[file.name, key] = label.strip()
@@ -50,13 +51,18 @@ class Gold:
         """A gold document without a result counts as wrong."""
         if record.table not in _ANSWER_COLUMNS:
             raise UserError("the output holds only documents: evaluate a run of classify, cluster or predict")
-        check_labels("--gold", set(self.labels.values()), record.answers)
+        if record.table == "predictions":
+            check_labels("--gold", set(self.labels.values()), record.answers)
         answers, example = self._answers(storage, f"{run}/{record.table}", *_ANSWER_COLUMNS[record.table])
         # Where the input's files number their own rows, those same files can serve as the gold labels.
         self_numbered = {file for file, key in self.labels if own_id(file, key) in answers}
         labels: dict[str, str] = {}
+        numbered_rows = {(key, label) for (file, key), label in self.labels.items() if file in self_numbered}
         for (file, key), label in self.labels.items():
-            labels.setdefault(own_id(file, key) if file in self_numbered else key, label)
+            if file in self_numbered:
+                labels[own_id(file, key)] = label
+            elif key in answers or (key, label) not in numbered_rows:  # or else a copy's row, which is a repeat
+                labels.setdefault(key, label)
         found = [(label, *answers[key]) for key, label in labels.items() if key in answers]
         if not found:
             raise UserError(

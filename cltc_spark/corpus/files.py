@@ -21,7 +21,7 @@ from cltc_spark.engine.jobs import delivered
 from cltc_spark.ingest.blocks import Block
 from cltc_spark.ingest.date_orders import DATE_TYPE
 from cltc_spark.ingest.kept_columns import typed_column
-from cltc_spark.ingest.row_numbers import own_id
+from cltc_spark.ingest.row_numbers import ID_SEPARATOR
 from cltc_spark.ingest.store import Ingested
 from cltc_spark.settings import DATE_ORDERS
 from cltc_spark.storage import Storage, is_local
@@ -131,7 +131,7 @@ def _fetched(handle: BatchHandle) -> BatchHandle:
 def _ids(given: pa.ChunkedArray, prefix: pa.Array, source: pa.Array, number: pa.Array) -> pa.ChunkedArray:
     """A record without an id is `path#number`, or just the path if it is the whole file."""
     if prefix.null_count < len(prefix):
-        given = pc.coalesce(pc.binary_join_element_wise(prefix, given, own_id("", "")), given)
+        given = pc.coalesce(pc.binary_join_element_wise(prefix, given, ID_SEPARATOR), given)
     if not given.null_count:
         return given
     numbered = pc.binary_join_element_wise(source, number.cast(pa.string()), "#")

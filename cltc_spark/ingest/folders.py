@@ -26,18 +26,21 @@ def folder_labels(paths: Sequence[Sequence[str]], label_column: str | None) -> l
     `train` or `test`.
     """
     plain = [[folder for folder in folders if "=" not in folder] for folders in paths]
-    depth = 1 if _are_subsets({folders[0] for folders in plain if folders}) else 0
+    subsets = _subsets({folders[0] for folders in plain if folders})
     columns = [label_column, "label"] if label_column else ["label"]
     labels = []
     for folders, own in zip(paths, plain, strict=True):
         named = partition_values(folders, columns) if len(own) < len(folders) else {}
-        label = next(iter([*named.values(), *own[depth:]]), None)
+        if subsets:  # a folder beside them, such as `docs`, is no class either
+            own = own[1:] if own and own[0] in subsets else []
+        label = next(iter([*named.values(), *own]), None)
         labels.append(str(label) if label else None)
     return labels
 
 
-def _are_subsets(names: set[str]) -> bool:
-    """`train` beside `car` is a class, and so are `blood-test` and `eye-test`."""
-    if not all(map(_PREFIXED_SUBSET.fullmatch, names)):
-        return False
-    return any(re.fullmatch(_SUBSET, name.lower()) or "train" in name.lower() for name in names)
+def _subsets(names: set[str]) -> set[str]:
+    """Those that divide a data set. `train` beside `car` is a class, and so are `blood-test` and `eye-test`."""
+    found = set(filter(_PREFIXED_SUBSET.fullmatch, names))
+    has_training_set = any(re.search("train|训练", name.lower()) for name in found)
+    are_all = found == names and any(re.fullmatch(_SUBSET, name.lower()) for name in found)
+    return found if are_all or (has_training_set and len(found) > 1) else set()

@@ -8,13 +8,13 @@ from cltc_spark.errors import UserError
 from cltc_spark.ingest.input_files import InputFile
 from cltc_spark.ingest.listing import Listing
 from cltc_spark.readers import formats
-from cltc_spark.readers.columns import KEPT, MissingColumn, option_of
+from cltc_spark.readers.columns import KEPT, MissingColumn, folded_name, option_of
 from cltc_spark.readers.records import Record, Schema
 from cltc_spark.storage import Storage
 
 _TABLES_CHECKED = 3
 _OTHER_FILES_CHECKED = 20  # whose names do not say whether they are tables
-_LABEL_LIKE = ("category", "class", "topic", "labels", "target", "tag", "类别", "分类", "标签")
+_LABEL_LIKE = ("category", "class", "topic", "labels", "target", "类别", "分类", "标签")
 
 
 def check_tables(storage: Storage, listing: Listing, schema_of: Callable[[InputFile], Schema]) -> None:
@@ -24,14 +24,10 @@ def check_tables(storage: Storage, listing: Listing, schema_of: Callable[[InputF
 
 
 def check_folder_labels(storage: Storage, listing: Listing, columns: Mapping[str, str]) -> None:
-    """Raises where a table would get its folder's name as the label, although a column looks like its labels."""
+    """Finds a doubtful folder label in the first tables. The tasks check the others."""
     for file in _first_tables(listing):
-        if file.folder_label and "=" not in file.name and not has_label_column(storage, file, columns):
-            for name in (name for name in _LABEL_LIKE if _has_column(storage, file, columns, name)):
-                raise UserError(
-                    f"{file.name} could be labelled by its column {name!r} or by its folder {file.folder_label!r}: "
-                    f"give --label-column {name}, or name the folders label={file.folder_label} and so on"
-                )
+        if file.folder_label:
+            has_label_column(storage, file, columns, refuse_doubt=True)
 
 
 def check_column_options(storage: Storage, listings: Iterable[Listing], columns: Mapping[str, str]) -> None:
@@ -54,9 +50,21 @@ def require_column(storage: Storage, listing: Listing, columns: Mapping[str, str
         )
 
 
-def has_label_column(storage: Storage, file: InputFile, columns: Mapping[str, str]) -> bool:
-    names = dict.fromkeys([columns.get("label", "label"), "label"])
-    return any(_has_column(storage, file, columns, name) for name in names)
+def has_label_column(storage: Storage, file: InputFile, columns: Mapping[str, str], *, refuse_doubt: bool) -> bool:
+    """With `refuse_doubt`, raises if the folder would give the label although a column looks like the labels."""
+    names, found = list(dict.fromkeys([columns.get("label", "label"), "label"])), []
+    for name in names:
+        try:
+            return _first_row_has(storage, file, Schema(columns), name)
+        except MissingColumn as missing:
+            found = missing.names
+    rival = next((name for name in found if folded_name(name) in _LABEL_LIKE), None)
+    if refuse_doubt and rival and not file.partition_values(names):
+        raise UserError(
+            f"{file.name} could be labelled by its column {rival!r} or by its folder {file.folder_label!r}: "
+            f"give --label-column {rival}, or name the folders label={file.folder_label} and so on"
+        )
+    return False
 
 
 def _find_column(
@@ -73,13 +81,6 @@ def _find_column(
     if mistake:
         raise mistake
     return False
-
-
-def _has_column(storage: Storage, file: InputFile, columns: Mapping[str, str], name: str) -> bool:
-    try:
-        return _first_row_has(storage, file, Schema(columns), name)
-    except MissingColumn:
-        return False
 
 
 def _first_row_has(storage: Storage, file: InputFile, schema: Schema, name: str) -> bool:

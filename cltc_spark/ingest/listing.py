@@ -1,7 +1,8 @@
 """From the paths that a user gives to a list of files, in source order."""
 
+import fnmatch
 import glob
-import itertools
+import heapq
 import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
@@ -40,65 +41,88 @@ def list_files(storage: Storage, option: str, paths: Sequence[str], label_column
     counts: dict[str, int] = {}  # by real path: 1, or an archive's members. Paths may overlap
     for given in paths:
         path = storage.locate(given)
-        root, tops = _matches(storage, path)
+        stored, inside = _split_at_archive(storage, path)
+        root, tops = _matches(storage, stored)
         if not tops:
             raise UserError(f"{option} {given} does not exist: check the path")
         system, found = storage.of(path), 0
-        files: list[tuple[InputFile, list[str]]] = []
+        files: list[InputFile] = []
         for top in tops:
             listing.reached.append(top.path)
             for entry, real_path in _walk(system, top, system.real_path(top.path), listing, ()):
-                if real_path not in counts:
-                    before = len(files)
-                    if logs.is_live(real_path):
-                        files += _with_folders(storage, root, entry, listing)
-                    else:
-                        listing.skipped[UNCOMMITTED] += 1
-                    counts[real_path] = len(files) - before
-                found += counts[real_path]
+                key = f"{real_path}/{inside}"
+                if key not in counts:
+                    own = _files_of(storage, entry, inside, entry.path == root, logs, listing.skipped)
+                    counts[key] = len(own)
+                    files += own
+                found += counts[key]
         if not found:
             raise UserError(f"{option} {given} holds no files: check the path, and that its disk is mounted")
         listing.files_by_path[path] = found
-        labels = folder_labels([folders for _, folders in files], label_column)
-        are_tables = _are_tables(storage, [file for file, _ in files])
-        for (file, _), label, is_table in zip(files, labels, are_tables, strict=True):
+        labels = folder_labels(_folders_below(root, files), label_column)
+        for file, label, is_table in zip(files, labels, _are_tables(storage, files), strict=True):
             listing.files.append(file._replace(folder_label=label, is_table=is_table))
     return listing
 
 
-def _with_folders(storage: Storage, root: str, entry: Entry, listing: Listing) -> list[tuple[InputFile, list[str]]]:
-    """The file, or an archive's members, each with its folders below the root."""
-    below_root = entry.path.removeprefix(root) if is_within(entry.path, root) else ""
-    itself = InputFile(entry.path, entry.size, entry.version), printable_path(below_root).strip("/").split("/")[:-1]
+def _split_at_archive(storage: Storage, path: str) -> tuple[str, str]:
+    """For data.zip/train.csv, the archive and the path within it. Any other path stays whole."""
+    for slash in re.finditer("/", path):
+        head = path[: slash.start()]
+        if is_archive(head) and (entry := storage.of(path).stat(head)) and not entry.is_folder:
+            return head, path[slash.end() :]
+    return path, ""
+
+
+def _files_of(
+    storage: Storage, entry: Entry, inside: str, is_given: bool, logs: TableLogs, skipped: Counter[str]
+) -> list[InputFile]:
+    """The file itself, or the members of an archive that match `inside`. What is left out is counted in `skipped`."""
+    itself = InputFile(entry.path, entry.size, entry.version)
+    if not logs.is_live(entry.path):
+        skipped[UNCOMMITTED] += 1
+        return []
     if not is_archive(entry.path):
         return [itself]
     contents = list_archive(storage, entry)
+    if contents.is_locked and is_given:
+        raise UserError(f"{entry.path} needs a password: unpack it first")
     members = [one for one in contents.members if not any(map(_SYSTEM_FILE.fullmatch, one.name.split("/")))]
-    listing.skipped[SYSTEM_FILE] += contents.others + len(contents.members) - len(members)
-    inner = [printable_path(member.name).split("/")[:-1] for member in members]
-    # Most archives hold one folder with all the rest. It is a label only as in english/sports.zip/sports/1.txt.
-    if len({tuple(folders[:1]) for folders in inner}) == 1 and (entry.path == root or max(map(len, inner)) > 1):
-        inner = [folders[1:] for folders in inner]
-    files = [
-        (InputFile(f"{entry.path}/{member.name}", member.size, entry.version, member), itself[1] + folders)
-        for member, folders in zip(members, inner, strict=True)
-    ]
+    skipped[SYSTEM_FILE] += contents.others + len(contents.members) - len(members)
+    if inside:
+        members = [one for one in members if is_within(one.name, inside) or fnmatch.fnmatchcase(one.name, inside)]
+    files = [InputFile(f"{entry.path}/{member.name}", member.size, entry.version, member) for member in members]
     return files if contents.is_whole else [*files, itself]  # which becomes the reject for the rest
+
+
+def _folders_below(root: str, files: Sequence[InputFile]) -> list[list[str]]:
+    """Each file's folders below the given path, as if every archive were unpacked where it lies."""
+
+    def folders(path: str) -> list[str]:
+        return printable_path(path).strip("/").split("/")[:-1]
+
+    outer = [
+        folders(file.stored_path.removeprefix(root)) if is_within(file.stored_path, root) else [] for file in files
+    ]
+    inner = [folders(file.member.name) if file.member else [] for file in files]
+    if len({tuple(own[:1]) for own in inner}) == 1:  # most archives hold one folder with all the rest
+        inner = [own[1:] for own in inner]
+    return [first + second for first, second in zip(outer, inner, strict=True)]
 
 
 def _are_tables(storage: Storage, files: Sequence[InputFile]) -> list[bool]:
     """Which files must have the columns. A small table among pages, such as a site's manifest.json, need not.
 
-    Files whose names say nothing, such as part-00000, are taken for tables if most of the first few are.
+    Of the files whose names say nothing, such as part-00000, a few are opened. The others are taken to be like those.
     """
-    are_unnamed = [not formats.has_telling_name(file.path) for file in files]
-    first = list(
-        itertools.islice((file for file in itertools.compress(files, are_unnamed) if file.size), _SNIFFED_FILES)
-    )
-    unnamed_are_tables = 2 * sum(_holds_table(storage, file) for file in first) > len(first)
+    unnamed = {file.path: file for file in files if not formats.has_telling_name(file.path)}
+    filled = [file for file in unnamed.values() if file.size]
+    largest = heapq.nlargest(1, (file for file in filled if not file.member), key=lambda file: file.size)
+    opened = {file.path: _holds_table(storage, file) for file in [*filled[:_SNIFFED_FILES], *largest]}
+    most_are_tables = 2 * sum(opened.values()) > len(opened)
     are_tables = [
-        unnamed_are_tables if is_unnamed else formats.is_table(file.path)
-        for file, is_unnamed in zip(files, are_unnamed, strict=True)
+        opened.get(file.path, most_are_tables) if file.path in unnamed else formats.is_table(file.path)
+        for file in files
     ]
     if 2 * sum(are_tables) >= len(files):
         return are_tables

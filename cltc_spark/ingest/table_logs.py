@@ -8,9 +8,11 @@ from collections.abc import Iterator
 from urllib.parse import unquote
 
 from cltc_spark.errors import UserError
-from cltc_spark.storage import Storage
+from cltc_spark.storage import Storage, is_local
 
 _DATA_FILE = re.compile(r"part-.*|.*\.parquet")
+_ICEBERG_FILE = re.compile(r"(v\d+|\d+-[0-9a-f-]{36})(\.gz)?\.metadata\.json")
+LOG_FILE = re.compile(rf"(.*/)?((_delta_log|\.hoodie|_spark_metadata)/.*|metadata/{_ICEBERG_FILE.pattern})")
 _STREAM_LOG, _BATCH_FILE = "_spark_metadata", re.compile(r"(\d+)(\.compact)?")
 
 
@@ -21,15 +23,17 @@ class TableLogs:
 
     def is_live(self, path: str) -> bool:
         """Raises for a file of a table whose log is not read. A glob or a link may lead deep into one."""
-        name = posixpath.basename(path)
-        for folder in _folders_above(path) if _DATA_FILE.fullmatch(name) else ():
+        if not _DATA_FILE.fullmatch(posixpath.basename(path)):
+            return True
+        path = self._storage.of(path).real_path(path) if is_local(path) else path
+        for folder in _folders_above(path):
             if folder not in self._committed:
                 self._committed[folder] = None
                 with contextlib.suppress(PermissionError):  # the user's rights may end below this folder
                     self._refuse_other_tables(folder)
                     self._committed[folder] = self._stream_files(f"{folder}/{_STREAM_LOG}")
             if (committed := self._committed[folder]) is not None:
-                return name in committed
+                return posixpath.basename(path) in committed
         return True
 
     def _refuse_other_tables(self, folder: str) -> None:
@@ -38,7 +42,7 @@ class TableLogs:
             kind = "Delta"
         elif files.stat(f"{folder}/.hoodie"):
             kind = "Hudi"
-        elif any(".metadata.json" in entry.name for entry in files.children(f"{folder}/metadata")):
+        elif any(_ICEBERG_FILE.fullmatch(entry.name) for entry in files.children(f"{folder}/metadata")):
             kind = "Iceberg"
         else:
             return

@@ -91,7 +91,9 @@ class ReadTask:
         split.may_be_table = formats.is_table(file.path) or not formats.has_telling_name(file.path)
         uses_labels = self.config.role == LABELLED or self.config.keep_text
         if uses_labels and file.is_table and file.folder_label and not split.has_label_column:  # it may be all blank
-            split.has_label_column = has_label_column(storage, file, self.config.columns)
+            split.has_label_column = has_label_column(
+                storage, file, self.config.columns, refuse_doubt=self.config.role == LABELLED
+            )
 
     def _with_kept_cells(
         self, items: Iterator[Record | Reject], file: InputFile, split: FileSplit

@@ -12,20 +12,18 @@ from cltc_spark.phrases import listed
 from cltc_spark.readers.records import FIELDS, Record, Reject, Schema, Untyped
 from cltc_spark.readers.streams import TOO_LARGE
 from cltc_spark.text.decoding import decode
-from cltc_spark.text.labels import plain_label
+from cltc_spark.text.labels import is_null, plain_label
 from cltc_spark.text.pages import MAX_PAGE_BYTES
 
 CONTENT = ("text", "html")
 KEPT = "kept:"  # put before the name of a kept column, it makes a field of it
 _COLUMNS_SHOWN = 20
-# How pandas, databases, Hive and Excel write a missing value into a text file.
-_NULLS = frozenset({"NaN", "nan", "<NA>", "NULL", "null", "\\N", "#N/A"})
 
 
 class MissingColumn(UserError):
-    def __init__(self, message: str, field: str = "") -> None:
+    def __init__(self, message: str, field: str = "", names: Sequence[str] = ()) -> None:
         super().__init__(message)
-        self.field = field
+        self.field, self.names = field, list(names)  # the names that the header has
 
 
 def match_columns(names: Sequence[str], schema: Schema) -> dict[str, list[int]]:
@@ -62,7 +60,9 @@ def locate_columns(file: str, names: Sequence[str], schema: Schema) -> dict[str,
         else:
             options = " or ".join(map(option_of, CONTENT if field == "text" else [field]))
             problem, mend = f"has no {field!r} column", f"name the right one with {options}"
-        raise MissingColumn(f"{file} {problem} (columns found: {_listed(names)}): {schema.advice or mend}", field)
+        raise MissingColumn(
+            f"{file} {problem} (columns found: {_listed(names)}): {schema.advice or mend}", field, names
+        )
     for field, positions in matches.items():
         if len(positions) > 1:
             mend = schema.advice or f"rename one, or give the exact name to {option_of(field)}"
@@ -92,7 +92,7 @@ def to_record(
             value = cell_text(value)
         if len(value) > MAX_PAGE_BYTES:
             problem = TOO_LARGE
-        elif value and not value.isspace() and (len(value) > 4 or value not in _NULLS or field == "id"):
+        elif value and not value.isspace() and (field == "id" or not is_null(value)):
             fields[field] = plain_label(value) if field in ("label", "pair_id") else value
     if problem:
         return Reject(number, problem, fields.get("id"), kept=kept or None)

@@ -3,7 +3,7 @@
 import importlib
 import math
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from dataclasses import replace
 from types import ModuleType
 
@@ -48,7 +48,7 @@ _SKIPPED = _by_extension(
 _NOT_READ = _by_extension(
     {
         "xls xlsb ods numbers": "save it as .xlsx or .csv",
-        "lz4 snappy 7z rar": "unpack it first",
+        "lz4 lzma lzo deflate snappy 7z rar": "unpack it first",
         "pdf doc docx odt rtf ppt pptx epub mht mhtml": "convert it to text or HTML",
         "avro orc arrow feather seq sqlite db pkl pickle": "export it as Parquet or JSON Lines",
         "arc": "convert it to WARC",
@@ -62,15 +62,15 @@ def read(source: Source, schema: Schema) -> Iterator[Item]:
     """The items of one split of a file."""
     found, pieces = _format_of(source, schema)
     if found in _READERS:
-        yield from _read_with_fitting_options(_reader(found).read, source, schema)
+        yield from _read_with_fitting_options(_reader(found), source, schema)
     elif source.split == 0:
         yield _only_item(source, found, pieces)
 
 
 def check(source: Source, schema: Schema) -> None:
     """Raises, from a look at the file's head, the `UserError` that `read` would raise."""
-    if (found := _format_of(source, schema)[0]) in _TABLES:
-        list(_read_with_fitting_options(lambda *given: _reader(found).check(*given) or iter(()), source, schema))
+    if holds_table(source, schema):
+        next(read(source, schema), None)
 
 
 def is_table(name: str) -> bool:
@@ -137,20 +137,19 @@ def _only_item(source: Source, found: str, pieces: Iterator[bytes]) -> Item:
     return single.read(pieces, is_html=found in _PAGES)
 
 
-def _read_with_fitting_options(
-    read: Callable[[Source, Schema], Iterator[Item]], source: Source, schema: Schema
-) -> Iterator[Item]:
+def _read_with_fitting_options(reader: ModuleType, source: Source, schema: Schema) -> Iterator[Item]:
     """A column option applies to each table that has its column. Another table is read by the field's own name."""
     try:
-        yield from read(source, schema)
+        yield from reader.read(source, schema)
     except MissingColumn as missing:  # raised before any item
         if missing.field not in schema.columns:
             raise
         others = {field: name for field, name in schema.columns.items() if field != missing.field}
         try:
-            yield from _read_with_fitting_options(read, source, replace(schema, columns=others))
+            yield from _read_with_fitting_options(reader, source, replace(schema, columns=others))
         except MissingColumn as again:
-            raise missing if again.field in (missing.field, "text") else again from None
+            is_same_field = again.field in (missing.field, "text")  # "text" also stands for "html"
+            raise (missing if is_same_field else again) from None
 
 
 def _reader(found: str) -> ModuleType:

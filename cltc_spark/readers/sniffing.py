@@ -1,8 +1,10 @@
 """What a file's first bytes say about its format, for the many files whose names say nothing or mislead."""
 
+import itertools
 import re
+from collections import Counter
 
-from cltc_spark.readers.columns import CONTENT, match_columns
+from cltc_spark.readers.columns import match_columns
 from cltc_spark.readers.records import Schema
 from cltc_spark.text.decoding import decode
 
@@ -15,7 +17,7 @@ _MAGIC = {
     "xlsx": rb"PK\x03\x04.*?xl/(workbook|worksheets/|_rels/|theme/|styles|sharedStrings)",
     "docx": rb"PK\x03\x04.*?(word/(document|_rels/)|\[Content_Types\]\.xml)",
     "zip": rb"PK\x03\x04",
-    "tar": rb".{257}ustar[\0 ]",
+    "tar": rb".{257}ustar(\0|  \0)",
     "pdf": rb"%PDF-",
     "doc": rb"\xd0\xcf\x11\xe0",
     "7z": rb"7z\xbc\xaf",
@@ -32,7 +34,15 @@ _JSON_START = re.compile(rb'(\[\s*)?\{\s*"')
 _SECOND_OBJECT = re.compile(rb'\}[,\r]*\n\s*\{\s*"')
 _FASTTEXT_LABEL = re.compile(rb"(^|\s)__label__\S")
 _DELIMITER = re.compile(rb"[,\t;|]")
-_LINES = 5  # that must look alike
+_SENTENCE_END = re.compile(rb"([.!?]|\xe3\x80\x82|\xa1\xa3)$")  # also the Chinese full stop, in UTF-8 and GBK
+_TAB = re.compile(rb"[\t\x01]")  # the second is Hive's delimiter
+_LIST_ITEM = re.compile(rb"(\w{1,3}[.)]|[^\t]*:|[-*]|\xe2\x80\xa2)\t")  # such as "1.", "From:" or a bullet
+_FIRST_CELL = re.compile(rb'"?([^,"]{1,30})"?,\S')
+
+# All set by judgement.
+_LINES = 50  # that are looked at
+_TITLE_LINES = 2  # above a header
+_FEWEST_ROWS, _ROW_SHARE = 8, 0.9  # of a table without a header
 _LONGEST_HEADER = 2000  # bytes
 
 
@@ -48,29 +58,36 @@ def text_format(head: bytes, schema: Schema) -> str | None:
     text = head[:SNIFFED_BYTES].replace(b"\0", b"").lstrip(b"\xef\xbb\xbf\xff\xfe \t\r\n")
     if _JSON_START.match(text):
         return "json" if is_cut or _SECOND_OBJECT.search(text) or text.rstrip().endswith((b"}", b"]")) else None
-    lines = [line.rstrip(b"\r") for line in text.split(b"\n", _LINES)[:_LINES] if line.strip()]
-    if text.startswith(b"<") or len(lines) < 2:
+    if text.startswith(b"<"):
         return None
-    if all(map(_FASTTEXT_LABEL.search, lines[: -1 if is_cut else None])):
+    lines = text.split(b"\n", _LINES)
+    lines = [line.strip() for line in (lines[:-1] if is_cut or len(lines) > _LINES else lines) if line.strip()]
+    if len(lines) < 2:
+        return None
+    if all(map(_FASTTEXT_LABEL.search, lines)):
         return "fasttext"
-    return "csv" if _has_header(head, lines, schema) or _has_tab_columns(lines) else None
+    return "csv" if _has_header(head, lines, schema) or _has_columns(lines) else None
 
 
 def _has_header(head: bytes, lines: list[bytes], schema: Schema) -> bool:
     """Prose may start with "Text, images and video", so a header needs two fields, or no space after a delimiter."""
-    first = _DELIMITER.search(lines[0])
-    if first is None or len(lines[0]) > _LONGEST_HEADER or first[0] not in lines[1]:
+    for place, (line, below) in enumerate(itertools.pairwise(lines[: _TITLE_LINES + 2])):
+        found = _DELIMITER.search(line)
+        if found and len(line) <= _LONGEST_HEADER and found[0] in below and not _SENTENCE_END.search(line):
+            decoded = [one for one in decode(head[: 4 * _LONGEST_HEADER]).split("\n") if one.strip()]
+            cells = "".join(decoded[place : place + 1]).strip().split(found[0].decode())
+            names, is_spaced = [cell.strip('" ') for cell in cells], any(cell.startswith(" ") for cell in cells)
+            if len(match_columns(names, schema).keys() | match_columns(names, Schema()).keys()) > is_spaced:
+                return True
+    return False
+
+
+def _has_columns(lines: list[bytes]) -> bool:
+    """Without a header: nearly all lines have the same tabs, or start with a number or a label and a comma."""
+    if len(lines) < _FEWEST_ROWS:
         return False
-    names = decode(head[: 2 * _LONGEST_HEADER]).lstrip().splitlines()[0].split(first[0].decode())
-    fields = [
-        match_columns([name.strip('" ') for name in names], one).keys()
-        for one in (schema, Schema())  # as in `read`
-    ]
-    is_spaced = any(name.startswith(" ") for name in names)
-    return any(not found.isdisjoint(CONTENT) and (len(found) > 1 or not is_spaced) for found in fields)
-
-
-def _has_tab_columns(lines: list[bytes]) -> bool:
-    """Such as lines of a label, a tab and a text. Tabs that indent do not count."""
-    tabs = {line.strip().count(b"\t") for line in lines}
-    return len(lines) == _LINES and len(tabs) == 1 and tabs != {0}
+    tabs = Counter(len(_TAB.findall(line)) for line in lines if not _LIST_ITEM.match(line))
+    if any(count and rows >= _ROW_SHARE * len(lines) for count, rows in tabs.items()):
+        return True
+    firsts = [found[1] for found in map(_FIRST_CELL.match, lines) if found]
+    return len(firsts) == len(lines) and (all(map(bytes.isdigit, firsts)) or 1 < len(set(firsts)) <= len(lines) / 2)

@@ -8,8 +8,15 @@ from cltc_spark.errors import UserError
 
 _WHOLE_FLOAT = re.compile(r"(-?[0-9]+)\.0+")  # pandas writes 1.0 in a column that has a gap
 _LIST_OF_ONE = re.compile(r"""\[\s*(["'])([^"']+)\1\s*\]""")
-_LIST_OF_SEVERAL = re.compile(r"""\[\s*(["'])[^"']+\1[\s,]+["'].*\]""")
+_LIST_OF_SEVERAL = re.compile(r"""[\[{].*(,|["']\s+["']).*[\]}]""")
+# How pandas, databases, Hive and Excel write a missing value, or an empty list, into a text file.
+_NULLS = frozenset({"NaN", "nan", "<NA>", "NULL", "null", "\\N", "#N/A", "[]", "{}"})
+_LONGEST_NULL = 8  # with spaces around it
 _PERHAPS_MISSING = ("NA", "N/A", "n/a", "None")  # or North America, or a class of its own
+
+
+def is_null(cell: str) -> bool:
+    return len(cell) <= _LONGEST_NULL and cell.strip() in _NULLS
 
 
 def plain_label(cell: str) -> str:
@@ -44,7 +51,7 @@ def _joins_classes(label: str, keys: Collection[str]) -> bool:
     """Names such as "Arts, crafts" have commas too, so there every part must be a class."""
     if _LIST_OF_SEVERAL.fullmatch(label):
         return True
-    if len(parts := re.split("[;；]", label)) > 1 and any(label_key(part) in keys for part in parts):
+    if len(parts := re.split(r"[;；]|,(?=\S)", label)) > 1 and any(label_key(part) in keys for part in parts):
         return True
-    parts = re.split("[,，、|]", label)
+    parts = re.split("[,，、|/]", label)
     return len(parts) > 1 and all(label_key(part) in keys for part in parts)

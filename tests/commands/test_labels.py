@@ -39,13 +39,26 @@ def test_only_what_plainly_is_another_spelling_changes():
 
 
 @pytest.mark.parametrize(
-    "label", ["sports;business", "Sports; law", "sports|business", "sports, business", "['a', 'b']", "NA", "None"]
+    "label",
+    [
+        "sports;business",
+        "Sports; law",
+        "sports|business",
+        "sports, business",
+        "['a', 'b']",
+        "NA",
+        "None",
+        "[0, 1]",
+        "{a,b}",
+        "sports,law",
+        "sports/business",
+    ],
 )
 def test_a_doubtful_label_needs_to_be_declared(label):
     with pytest.raises(UserError, match="--labelled has the label"):
         check_labels("--labelled", ["sports", "business", label], [])
     check_labels("--labelled", ["sports", "business", label], [label])
-    check_labels("--labelled", ["sports", "sports, outdoors", "sports/business", "arts; crafts", "none"], [])
+    check_labels("--labelled", ["sports", "sports, outdoors", "arts; crafts", "none"], [])
 
 
 def test_joined_labels_stop_the_job_and_the_scoring(classify, cltc, tmp_path, out):
@@ -80,6 +93,7 @@ def test_a_class_that_loses_all_its_documents_stops_the_job(classify, tmp_path, 
     [
         (["train/sports", "test/law/deep", "test", ""], ["sports", "law", None, None]),
         (["news-bydate-train/sports", "news-bydate-test/law"], ["sports", "law"]),
+        (["train/sports", "test/law", "docs"], ["sports", "law", None]),
         (["train", "car"], ["train", "car"]),
         (["blood-test", "eye-test"], ["blood-test", "eye-test"]),
         (
@@ -90,6 +104,12 @@ def test_a_class_that_loses_all_its_documents_stops_the_job(classify, tmp_path, 
 )
 def test_which_folder_is_the_label(paths, labels):
     assert folder_labels([path.split("/") if path else [] for path in paths], "topic") == labels
+
+
+def test_a_late_table_that_names_its_labels_otherwise_does_not_get_its_folder(classify, tmp_path):
+    for day in range(5):
+        table(tmp_path / f"dt=1/days/{day}/a.csv", documents("en", seed=day), label="label" if day < 4 else "Category")
+    assert "by its column 'Category' or by its folder '4'" in classify(labelled=tmp_path / "dt=1/days", status=2).err
 
 
 def test_a_folder_does_not_stand_in_for_a_column_under_another_name(classify, tmp_path, out):

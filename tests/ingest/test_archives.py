@@ -70,7 +70,7 @@ def test_members_are_read_like_files(tmp_path, monkeypatch, name, order):
 
 def test_labels_come_from_the_folders_around_an_archive_and_then_from_those_in_it(tmp_path):
     pack(tmp_path / "health/batch.zip", {"x/1.txt": b"a"})
-    pack(tmp_path / "sports.zip", {"sports/2.txt": b"a"})
+    pack(tmp_path / "sports.zip", {"sports/2024/2.txt": b"a"})
     pack(tmp_path / "both.zip", {"law/3.txt": b"a", "art/4.txt": b"a"})
     assert {name: label for name, (label, _) in items(tmp_path).items()} == {
         "1.txt": "health",
@@ -78,6 +78,19 @@ def test_labels_come_from_the_folders_around_an_archive_and_then_from_those_in_i
         "3.txt": "law",
         "4.txt": "art",
     }
+
+
+def test_a_path_may_pick_members_and_a_hard_link_is_its_file(tmp_path):
+    (tmp_path / "data/sports").mkdir(parents=True)
+    (tmp_path / "data/a.txt").write_text("football")
+    (tmp_path / "data/sports/b.txt").hardlink_to(tmp_path / "data/a.txt")
+    path = shutil.make_archive(tmp_path / "a", "gztar", tmp_path, "data")
+    assert items(path)["b.txt"] == ("sports", [Record(0, text="football")])
+    assert [list(items(f"{path}/{inside}")) for inside in ("data/a.txt", "data/sports", "*/b.*")] == [
+        ["a.txt"],
+        ["b.txt"],
+        ["b.txt"],
+    ]
 
 
 def test_names_as_chinese_windows_stores_them(tmp_path):
@@ -112,6 +125,7 @@ def test_what_cannot_be_read_is_named(tmp_path):
     locked = bytearray(inner)
     locked[locked.index(b"PK\x01\x02") + 8] |= 1
     (tmp_path / "locked.zip").write_bytes(locked)
+    assert items(tmp_path / "lock*")["1.txt"][1][0].reason == "needs a password: unpack it first"
     with pytest.raises(UserError, match="needs a password"):
         items(tmp_path / "locked.zip")
 

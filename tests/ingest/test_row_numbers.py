@@ -14,11 +14,12 @@ def numbered(ids, texts):
     [
         (numbered(range(1, 6), range(50, 60)), True),
         (numbered([0, 1, 3], range(50, 60)), True),  # from 0, and filtered
-        (numbered([1], [50]), True),
+        (numbered([3, 4, 5], range(50, 60)), True),
         (numbered(range(1, 8), range(7)), False),  # a later export of the same table
         (numbered(range(1, 6), [0, 1, 99, 3, 4]), False),  # with an edited row
         (numbered(range(5, 10), range(50, 60)), False),  # the next page of an export, with one id again
         (numbered([3], [50]), False),
+        (numbered([2, 20, 25], range(50, 60)), False),  # some rows, updated
         (numbered(range(6, 10), range(50, 60)), False),
     ],
 )
@@ -28,10 +29,20 @@ def test_ids_restart_where_files_start_alike_with_other_texts(second, restarts):
     )
 
 
-def test_ids_with_a_word_need_two_shared_ones_and_a_copy_stays_a_repeat():
-    first, other = numbered(["doc-1", "doc-2"], [1, 2]), numbered(["doc-1", "doc-2"], [3, 4])
+def test_the_later_parts_of_an_export_go_with_its_first_and_keys_are_no_row_numbers():
+    parts = {"x/0": (0, 9), "x/1": (30, 39), "y/0": (0, 9), "y/1": (20, 39), "z/0": (500, 509)}
+    files = {name: numbered(range(*ends), range(100 * n, 999)) for n, (name, ends) in enumerate(parts.items())}
+    assert list(id_prefixes(files)) == ["x/0", "x/1", "y/0", "y/1"]
+    keys = range(884211903, 884211910)
+    assert id_prefixes({"a": numbered(keys, range(9)), "b": numbered(keys, range(50, 60))}) == {}
+    assert len(id_prefixes({"a": numbered([1], [7]), "b": numbered([1], [8])})) == 2
+
+
+def test_another_export_of_a_file_that_restarts_stays_a_repeat():
+    first, other = (numbered(["doc-1", "doc-2", "doc-3"], texts) for texts in ([1, 2, 3], [4, 5, 6]))
+    edited = numbered(["doc-1", "doc-2", "doc-3"], [1, 9, 3])
     assert id_prefixes({"a": first, "b": numbered(["doc-1"], [3])}) == {}
-    assert id_prefixes({"a": first, "b": other, "copy": first}) == {"a": "a", "b": "b", "copy": "a"}
+    assert id_prefixes({"a": first, "b": other, "copy": edited}) == {"a": "a", "b": "b", "copy": "a"}
 
 
 def by_class(folder, language):

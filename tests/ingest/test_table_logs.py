@@ -22,7 +22,19 @@ def test_no_path_into_a_table_with_a_log_is_read(tmp_path, kind, log, data):
         (table / name).parent.mkdir(parents=True)
         (table / name).write_text("{}")
     (tmp_path / "link").symlink_to((table / data).parent)
-    for path in (table, table.parent, table / "**/*.parquet", (table / data).parent, table / data, tmp_path / "link"):
+    (tmp_path / "links").mkdir()
+    (tmp_path / "links/a.parquet").symlink_to(table / data)
+    with pytest.raises(UserError, match="holds a table with a log"):
+        list_files(Storage(), "--input", [shutil.make_archive(tmp_path / "packed", "tar", table)])
+    for path in (
+        tmp_path / "links",
+        table,
+        table.parent,
+        table / "**/*.parquet",
+        (table / data).parent,
+        table / data,
+        tmp_path / "link",
+    ):
         with pytest.raises(UserError, match=f'{table} is a table of {kind}.*format\\("{kind.lower()}"\\)'):
             list_files(Storage(), "--input", [str(path)])
 

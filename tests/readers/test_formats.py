@@ -36,6 +36,8 @@ MB = 2**20
         ("a.js", b"<!-- x\nvar html = '<p>'", Skip("style sheet or script")),
         ("a.md", b'{"title": "x"}\nProse follows.', Record(0, text='{"title": "x"}\nProse follows.')),
         ("a.txt", b"Text, images, video\nare all, here", Record(0, text="Text, images, video\nare all, here")),
+        ("a.txt", b"1.\tStep\n" * 9, Record(0, text="1.\tStep\n" * 9)),
+        ("a.txt", b"From:\tAnn\n" * 9, Record(0, text="From:\tAnn\n" * 9)),
         ("a.txt", b"\tindented\n" * 9, Record(0, text="\tindented\n" * 9)),
         ("a.jsonl.lz4", b"", Reject(0, ".lz4 files are not read: unpack it first")),
         ("a.txt.gz", gzip.compress(b"half a text")[:-9], Reject(0, "truncated gzip", damaged=True)),
@@ -67,9 +69,19 @@ def test_what_plainly_holds_records_is_read_under_any_name(name, kind):
     assert texts(read(name, gzip.compress(MANY[kind]) if name.endswith(".gz") else MANY[kind], splits=3)) == ["a", "b"]
 
 
-def test_lines_of_tab_separated_cells_are_a_table_that_lacks_its_header():
+@pytest.mark.parametrize(
+    "text",
+    [
+        f"体育\t{CHINESE}\n" * 20 + "财经\ta\tb\n",
+        "7\x01a text\n" * 9,
+        "sports,A text, with commas\nlaw,Another\n" * 5,
+        "id,content,label\n1,a,x\n",
+        "Exported on Monday\nsentence\tlabel\na\tx\n",
+    ],
+)
+def test_a_table_without_the_header_is_refused_and_is_never_one_document(text):
     with pytest.raises(UserError, match="has no 'text' column"):
-        read("train.txt", f"体育\t{CHINESE}\n".encode() * 9)
+        read("train.txt", text.encode())
 
 
 def test_an_archive_that_the_crawler_left_open_is_read():
