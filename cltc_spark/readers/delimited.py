@@ -1,74 +1,100 @@
 """CSV and TSV. The delimiter is the one that gives the best header, whatever the file is called."""
 
+import functools
 import itertools
 from collections.abc import Iterator
 from contextlib import suppress
 
-from cltc_spark.readers.columns import locate_columns, to_record
+from cltc_spark.readers.backslashes import has_backslash_escapes
+from cltc_spark.readers.columns import to_record
 from cltc_spark.readers.compression import chunks
-from cltc_spark.readers.csv_rows import BROKEN_QUOTES, Dialect, Row, rows
+from cltc_spark.readers.csv_rows import Dialect, Row, RowReader, rows
 from cltc_spark.readers.decoded import as_utf8
-from cltc_spark.readers.header_rows import HEADER_SEARCH_ROWS, Header, find_header
-from cltc_spark.readers.records import Item, Reject, Schema, Source
+from cltc_spark.readers.header_rows import HEADER_SEARCH_ROWS, Header, closeness, filled_cells, find_header
+from cltc_spark.readers.records import Item, Reject, Schema, Skip, Source
+from cltc_spark.readers.sections import UNFIT_HEADER, Entry, Sections, above_header
 from cltc_spark.readers.streams import CHUNK_BYTES, Damaged, peek
 from cltc_spark.readers.stripes import striped
 
 _DELIMITERS = ",\t;|"
-_NO_DELIMITER = "\x1f"
+_NO_DELIMITER = "\x1f"  # a single column of texts is seldom quoted, as there seems to be no need
 
 
 def check(source: Source, schema: Schema) -> None:
-    _open(source, schema)
+    with suppress(Damaged):
+        next(_entries(source, schema), None)
 
 
 def read(source: Source, schema: Schema) -> Iterator[Item]:
-    numbered, names, columns = _open(source, schema)
+    def convert(number: int, entry: Entry) -> Item:
+        if isinstance(entry, (Reject, Skip)):
+            return entry
+        row, (width, columns) = entry
+        if columns is None:
+            return Reject(number, UNFIT_HEADER)
+        if len(row) != width:
+            if filled_cells(row[width:]):
+                return Reject(number, "more cells than the header")
+            row = row + [""] * (width - len(row))
+        return to_record(number, row, columns, schema, is_typed=False)
 
-    def convert(number: int, row: Row) -> Item | None:
-        if isinstance(row, str):
-            return Reject(number, row)
-        if row == names or not any(cell and not cell.isspace() for cell in row):  # joined files repeat the header
-            return None
-        if any(cell.strip() for cell in row[len(names) :]):
-            return Reject(number, "more cells than the header")
-        return to_record(number, row + [""] * (len(names) - len(row)), columns, schema, is_typed=False)
-
-    return striped(source, numbered, convert)
+    return striped(source, _entries(source, schema), convert)
 
 
-def _open(source: Source, schema: Schema) -> tuple[Iterator[tuple[int, Row]], list[str], dict[str, int]]:
-    """The numbered rows below the header, the header, and each field's position in it."""
+def _entries(source: Source, schema: Schema) -> Iterator[tuple[int, Entry]]:
     head, utf8 = peek(as_utf8(chunks(source)), CHUNK_BYTES)
-    if not head.strip():
-        return enumerate(rows(utf8, Dialect(",")), 1), [], {}
-    header, delimiter = max(
-        ((_header(head, delimiter, schema), delimiter) for delimiter in _DELIMITERS), key=lambda found: found[0].fit
-    )
-    columns = locate_columns(source.name, header.names, schema)
-    # A single column of texts is seldom quoted, as there seems to be no need.
-    dialect = Dialect(delimiter if len(header.names) > 1 else _NO_DELIMITER, len(header.names))
-    if _escapes_with_backslash(head, dialect):
-        dialect = dialect._replace(escape="\\")
-    return itertools.islice(enumerate(rows(utf8, dialect), 1), header.position + 1, None), header.names, columns
+    if not head.strip() and not any(piece.strip() for piece in utf8):
+        return
+    delimiter, header = max(((each, _header(head, each, schema)) for each in _DELIMITERS), key=_rank)
+    has_escapes = functools.cache(lambda: has_backslash_escapes(as_utf8(chunks(source)), delimiter))
+    reader = RowReader(utf8, Dialect(delimiter), has_escapes)
+    sections = _CsvSections(source.name, header.names, schema, reader, delimiter)
+    numbered = enumerate(reader, 1)
+    *above, _ = itertools.islice(numbered, header.position + 1)
+    sections.tell_reader()
+    yield from above_header(above, header, schema)
+    yield from sections.entries(numbered)
 
 
 def _header(head: bytes, delimiter: str, schema: Schema) -> Header:
-    first = itertools.islice(_head_rows(head, Dialect(delimiter)), HEADER_SEARCH_ROWS)
+    first: list[Row] = []
+    with suppress(Damaged):  # the head may end anywhere
+        first.extend(itertools.islice(rows(iter([head]), Dialect(delimiter)), HEADER_SEARCH_ROWS))
     return find_header([[] if isinstance(row, str) else row for row in first], schema)
 
 
-def _escapes_with_backslash(head: bytes, dialect: Dialect) -> bool:
-    """Spark writes a backslash before a quotation mark, where the standard doubles it."""
-    if b'\\"' not in head:
-        return False
-    standard, escaped = (list(_head_rows(head, Dialect(dialect.delimiter, 0, escape))) for escape in (None, "\\"))
-
-    def full(parsed: list[Row]) -> int:
-        return sum(isinstance(row, list) and len(row) == dialect.width for row in parsed)
-
-    return BROKEN_QUOTES in standard and full(escaped) > full(standard)
+def _rank(found: tuple[str, Header]) -> tuple[int, ...]:
+    """Of usable headers, the earliest with several cells wins, as a later one may belong to a joined file."""
+    _, header = found
+    if header.is_usable:
+        return 1, header.filled > 1, -header.position, header.fields, header.filled
+    return 0, *closeness(header), header.filled
 
 
-def _head_rows(head: bytes, dialect: Dialect) -> Iterator[Row]:
-    with suppress(Damaged):  # the head may end anywhere
-        yield from rows(iter([head]), dialect)
+class _CsvSections(Sections):
+    """A later header also changes how the lines below it are split."""
+
+    def __init__(self, file: str, names: list[str], schema: Schema, reader: RowReader, delimiter: str) -> None:
+        super().__init__(file, names, schema)
+        self._reader, self._delimiter = reader, delimiter
+
+    def tell_reader(self) -> None:
+        width = self._section.width
+        self._reader.use(Dialect(self._delimiter if width > 1 else _NO_DELIMITER, width))
+
+    def _header_in_one_cell(self, cell: str) -> list[str] | None:
+        """The header of a file with another delimiter, or with several columns where there was one."""
+        if not self._headers.mentions_content(cell):
+            return None
+        for delimiter in _DELIMITERS:
+            names = cell.split(delimiter)
+            is_header = self._headers.is_certain(names) or (self._headers.is_possible(names) and " " not in cell)
+            if len(names) > 1 and is_header:
+                self._delimiter = delimiter
+                return names
+        return None
+
+    def _start_section(self, row: list[str]) -> Skip:
+        skip = super()._start_section(row)
+        self.tell_reader()
+        return skip

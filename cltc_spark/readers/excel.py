@@ -4,46 +4,64 @@ import itertools
 from collections.abc import Iterator
 from contextlib import suppress
 
-from cltc_spark.readers.columns import (
-    locate_columns,
-    match_columns,
-    missing_field,
-    to_record,
-)
-from cltc_spark.readers.header_rows import HEADER_SEARCH_ROWS, Header, find_header
-from cltc_spark.readers.records import Item, Schema, Skip, Source, Untyped
+from cltc_spark.readers.columns import locate_columns, to_record
+from cltc_spark.readers.csv_rows import Row
+from cltc_spark.readers.header_rows import HEADER_SEARCH_ROWS, Header, closeness, find_header
+from cltc_spark.readers.records import Item, Reject, Schema, Skip, Source, Untyped
+from cltc_spark.readers.sections import UNFIT_HEADER, Entry, Sections, above_header
 from cltc_spark.readers.streams import Damaged
 from cltc_spark.readers.stripes import striped
 from cltc_spark.readers.watched import random_access
-from cltc_spark.readers.workbooks import sheets
+from cltc_spark.readers.workbooks import all_sheets
+
+_HIDDEN = Skip("hidden sheet")
+_UNFIT = Skip("sheet without the needed columns")
 
 
 def check(source: Source, schema: Schema) -> None:
     with suppress(Damaged):
-        next((item for _, item in _items(source, schema) if not isinstance(item, Skip)), None)
+        next(_entries(source, schema), None)
 
 
 def read(source: Source, schema: Schema) -> Iterator[Item]:
-    return striped(source, _items(source, schema), lambda _, item: item)
+    def convert(number: int, entry: Entry) -> Item:
+        if isinstance(entry, (Reject, Skip)):
+            return entry
+        row, (width, columns) = entry
+        if columns is None:
+            return Reject(number, UNFIT_HEADER)
+        return to_record(number, row + [Untyped()] * (width - len(row)), columns, schema)
+
+    return striped(source, _entries(source, schema), convert)
 
 
-def _items(source: Source, schema: Schema) -> Iterator[tuple[int, Item]]:
+def _entries(source: Source, schema: Schema) -> Iterator[tuple[int, Entry]]:
+    """Sheets that are not read come last, so that a workbook without a table raises before it yields."""
     numbers = itertools.count(1)
-    unfit: list[Header] = []
-    has_table = False
+    unread: list[Skip] = []
+    headers: list[Header] = []
     with random_access(source) as file:
-        for rows in sheets(file):
+        for is_visible, rows in all_sheets(file):
+            if not is_visible:
+                unread.append(_HIDDEN)
+                continue
             first = list(itertools.islice(rows, HEADER_SEARCH_ROWS))
             header = find_header(first, schema)
-            if missing_field(match_columns(header.names, schema), schema):
-                unfit += [header] if header.names else []
-                continue
-            has_table = True
-            columns = locate_columns(source.name, header.names, schema)
-            for at, (row, number) in enumerate(zip(itertools.chain(first, rows), numbers, strict=False)):
-                if at > header.position and row != header.names and any(map(str.strip, row)):
-                    yield number, to_record(number, row + [Untyped()] * (len(header.names) - len(row)), columns, schema)
-    if unfit and not has_table:
-        locate_columns(source.name, max(unfit, key=lambda header: header.fit).names, schema)
-    for _, number in zip(unfit, numbers, strict=False):
-        yield number, Skip("sheet without the needed columns")
+            headers.append(header)
+            if header.is_usable:
+                numbered = ((next(numbers), row) for row in itertools.chain(first, rows))
+                yield from _sheet_entries(source.name, numbered, header, schema)
+            elif header.filled or any(map(any, rows)):
+                unread.append(_UNFIT)
+    if _UNFIT in unread and not any(header.is_usable for header in headers):
+        locate_columns(source.name, max(headers, key=closeness).names, schema)  # raises, and names the columns
+    yield from zip(numbers, unread, strict=False)
+
+
+def _sheet_entries(
+    file: str, rows: Iterator[tuple[int, Row]], header: Header, schema: Schema
+) -> Iterator[tuple[int, Entry]]:
+    sections = Sections(file, header.names, schema)
+    *above, _ = itertools.islice(rows, header.position + 1)
+    yield from above_header(above, header, schema)
+    yield from sections.entries(rows)

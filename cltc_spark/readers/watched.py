@@ -1,15 +1,18 @@
 """Files for a library to parse, with damage told apart from failing storage."""
 
 import io
+import itertools
 import tempfile
+import traceback
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
 from typing import BinaryIO
 
-from cltc_spark.errors import UserError
 from cltc_spark.readers.compression import chunks, is_plain
 from cltc_spark.readers.records import Source
 from cltc_spark.readers.streams import Damaged
+
+_UNCHECKING_PARSERS = {"openpyxl", "zipfile"}  # they trip over bad content with any exception, even a TypeError
 
 
 class WatchedFile(io.RawIOBase):
@@ -53,12 +56,29 @@ class WatchedFile(io.RawIOBase):
         """Raises `Damaged(reason)` for a library's complaint, unless the stream itself failed."""
         try:
             yield
-        except (UserError, MemoryError, ImportError):
-            raise
         except Exception as error:
-            raise self._failure or (error if isinstance(error, Damaged) else Damaged(reason)) from None
+            if self._failure:
+                raise self._failure from None
+            if _is_complaint(error):
+                raise Damaged(reason) from None
+            raise
         if self._failure:
             raise self._failure
+
+
+def _is_complaint(error: Exception) -> bool:
+    """Whether a library found fault with the content. Any other error is a fault in the program or on the machine."""
+    if isinstance(error, MemoryError | ImportError):
+        return False
+    if isinstance(error, OSError | UnicodeError) or _package(type(error).__module__) == "pyarrow":
+        return True
+    packages = [_package(frame.f_globals.get("__name__", "")) for frame, _ in traceback.walk_tb(error.__traceback__)]
+    below_our_code = itertools.takewhile(lambda package: package != _package(__name__), reversed(packages))
+    return not _UNCHECKING_PARSERS.isdisjoint(below_our_code)
+
+
+def _package(module: str) -> str:
+    return module.partition(".")[0]
 
 
 @contextmanager

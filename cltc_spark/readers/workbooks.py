@@ -2,15 +2,15 @@
 
 import re
 import warnings
-import zipfile
 from collections.abc import Iterator
-from typing import Any
+from typing import Any, NamedTuple
 
-import openpyxl
+from openpyxl.reader.excel import ExcelReader
 
 from cltc_spark.readers.columns import cell_text
 from cltc_spark.readers.records import Untyped
 from cltc_spark.readers.streams import TOO_LARGE, Damaged
+from cltc_spark.readers.strict_workbooks import StrictAsTransitional, is_strict
 from cltc_spark.readers.watched import WatchedFile
 
 MAX_WORKBOOK_BYTES = 1 << 30  # unpacked; a workbook's strings are all in one part, which has to be held in memory
@@ -19,15 +19,29 @@ _DAMAGED = "truncated, corrupt or encrypted workbook"
 _ESCAPED_CONTROL = re.compile(r"_x(00[01][0-9A-Fa-f])_")
 
 
+class Sheet(NamedTuple):
+    is_visible: bool
+    rows: Iterator[list[str]]
+
+
 def sheets(file: WatchedFile) -> Iterator[Iterator[list[str]]]:
     """The rows of each visible sheet."""
+    return (sheet.rows for sheet in all_sheets(file) if sheet.is_visible)
+
+
+def all_sheets(file: WatchedFile) -> Iterator[Sheet]:
+    """Read by openpyxl. calamine is faster, but knows no number formats and allots memory to every empty cell."""
     with file.parsing(_DAMAGED), warnings.catch_warnings(action="ignore"):  # about styles and extensions
-        if sum(part.file_size for part in zipfile.ZipFile(file).infolist()) > MAX_WORKBOOK_BYTES:
+        reader = ExcelReader(file, read_only=True, data_only=True, keep_links=False)
+        if sum(part.file_size for part in reader.archive.infolist()) > MAX_WORKBOOK_BYTES:
             raise Damaged(TOO_LARGE)
-        workbook = openpyxl.load_workbook(file, read_only=True, data_only=True, keep_links=False)
-    for sheet in workbook.worksheets:
-        if sheet.sheet_state == "visible":
-            yield _rows(file, sheet)
+        if is_strict(reader.archive):
+            reader.archive = StrictAsTransitional(file)
+        reader.read()
+    for sheet in reader.wb.worksheets:
+        yield Sheet(sheet.sheet_state == "visible", _rows(file, sheet))
+    if len(reader.wb.sheetnames) < len(reader.parser.sheets):  # openpyxl passes over a sheet whose part is missing
+        raise Damaged(_DAMAGED)
 
 
 def _rows(file: WatchedFile, sheet: Any) -> Iterator[list[str]]:

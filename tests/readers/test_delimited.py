@@ -3,7 +3,7 @@ import gzip
 import pytest
 from readers.small_files import CHINESE, csv_file, read, texts
 
-from cltc_spark.readers.records import Record, Reject
+from cltc_spark.readers.records import Record, Reject, Skip
 from cltc_spark.text.pages import MAX_PAGE_BYTES
 
 QUOTED = 'He said "no", twice;\nthen\tleft'
@@ -31,7 +31,8 @@ CLEAN = csv_file(ROWS)
     ids=lambda value: value if isinstance(value, str) else "",
 )
 def test_every_form_gives_the_same_records(name, data):
-    assert [(item.id, item.text, item.label) for item in read(name, data)] == [tuple(row) for row in ROWS[1:]]
+    items = [item for item in read(name, data) if not isinstance(item, Skip)]
+    assert [(item.id, item.text, item.label) for item in items] == [tuple(row) for row in ROWS[1:]]
 
 
 def test_gbk_after_a_long_ascii_start():

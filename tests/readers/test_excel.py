@@ -15,6 +15,7 @@ def test_cells_read_as_excel_shows_them():
         Record(4, "7", CHINESE, label="1"),
         Record(6, "007", "a\r\nb"),
         Record(7, "0009", "c"),
+        Skip("title or note above the header"),
     ]
 
 
@@ -27,6 +28,7 @@ def test_every_visible_sheet_with_the_columns_is_read():
         Record(2, text="a"),
         Record(4, "1", "b"),
         Skip("sheet without the needed columns"),
+        Skip("hidden sheet"),
     ]
 
 
