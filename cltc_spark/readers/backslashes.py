@@ -7,7 +7,8 @@ from contextlib import suppress
 
 from cltc_spark.readers.streams import Damaged
 
-_BACKSLASH = re.compile(r'(\\["\\\r\n])|\\')
+ESCAPE = re.compile(r'\\["\\\r\n]')
+_BACKSLASH = re.compile(rf"({ESCAPE.pattern})|\\")
 
 
 def with_text_backslashes_doubled(lines: Iterable[str]) -> Iterator[str]:
@@ -28,7 +29,7 @@ def has_backslash_escapes(utf8: Iterable[bytes], delimiter: str) -> bool:
     """Whether the first quotation mark inside a quoted cell is escaped, and not doubled."""
     edge = re.escape(delimiter).encode() + rb"\r\n"
     escaped = re.compile(rb'(?:^|[%b])"(?:[^"\\]|\\[^"])*+\\"[^"%b]' % (edge, edge))
-    doubled = re.compile(rb'""(?<=[^"\\%b]"")' % edge)
+    doubled = re.compile(rb'""(?:(?<=[^"\\%b]"")|(?<=\\"")[^"%b])' % (edge, edge))
     before = b""
     with suppress(Damaged):  # whoever reads the rows reports it
         for piece in utf8:

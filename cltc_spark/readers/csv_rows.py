@@ -7,7 +7,7 @@ from collections import deque
 from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
-from cltc_spark.readers.backslashes import well_formed_row, with_text_backslashes_doubled
+from cltc_spark.readers.backslashes import ESCAPE, well_formed_row, with_text_backslashes_doubled
 from cltc_spark.readers.csv_lines import Lines, RowTooLarge
 from cltc_spark.readers.stray_quotes import Surroundings, Verdict, may_hide_rows, plain_cells
 from cltc_spark.readers.streams import TOO_LARGE, Damaged
@@ -25,6 +25,7 @@ Row = list[str] | str  # its cells, or why it cannot be read
 class Dialect(NamedTuple):
     delimiter: str
     width: int | None = None  # the header's number of cells, once it is known
+    is_header: Callable[[list[str]], bool] = lambda _: False  # tells a later header, which no cell may swallow
 
 
 def rows(utf8: Iterator[bytes], dialect: Dialect) -> Iterator[Row]:
@@ -34,7 +35,7 @@ def rows(utf8: Iterator[bytes], dialect: Dialect) -> Iterator[Row]:
 class RowReader:
     """The `csv` module reads each row. Those that it refuses, or may have misread, get a second look.
 
-    `has_escapes` tells whether the file has backslash escapes. It is asked only about a row that reads well both ways.
+    `has_escapes` tells whether the file has backslash escapes. It is not asked until a row may have one.
     """
 
     def __init__(
@@ -44,11 +45,12 @@ class RowReader:
         self._lines = Lines(utf8)
         self._has_escapes = has_escapes
         self._before: deque[str] = deque(maxlen=_NEARBY_LINES)  # the first line of each recent row
+        self._saw_stray_quote = False
         self.use(dialect)
 
     def use(self, dialect: Dialect) -> None:
         """Sets the dialect of the rows to come, as files that were joined may differ."""
-        self._delimiter, self._width = dialect
+        self._delimiter, self._width, self._is_header = dialect
         self._standard = self._parser(self._lines)
         self._real_cells = 0
 
@@ -63,7 +65,7 @@ class RowReader:
             except (csv.Error, RowTooLarge):
                 row = None
             first = lines.of_row[0]
-            if row is None or len(lines.of_row) > 1 or ('"' in first and ("\\" in first or len(row) != self._width)):
+            if row is None or len(lines.of_row) > 1 or ('"' in first and self._is_doubtful(row, first)):
                 yield from self._second_look(row)
             else:
                 yield row
@@ -72,20 +74,26 @@ class RowReader:
     def _parser(self, lines: Iterator[str], escape: str | None = None) -> Iterator[list[str]]:
         return csv.reader(lines, delimiter=self._delimiter, escapechar=escape, skipinitialspace=True, strict=True)
 
+    def _is_doubtful(self, row: list[str], line: str) -> bool:
+        return len(row) != self._width or ("\\" in line and ESCAPE.search(line) is not None and self._has_escapes())
+
     def _second_look(self, row: list[str] | None) -> list[Row]:
         """`row` is the standard reading of the current lines, if there is one."""
         text = "".join(self._lines.of_row)
-        if "\\" in text and ('\\"' in text or "\\\\" in text or "\\\n" in text) and len(text) <= MAX_PAGE_BYTES:
+        if "\\" in text and ESCAPE.search(text) and len(text) <= MAX_PAGE_BYTES:
             row = self._better_reading(row)
         if row is None:
             return self._badly_quoted()
         if len(self._lines.of_row) > 1:
             return self._several_lines(row)
-        if self._delimiter == "\t" and self._width and len(row) < self._width:
-            cells = plain_cells(text, "\t")
-            if len(cells) == self._width:  # a stray quotation mark on each side of a tab
-                return [cells]
-        return [row]
+        return [self._short_row(row) if self._width and len(row) < self._width else row]
+
+    def _short_row(self, row: list[str]) -> Row:
+        """Two cells may have merged between stray quotation marks."""
+        cells = plain_cells(self._lines.of_row[0], self._delimiter)
+        if len(cells) == self._width and self._surroundings(self._lines.peek(_NEARBY_LINES)).writer_never_quotes:
+            return cells
+        return row
 
     def _better_reading(self, standard: list[str] | None) -> list[str] | None:
         """The row with or without backslash escapes. Mostly only one of the two is well formed."""
@@ -110,7 +118,9 @@ class RowReader:
             return None
 
     def _several_lines(self, row: list[str]) -> list[Row]:
-        if not self._width or self._real_cells >= _TRUSTED_AFTER or not may_hide_rows(row, self._delimiter):
+        if not self._width or self._real_cells >= _TRUSTED_AFTER:
+            return [row]
+        if not self._saw_stray_quote and not may_hide_rows(row, self._delimiter):
             return [row]
         lines = self._lines.of_row
         verdict = self._surroundings(self._lines.peek(_NEARBY_LINES)).judge(lines)
@@ -125,7 +135,7 @@ class RowReader:
 
     def _badly_quoted(self) -> list[Row]:
         """Many writers never quote, so a quotation mark may be part of the text: then the line alone is a row."""
-        self._real_cells = 0
+        self._real_cells, self._saw_stray_quote = 0, True
         lines = self._lines
         surroundings = self._surroundings(after=[])  # the lines to come may be inside the cell
         first, *taken = lines.of_row
@@ -133,7 +143,7 @@ class RowReader:
         if is_too_large and not (taken and surroundings.are_rows(taken[:_NEARBY_LINES])):
             lines.skip_rest_of_row()
             return [TOO_LARGE]
-        if lines.ran_out and not (first.endswith(("\n", "\r")) and surroundings.are_rows(taken[:_NEARBY_LINES])):
+        if lines.ran_out and not (first.endswith(("\n", "\r")) and surroundings.are_rows(taken)):
             if any(map(surroundings.is_row, taken)):
                 return _each_rejected(lines.of_row, BROKEN_QUOTES)
             raise Damaged("ends inside a quoted cell")
@@ -157,7 +167,8 @@ class RowReader:
         return cells if self._width in (None, len(cells)) else BROKEN_QUOTES
 
     def _surroundings(self, after: list[str]) -> Surroundings:
-        return Surroundings(self._lines.of_row[0], self._before, after, self._delimiter, self._width or 1)
+        first, width = self._lines.of_row[0], self._width or 1
+        return Surroundings(first, self._before, after, self._delimiter, width, self._is_header)
 
 
 def _each_rejected(lines: list[str], reason: str) -> list[Row]:

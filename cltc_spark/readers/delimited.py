@@ -80,7 +80,7 @@ class _CsvSections(Sections):
 
     def tell_reader(self) -> None:
         width = self._section.width
-        self._reader.use(Dialect(self._delimiter if width > 1 else _NO_DELIMITER, width))
+        self._reader.use(Dialect(self._delimiter if width > 1 else _NO_DELIMITER, width, self._headers.is_certain))
 
     def _header_in_one_cell(self, cell: str) -> list[str] | None:
         """The header of a file with another delimiter, or with several columns where there was one."""

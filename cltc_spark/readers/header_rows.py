@@ -50,7 +50,7 @@ def _as_header(rows: Sequence[list[str]], position: int, schema: Schema) -> Head
 
 
 def _is_title(header: Header, section: Sequence[list[str]]) -> bool:
-    """A title may read "Text". Unlike the header of a single column, it has only short notes or nothing below it."""
+    """A title may read "Text". Unlike the header of one column, it has nothing below it, or notes and a blank line."""
     below = [row for row in section[1:] if filled_cells(row)]
     are_notes = all(filled_cells(row) > 1 and len("".join(row)) <= _LONGEST_NOTE for row in below)
-    return header.filled == 1 and are_notes
+    return header.filled == 1 and (not below or (are_notes and not filled_cells(section[-1])))

@@ -19,14 +19,14 @@ class LaterHeaders:
         self._content = next((matches[field][0] for field in CONTENT if field in matches), None)
         known = {name.strip() for name in (*names, *FIELDS, *schema.columns.values(), *schema.kept)} - {""}
         self._known = set(map(folded_name, known))
-        self._spellings = {form.lower() for name in known for form in (name, _BOM + name, f'{_BOM}"{name}"')}
+        self._spellings = {spelling for name in known for spelling in _spellings(name)}
 
     def has_known_name(self, row: list[str]) -> bool:
         """A quick test that clears nearly every row."""
         content = self._content
         if content is not None and content < len(row) and len(row[content]) > _LONGEST_NAME:
             return False
-        return not self._spellings.isdisjoint(map(str.strip, map(str.lower, row)))
+        return not self._spellings.isdisjoint(row)
 
     def mentions_content(self, line: str) -> bool:
         """The quick test for a line that has not been split into cells."""
@@ -34,6 +34,8 @@ class LaterHeaders:
 
     def is_certain(self, row: list[str]) -> bool:
         """Whether it repeats the header, is the text's name alone, or has several known names and no values."""
+        if not self.has_known_name(row):
+            return False
         if _folded(row) == self._names or (len(row) == 1 and self._content_in(row) == 0):
             return True
         return len(self._known.intersection(_folded(row))) > 1 and self._has_only_names(row)
@@ -65,6 +67,12 @@ class LaterHeaders:
 def as_names(row: list[str]) -> list[str]:
     """A BOM in the middle of a file hides the quotation marks of the name that follows it."""
     return [cell.strip(f'{_BOM}" ') if cell.startswith(_BOM) else cell for cell in row]
+
+
+def _spellings(name: str) -> list[str]:
+    """Listing these once is faster than folding each cell of each row."""
+    cases = (name, name.lower(), name.upper(), name.title(), name.capitalize())
+    return [form.format(case) for case in cases for form in ("{}", " {}", "{} ", " {} ", _BOM + "{}", _BOM + '"{}"')]
 
 
 def _folded(row: list[str]) -> list[str]:

@@ -44,6 +44,9 @@ def _open(file: WatchedFile, source: Source, schema: Schema) -> tuple[pq.Parquet
         # In nanoseconds, Spark's timestamps would wrap round after the year 2262.
         table = pq.ParquetFile(file, buffer_size=1 << 20, pre_buffer=False, coerce_int96_timestamp_unit="us")
         names = table.schema_arrow.names
+        sizes = [table.metadata.row_group(group).num_rows for group in range(table.num_row_groups)]
+    if sum(sizes) != table.metadata.num_rows:  # splits would miss rows
+        raise Damaged(_DAMAGED)
     return table, {field: names[at] for field, at in locate_columns(source.name, names, schema).items()}
 
 
@@ -69,6 +72,7 @@ def _read_group(
                 row += batch.num_rows
                 if row >= wanted.stop:
                     return
+        raise Damaged(_DAMAGED)  # the row group has fewer rows than the footer says
     except Damaged as damage:
         if row in wanted:  # later splits of this row group stumble at the same row
             yield Reject(row + 1, str(damage), damaged=True)

@@ -5,7 +5,7 @@ the file's writer quotes cells at all.
 """
 
 import re
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from enum import Enum, auto
 from functools import cached_property
 
@@ -38,8 +38,16 @@ def may_hide_rows(row: Sequence[str], delimiter: str) -> bool:
 class Surroundings:
     """The lines around a doubtful row, whose own lines start with `first`."""
 
-    def __init__(self, first: str, before: Sequence[str], after: Sequence[str], delimiter: str, width: int) -> None:
-        self._first, self._delimiter, self._width = first, delimiter, width
+    def __init__(
+        self,
+        first: str,
+        before: Sequence[str],
+        after: Sequence[str],
+        delimiter: str,
+        width: int,
+        is_header: Callable[[list[str]], bool],
+    ) -> None:
+        self._first, self._delimiter, self._width, self._is_header = first, delimiter, width, is_header
         self._after = [line for line in after if line.strip()]
         self._lines = [*before, *self._after]
         # The keys are the columns that the opening quotation mark leaves alone, such as an id or a label.
@@ -48,34 +56,39 @@ class Surroundings:
         self._keys = range(min(opening, width)) if self._keys_lead else range(1, width)
 
     def judge(self, lines: Sequence[str]) -> Verdict:
-        """`lines` parse as one row."""
+        """`lines` parse as one row. The strongest evidence comes first."""
         lines = [line for line in lines if line.strip()]
         if self._width == 1:
             return Verdict.UNCLEAR if self._has_stray_quotes else Verdict.ONE_ROW
         if self._after and self._counts_on(self._after[0]):
             return Verdict.ONE_ROW
-        writer_quotes = self._has_quoted_cells and not self._has_stray_quotes
-        if any(map(self._counts_on, lines[1:3])):
-            return Verdict.UNCLEAR if writer_quotes else Verdict.SEVERAL_ROWS
-        if writer_quotes:
-            return Verdict.ONE_ROW
+        is_numbered_on = any(map(self._counts_on, lines[1:3]))
+        if self._has_quoted_cells and not self._has_stray_quotes:
+            return Verdict.UNCLEAR if is_numbered_on else Verdict.ONE_ROW
         inner = lines[1:] if self._keys_lead else lines[:-1]  # the remaining line has the row's own keys
-        if _most([self._has_familiar_key(line) for line in inner]):
+        if is_numbered_on or self._has_header(lines) or _most([self._has_familiar_key(line) for line in inner]):
             return Verdict.SEVERAL_ROWS
         full = sum(len(self._cells(line)) == self._width and self.is_row(line) for line in lines)
         if 2 * full > len(lines):
             return Verdict.SEVERAL_ROWS if self._has_stray_quotes else Verdict.UNCLEAR
-        return Verdict.ONE_ROW
+        return Verdict.UNCLEAR if self._has_stray_quotes and not self._has_quoted_cells else Verdict.ONE_ROW
+
+    @property
+    def writer_never_quotes(self) -> bool:
+        return self._has_stray_quotes or (self._delimiter == "\t" and not self._has_quoted_cells)
 
     def is_row(self, line: str) -> bool:
         """Whether the line looks like a row of its own, and not like a part of a cell."""
-        if self._has_familiar_key(line):
+        if self._has_familiar_key(line) or self._has_header([line]):
             return True
         cells = self._cells(line)
         return len(cells) >= self._width and all(_DIGITS.search(cells[at]) for at in self._numbered_keys)
 
     def are_rows(self, lines: Sequence[str]) -> bool:
-        return _most([self.is_row(line) for line in lines if line.strip()])
+        return self._has_header(lines) or _most([self.is_row(line) for line in lines if line.strip()])
+
+    def _has_header(self, lines: Sequence[str]) -> bool:
+        return any(self._is_header(self._cells(line)) for line in lines)
 
     def _cells(self, line: str) -> list[str]:
         return plain_cells(line, self._delimiter)

@@ -70,7 +70,7 @@ def _is_complaint(error: Exception) -> bool:
     """Whether a library found fault with the content. Any other error is a fault in the program or on the machine."""
     if isinstance(error, MemoryError | ImportError):
         return False
-    if isinstance(error, OSError | UnicodeError) or _package(type(error).__module__) == "pyarrow":
+    if isinstance(error, OSError | UnicodeError | OverflowError) or _package(type(error).__module__) == "pyarrow":
         return True
     packages = [_package(frame.f_globals.get("__name__", "")) for frame, _ in traceback.walk_tb(error.__traceback__)]
     below_our_code = itertools.takewhile(lambda package: package != _package(__name__), reversed(packages))

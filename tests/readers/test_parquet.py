@@ -1,10 +1,12 @@
 import io
+from contextlib import suppress
 
 import pyarrow as pa
 import pyarrow.parquet as pq
 import pytest
 from readers.small_files import CHINESE, damage, parquet_file, read, texts
 
+from cltc_spark.errors import UserError
 from cltc_spark.readers.records import Record
 
 
@@ -41,3 +43,12 @@ def test_a_corrupt_row_group_is_reported_once_and_the_others_are_kept(parts):
     items = read("a.parquet", bytes(data), parts)
     assert texts(items) == values[:1000] + values[2000:]
     assert [item.number for item in damage(items)] == [1001]
+
+
+def test_a_corrupt_footer_loses_no_row_in_silence():
+    data = parquet_file({"text": [f"text {at}" for at in range(40)]}, row_group_size=15, store_schema=False)
+    footer = len(data) - 8 - int.from_bytes(data[-8:-4], "little")
+    for at in range(footer, len(data)):
+        with suppress(UserError):  # the column's name was hit
+            items = read("a.parquet", data[:at] + b"\x02" + data[at + 1 :])
+            assert len(items) == 40 or damage(items), at
