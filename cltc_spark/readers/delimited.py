@@ -51,7 +51,7 @@ def _entries(source: Source, schema: Schema) -> Iterator[tuple[int, Entry]]:
     sections = _CsvSections(source.name, header.names, schema, reader, delimiter)
     numbered = enumerate(reader, 1)
     *above, _ = itertools.islice(numbered, header.position + 1)
-    sections.tell_reader()
+    sections.set_dialect()  # only now, as titles have no width to keep to
     yield from above_header(above, header, schema)
     yield from sections.entries(numbered)
 
@@ -78,13 +78,13 @@ class _CsvSections(Sections):
         super().__init__(file, names, schema)
         self._reader, self._delimiter = reader, delimiter
 
-    def tell_reader(self) -> None:
+    def set_dialect(self) -> None:
         width = self._section.width
         self._reader.use(Dialect(self._delimiter if width > 1 else _NO_DELIMITER, width, self._headers.is_certain))
 
     def _header_in_one_cell(self, cell: str) -> list[str] | None:
         """The header of a file with another delimiter, or with several columns where there was one."""
-        if not self._headers.mentions_content(cell):
+        if not self._headers.has_known_name([cell]):
             return None
         for delimiter in _DELIMITERS:
             names = cell.split(delimiter)
@@ -96,5 +96,5 @@ class _CsvSections(Sections):
 
     def _start_section(self, row: list[str]) -> Skip:
         skip = super()._start_section(row)
-        self.tell_reader()
+        self.set_dialect()
         return skip

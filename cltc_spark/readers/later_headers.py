@@ -17,6 +17,7 @@ class LaterHeaders:
         self._names = _folded(names)
         matches = match_columns(names, schema)
         self._content = next((matches[field][0] for field in CONTENT if field in matches), None)
+        self._content_spelling = names[self._content or 0].strip().lower()
         known = {name.strip() for name in (*names, *FIELDS, *schema.columns.values(), *schema.kept)} - {""}
         self._known = set(map(folded_name, known))
         self._spellings = {spelling for name in known for spelling in _spellings(name)}
@@ -24,13 +25,11 @@ class LaterHeaders:
     def has_known_name(self, row: list[str]) -> bool:
         """A quick test that clears nearly every row."""
         content = self._content
+        if len(row) == 1:  # it may be a header that has not been split into its names
+            return len(row[0]) <= _LONGEST_LINE and self._content_spelling in row[0].lower()
         if content is not None and content < len(row) and len(row[content]) > _LONGEST_NAME:
             return False
         return not self._spellings.isdisjoint(row)
-
-    def mentions_content(self, line: str) -> bool:
-        """The quick test for a line that has not been split into cells."""
-        return len(line) <= _LONGEST_LINE and self._content is not None and self._names[self._content] in line.lower()
 
     def is_certain(self, row: list[str]) -> bool:
         """Whether it repeats the header, is the text's name alone, or has several known names and no values."""
@@ -52,6 +51,14 @@ class LaterHeaders:
         if content == self._content:
             return len(below) == len(row) != len(self._names)
         return content == max(range(len(below)), key=lambda at: len(below[at]))
+
+    def at_end_of(self, row: list[str]) -> list[str] | None:
+        """The header that a long row runs into, where the file before it had no last line break."""
+        last, *extra = row[len(self._names) - 1 :]
+        if self._spellings.isdisjoint(extra):
+            return None
+        first_name = max(filter(last.endswith, self._spellings), key=len, default=None)
+        return [first_name, *extra] if first_name and self.is_certain([first_name, *extra]) else None
 
     def _content_in(self, row: list[str]) -> int | None:
         names = _folded(row)

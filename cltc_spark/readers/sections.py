@@ -13,6 +13,7 @@ from cltc_spark.readers.streams import Damaged
 
 ABOVE_HEADER = "row above the header"
 UNFIT_HEADER = "below a header without the needed columns"
+RUNS_INTO_HEADER = "row runs into the next header"
 TITLE = Skip("title or note above the header")
 LATER_HEADER = Skip("repeated header")
 
@@ -41,7 +42,7 @@ def above_header(rows: list[tuple[int, Row]], header: Header, schema: Schema) ->
 
 
 class Sections:
-    """The sections of a sheet. `names` is its first header, which must have the needed columns."""
+    """Follows a table from header to header. `names` is the first one, which must have the needed columns."""
 
     def __init__(self, file: str, names: list[str], schema: Schema) -> None:
         self._file, self._schema = file, schema
@@ -60,20 +61,31 @@ class Sections:
                     held = None
                 if isinstance(row, str):
                     yield number, Reject(number, row)
-                elif len(row) == 1 and (names := self._header_in_one_cell(row[0])):
-                    yield number, self._start_section(names)
-                elif not self._headers.has_known_name(row):
+                elif len(row) == self._section.width and not self._headers.has_known_name(row):
                     yield number, (row, self._section)
-                elif self._headers.is_certain(row):
-                    yield number, self._start_section(row)
-                else:
+                elif entry := self._as_header(number, row):
+                    yield number, entry
+                elif self._headers.has_known_name(row):
                     held = number, row
+                else:
+                    yield number, (row, self._section)
         except Damaged:
             if held:
                 yield self._settled(*held, below=[])
             raise
         if held:
             yield self._settled(*held, below=[])
+
+    def _as_header(self, number: int, row: list[str]) -> Reject | Skip | None:
+        """Starts a section if the row is surely a header, or ends in one."""
+        if self._headers.is_certain(row):
+            return self._start_section(row)
+        if len(row) == 1 and (names := self._header_in_one_cell(row[0])):
+            return self._start_section(names)
+        if len(row) > self._section.width and (names := self._headers.at_end_of(row)):
+            self._start_section(names)
+            return Reject(number, RUNS_INTO_HEADER)
+        return None
 
     def _settled(self, number: int, row: list[str], below: Row) -> tuple[int, Entry]:
         if isinstance(below, list) and self._headers.is_confirmed(row, below):

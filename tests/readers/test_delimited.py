@@ -113,6 +113,11 @@ def test_a_header_with_few_known_names(data, expected):
     assert cells(data) == [*expected, "repeated header"]
 
 
+def test_a_joined_file_without_its_last_line_break():
+    data = "id,text\n1,first\n2,the last" + "text,id\nthird,3\n"
+    assert cells(data) == [("1", "first"), "row runs into the next header", ("3", "third")]
+
+
 def test_values_that_read_like_names_are_no_header():
     data = "text,label\nhello,text\na longer one,html\ntext,x\nlast,text\n"
     assert texts(read("a.csv", data.encode())) == ["hello", "a longer one", "text", "last"]
