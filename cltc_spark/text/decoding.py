@@ -1,38 +1,24 @@
-"""Bytes to text. The bytes alone decide, because declared encodings are so often wrong."""
+"""Bytes to text, by resiliparse."""
 
-import chardet
-import numpy as np
+import re
+from collections.abc import Iterator
 
-# Each name is the superset that browsers use: gb18030 also reads GB2312 and GBK. The Japanese and Korean ones are
-# here so that such pages are not misread as Chinese.
-ENCODINGS = ("utf-8", "utf-8-sig", "utf-16", "gb18030", "big5hkscs", "cp1252", "cp932", "euc_jis_2004", "cp949")
+from resiliparse.parse.encoding import bytes_to_str, detect_encoding
 
-# The sample that chardet reads is a few short windows, for speed. The sizes are set by judgement.
-_SEARCHED_BYTES = 2**20
-_WINDOW_BYTES = 32
-_WINDOWS = 20
-# chardet would trust a <meta> declaration, and take text with NULs for a binary file.
-_MISLEADING_TO_SPACE = bytes.maketrans(b"<\0", b"  ")
+from cltc_spark.text.browser_codecs import browser_codec
+
+_XML_PROLOG = re.compile(rb"""\s*<\?xml[^>]{1,100}encoding\s*=\s*["']([\w-]+)""")
 
 
-def decode(data: bytes) -> str:
-    """The text of a page or file, without its BOM. Damaged bytes become U+FFFD."""
-    return data.decode(encoding_of(data), "replace")
+def decode(data: bytes, charset: str = "") -> str:
+    """The text of a page or file, without its BOM. `charset` is an HTTP header's. Damaged bytes become U+FFFD."""
+    # UTF-8 comes first: pages keep their old declaration, and the detector takes a lone "é" for two Latin letters.
+    return bytes_to_str(data, "utf-8", errors="replace", fallback_encodings=_encodings(data, charset))
 
 
-def encoding_of(head: bytes) -> str:
-    """The Python codec for a stream that starts with `head`, which may end in the middle of a character."""
-    found = chardet.detect(_sample(head), include_encodings=ENCODINGS, no_match_encoding="utf-8", compat_names=False)
-    return found["encoding"] or "utf-8"
-
-
-def _sample(data: bytes) -> bytes:
-    """The first non-ASCII bytes with their surroundings. ASCII does not show the encoding, so most is left out."""
-    codes = np.frombuffer(data, np.uint8)[:_SEARCHED_BYTES]
-    non_ascii = np.flatnonzero(codes > 127)[: _WINDOW_BYTES * _WINDOWS]
-    # A neighbouring byte may be the other half of the character.
-    neighbours = np.concatenate([np.maximum(non_ascii - 1, 0), non_ascii + 1])
-    # Windows start at multiples of their size, so that UTF-16 stays aligned.
-    starts = np.flatnonzero(np.bincount(neighbours // _WINDOW_BYTES))[:_WINDOWS] * _WINDOW_BYTES
-    sample = b"".join([data[start : start + _WINDOW_BYTES] for start in starts.tolist()])
-    return sample.translate(_MISLEADING_TO_SPACE)
+def _encodings(data: bytes, charset: str) -> Iterator[str]:
+    yield browser_codec(charset)
+    if prolog := _XML_PROLOG.match(data):
+        yield browser_codec(prolog[1].decode())
+    yield browser_codec(detect_encoding(data, from_html_meta=True, html5_compatible=False))
+    yield "gb18030"

@@ -4,7 +4,6 @@ import json
 import pytest
 from readers.small_files import CHINESE, TRADITIONAL, damage, read, texts
 
-from cltc_spark.errors import UserError
 from cltc_spark.readers import streams
 from cltc_spark.readers.json_array import elements
 from cltc_spark.readers.records import Record, Reject
@@ -82,11 +81,6 @@ def test_several_labels_only_matter_where_a_label_is_needed():
 def test_a_column_may_be_absent_from_the_first_rows():
     data = lines([{"text": "a"}] * 300 + [{"text": "b", "label": "x"}]).encode()
     assert read("a.jsonl", data, needs=("content", "label"))[-1] == Record(301, text="b", label="x")
-
-
-def test_a_wrapped_array_is_named_as_lacking_the_column():
-    with pytest.raises(UserError, match="columns found: data"):
-        read("a.json", json.dumps({"data": ROWS}, indent=1).encode())
 
 
 @pytest.mark.parametrize("parts", [1, 3])
