@@ -7,10 +7,10 @@ from collections.abc import Callable
 from typing import NamedTuple
 
 import brotli
-from fastwarc.stream_io import ChunkedReader, ZstdReader
+from fastwarc.stream_io import ChunkedReader
 
 from cltc_spark.errors import BadRecord
-from cltc_spark.readers.compression import GZIP, unpacked
+from cltc_spark.readers.compression import GZIP, ZSTD, Codec, unpacked
 from cltc_spark.readers.single import is_binary
 from cltc_spark.readers.streams import TOO_LARGE, Damaged
 from cltc_spark.text.pages import MAX_PAGE_BYTES
@@ -21,7 +21,9 @@ _BROKEN = "truncated or corrupt HTTP body"
 _STATUS = re.compile(rb"\s*HTTP/[\d.]+ +(\d{1,3})")
 _BLANK_LINE = re.compile(rb"\n\r?\n")
 _HEADER = re.compile(r"\n(content-type|content-encoding|transfer-encoding)[ \t]*:([^\r\n]*)")
+_CHARSET = re.compile(r"""charset\s*=\s*["']?([\w.:-]+)""")
 _CHUNK_SIZE = re.compile(rb"[0-9a-fA-F]+[ \t]*(;[^\r\n]*)?\r\n")
+_PADDING = b"\0\r\n\t "
 _MARKUP = re.compile(rb"(\xef\xbb\xbf)?\s*<[a-zA-Z!?]")
 
 
@@ -30,14 +32,24 @@ class Response(NamedTuple):
     headers: dict[str, str]  # those that describe the body, in lower case
     body: bytes
 
+    @property
+    def charset(self) -> str:
+        declared = _CHARSET.search(self.headers.get("content-type", ""))
+        return declared[1] if declared else ""
+
 
 def parse_response(block: bytes) -> Response:
+    """The final response. Interim ones, such as `100 Continue` and `103 Early Hints`, may come before it."""
     status = _STATUS.match(block)
     if status is None:
         raise BadRecord("not an HTTP response")
-    blank_line = _BLANK_LINE.search(block, status.end(), MAX_HEAD_BYTES)
-    body_start = blank_line.end() if blank_line else len(block)
-    headers = dict(_HEADER.findall(block[:body_start].decode("latin-1").lower()))
+    while True:
+        blank_line = _BLANK_LINE.search(block, status.end(), MAX_HEAD_BYTES)
+        body_start = blank_line.end() if blank_line else len(block)
+        if not 100 <= int(status[1]) < 200 or not (following := _STATUS.match(block, body_start)):
+            break
+        status = following
+    headers = dict(_HEADER.findall(block[status.end() : body_start].decode("latin-1").lower()))
     return Response(int(status[1]), headers, block[body_start:])
 
 
@@ -49,7 +61,7 @@ def decoded_body(response: Response) -> bytes:
         if "chunked" in named and _CHUNK_SIZE.match(body):
             body = ChunkedReader(io.BytesIO(body)).read()
         if GZIP.magic.match(body):
-            return _gunzip(body)
+            return _unpack(body, GZIP)
         unpack = next((_UNPACKERS[name] for name in named if name in _UNPACKERS), None)
         is_plain_already = not body or (_MARKUP.match(body) and not is_binary(body))
         return body if unpack is None or is_plain_already else unpack(body)
@@ -57,9 +69,9 @@ def decoded_body(response: Response) -> bytes:
         raise BadRecord(_BROKEN) from error
 
 
-def _gunzip(body: bytes) -> bytes:
+def _unpack(body: bytes, codec: Codec) -> bytes:
     plain = bytearray()
-    for piece in unpacked([body], GZIP):
+    for piece in unpacked([body], codec):
         plain += piece
         if len(plain) > MAX_PAGE_BYTES:
             break
@@ -73,12 +85,18 @@ def _inflate(body: bytes) -> bytes:
 
 
 def _unbrotli(body: bytes) -> bytes:
+    """Brotli fails on bytes after its stream. Its own last bytes may look like padding, so these go in one by one."""
     decompressor = brotli.Decompressor()
-    return _whole(decompressor.process(body, output_buffer_limit=MAX_PAGE_BYTES + 1), decompressor.is_finished())
+    end = len(body.rstrip(_PADDING))
+    plain = bytearray(decompressor.process(body[:end], output_buffer_limit=MAX_PAGE_BYTES + 1))
+    while end < len(body) and not decompressor.is_finished() and len(plain) <= MAX_PAGE_BYTES:
+        plain += decompressor.process(body[end : end + 1], output_buffer_limit=MAX_PAGE_BYTES + 1)
+        end += 1
+    return _whole(bytes(plain), decompressor.is_finished())
 
 
 def _unzstd(body: bytes) -> bytes:
-    return _whole(ZstdReader(io.BytesIO(body)).read(MAX_PAGE_BYTES + 1), finished=True)
+    return _unpack(body, ZSTD)
 
 
 def _whole(plain: bytes, finished: bool) -> bytes:

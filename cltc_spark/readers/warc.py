@@ -97,7 +97,7 @@ def _document(number: int, capture: _Capture) -> Record | Skip:
     body = decoded_body(response)
     if is_binary(body):
         return Skip(BINARY)
-    text = decode(body)
+    text = decode(body, response.charset)
     if not content_type and not looks_like_html(text):
         return _NOT_A_PAGE
     content = text if text and not text.isspace() else None

@@ -74,6 +74,26 @@ def test_a_cut_or_huge_body_is_rejected_alone(encoding):
     assert texts(items) == [PAGE]
 
 
+@pytest.mark.parametrize("padding", [b"\n", b"\r\n\r\n", bytes(100)], ids=["LF", "CRLF", "NULs"])
+@pytest.mark.parametrize("encoding", PACKERS)
+def test_padding_after_a_packed_body(encoding, padding):
+    packed = PACKERS[encoding](BODY)
+    bodies = [packed + padding, chunked(packed + padding), chunked(packed) + padding]
+    data = b"".join(response(body, f"Content-Encoding: {encoding}\r\n{CHUNKED}") for body in bodies)
+    assert texts(read("a.warc", data)) == [PAGE] * 3
+
+
+def test_interim_responses_are_passed_over():
+    interim = b"HTTP/1.1 100 Continue\r\n\r\nHTTP/1.1 103 Early Hints\r\nContent-Type: text/css\r\n\r\n"
+    assert texts(read("a.warc", warc_record("response", interim + b"HTTP/1.1 200 OK\r\n\r\n" + BODY))) == [PAGE]
+    assert read("a.warc", warc_record("response", interim)) == [Skip("HTTP status other than 200")]
+
+
+def test_the_header_gives_the_encoding():
+    data = warc_response("<p>Мир".encode("koi8-r"), 'Content-Type: text/html; Charset="KOI8-R"')
+    assert texts(read("a.warc", data)) == ["<p>Мир"]
+
+
 def test_a_huge_page_is_rejected_and_a_huge_video_skipped():
     huge = b"a" * (MAX_PAGE_BYTES + 2**20)
     items = read("a.warc", warc_response(huge) + warc_response(huge, "Content-Type: video/mp4") + warc_response(BODY))
