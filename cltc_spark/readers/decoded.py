@@ -16,6 +16,7 @@ from cltc_spark.text.decoding import decode
 # start with A1 to A9, which any detector takes for Latin letters.
 _TELLING = re.compile(rb"[\x81-\xa0\xaa-\xff](?<![\xa1-\xa9].)|[\xa1-\xa9](?<![\x80-\xff].)[\0-\x3f]", re.DOTALL)
 _NON_ASCII_WORD = re.compile(rb"(?:[\x80-\xff][\x40-\x7f]?)+")  # the second byte of a pair may be ASCII
+_LAST_UTF8_CHARACTER = re.compile(rb"[\xc2-\xf4][\x80-\xbf]*\Z")
 _BOMS = (codecs.BOM_UTF8, codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)
 _WORDS = 500
 _LEAST_BYTES = 256  # the detector passes over the East Asian encodings in less, so a shorter sample is repeated
@@ -46,17 +47,17 @@ def table_encoding(pieces: Iterator[bytes]) -> str:
 
 def _encoding_of(head: bytes) -> str:
     """The detector gets no English, which would outweigh a few labels."""
-    words = [word[0] for word in itertools.islice(_NON_ASCII_WORD.finditer(head), _WORDS)]
-    whole = _joined(words[:-1] if len(words) > 1 and head.endswith(words[-1]) else words)  # the last may be cut
+    whole = _sample(head[:-4] + _LAST_UTF8_CHARACTER.sub(b"", head[-4:])) or _sample(head)  # the last may be cut
     if decode(whole) == whole.decode("utf-8-sig", "replace"):
         return "utf-8"
-    sample = _joined(words)
+    sample = _sample(head)
     return browser_codec(detect_encoding(sample * (_LEAST_BYTES // len(sample) + 1), html5_compatible=False))
 
 
-def _joined(words: list[bytes]) -> bytes:
+def _sample(head: bytes) -> bytes:
     """Early damage stops the detector, so long words lead."""
-    return b" ".join(sorted(words, key=lambda word: (word.startswith(_BOMS), len(word)), reverse=True)) + b" "
+    words = [word[0] + b" " for word in itertools.islice(_NON_ASCII_WORD.finditer(head), _WORDS)]
+    return b"".join(sorted(words, key=lambda word: (word.startswith(_BOMS), len(word)), reverse=True))
 
 
 def _transcoded(pieces: Iterator[bytes]) -> Iterator[bytes]:
