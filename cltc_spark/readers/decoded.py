@@ -48,7 +48,7 @@ def table_encoding(pieces: Iterator[bytes]) -> str:
 def _encoding_of(head: bytes) -> str:
     """The detector gets no English, which would outweigh a few labels."""
     whole = _sample(head[:-4] + _LAST_UTF8_CHARACTER.sub(b"", head[-4:])) or _sample(head)  # the last may be cut
-    if decode(whole) == whole.decode("utf-8-sig", "replace"):
+    if decode(whole).encode() == whole:
         return "utf-8"
     sample = _sample(head)
     return browser_codec(detect_encoding(sample * (_LEAST_BYTES // len(sample) + 1), html5_compatible=False))
