@@ -81,7 +81,7 @@ def unpacked(pieces: Iterable[bytes], codec: Codec) -> Iterator[bytes]:
         has_more = False
         while data or has_more:
             if stream is None:
-                if not (data := data.lstrip(b"\0\r\n")):  # padding may follow a stream
+                if not (data := data.lstrip(b"\0\r\n\t ")):  # padding may follow a stream
                     break
                 stream = codec.decompressor()
             try:

@@ -10,7 +10,7 @@ from resiliparse.parse.encoding import detect_encoding
 
 from cltc_spark.readers.streams import CHUNK_BYTES, Damaged, peek
 from cltc_spark.text.browser_codecs import browser_codec
-from cltc_spark.text.decoding import decode
+from cltc_spark.text.decoding import is_utf8, short_text_encoding
 
 # A non-ASCII byte that English in GBK does not have. Its quotation marks, dashes and accented letters are pairs that
 # start with A1 to A9, which any detector takes for Latin letters.
@@ -47,11 +47,11 @@ def table_encoding(pieces: Iterator[bytes]) -> str:
 
 def _encoding_of(head: bytes) -> str:
     """The detector gets no English, which would outweigh a few labels."""
-    whole = _sample(head[:-4] + _LAST_UTF8_CHARACTER.sub(b"", head[-4:])) or _sample(head)  # the last may be cut
-    if decode(whole).encode() == whole:
+    if is_utf8(head[:-4] + _LAST_UTF8_CHARACTER.sub(b"", head[-4:]) if len(head) == CHUNK_BYTES else head):
         return "utf-8"
     sample = _sample(head)
-    return browser_codec(detect_encoding(sample * (_LEAST_BYTES // len(sample) + 1), html5_compatible=False))
+    repeated = sample * (_LEAST_BYTES // len(sample) + 1)
+    return browser_codec(short_text_encoding(head) or detect_encoding(repeated, html5_compatible=False))
 
 
 def _sample(head: bytes) -> bytes:

@@ -20,11 +20,6 @@ _DELIMITERS = ",\t;|"
 _NO_DELIMITER = "\x1f"  # a single column of texts is seldom quoted, as there seems to be no need
 
 
-def check(source: Source, schema: Schema) -> None:
-    with suppress(Damaged):
-        next(_entries(source, schema), None)
-
-
 def read(source: Source, schema: Schema) -> Iterator[Item]:
     def convert(number: int, entry: Entry) -> Item:
         if isinstance(entry, (Reject, Skip)):

@@ -17,10 +17,6 @@ _NAMES = ("label", "text")
 _LABEL = re.compile(r"(?<![^\s,\ufeff])__label__(\S+?)(?:,(?=__label__)|\s*,(?!\S)|(?!\S))")
 
 
-def check(source: Source, schema: Schema) -> None:
-    locate_columns(source.name, _NAMES, schema)
-
-
 def read(source: Source, schema: Schema) -> Iterator[Item]:
     columns = locate_columns(source.name, _NAMES, schema)
 

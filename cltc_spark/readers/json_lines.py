@@ -24,13 +24,13 @@ _OBJECT = re.compile(rb"\s*\{")
 _HUGE_OBJECT = f"one JSON object {TOO_LARGE}: if it holds many records, save them as JSON Lines"
 
 
-def check(source: Source, schema: Schema) -> None:
+def _check(source: Source, schema: Schema) -> None:
     rows = JsonRows(source.name, schema)
     rows.check(_texts_from_start(source, rows)[0])
 
 
 def read(source: Source, schema: Schema) -> Iterator[Item]:
-    check(source, schema)
+    _check(source, schema)
     rows = JsonRows(source.name, schema)
     texts, are_lines = _texts_from_start(source, rows)
     if are_lines and source.splits > 1 and is_plain(source) and not _is_utf16(source):

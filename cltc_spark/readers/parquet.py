@@ -1,7 +1,6 @@
 """Parquet, split by row range. Only the columns that hold fields, or are kept, are read."""
 
 from collections.abc import Iterator
-from contextlib import suppress
 
 import pyarrow.parquet as pq
 
@@ -14,11 +13,6 @@ from cltc_spark.readers.watched import WatchedFile, random_access
 _DAMAGED = "truncated or corrupt Parquet"
 _BATCH_BYTES = 4 << 20
 _MAX_BATCH_ROWS = 512
-
-
-def check(source: Source, schema: Schema) -> None:
-    with suppress(Damaged), random_access(source) as file:
-        _open(file, source, schema)
 
 
 def read(source: Source, schema: Schema) -> Iterator[Item]:

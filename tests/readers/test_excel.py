@@ -89,3 +89,8 @@ def test_a_far_off_cell_fills_no_memory():
         workbook.worksheets[0]["XFD200000"] = "note"
 
     assert read("a.xlsx", xlsx_file([["text"], ["a"]], change=add_far_cell)) == [Record(2, text="a"), Record(200_000)]
+
+
+def test_a_column_option_applies_to_each_sheet_that_has_the_column():
+    data = xlsx_file([["text", "headline"], ["a", "first"]], [["id", "text"], [1, "b"]])
+    assert [(item.text, item.title) for item in read("a.xlsx", data, title="headline")] == [("a", "first"), ("b", None)]

@@ -42,4 +42,4 @@ def test_a_huge_line_is_rejected_alone():
 
 def test_a_column_option_finds_no_column():
     with pytest.raises(UserError, match="columns found: label, text"):
-        fasttext.check(source("a.txt", b"__label__a b"), Schema({"text": "body"}))
+        list(fasttext.read(source("a.txt", b"__label__a b"), Schema({"text": "body"})))

@@ -3,7 +3,6 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from cltc_spark.text.decoding import decode
-from cltc_spark.text.mojibake import is_garbled
 
 SIMPLIFIED = "市政府昨天宣布，新的地铁线路将在明年春天开通，沿线居民上班的时间可以缩短一半。"
 TRADITIONAL = "市政府昨天宣佈，新的捷運路線將在明年春天通車，沿線居民上班的時間可以縮短一半。"
@@ -78,13 +77,10 @@ def test_gbk_that_declares_utf8():
     ("text", "encoding", "label"),
     [(SIMPLIFIED, "gbk", "iso-8859-1"), (TRADITIONAL, "big5", "gb2312"), (TRADITIONAL, "big5", "utf-8")],
 )
-def test_a_wrong_declaration_does_not_pass_in_silence(text, encoding, label):
-    head, tail = page("|", label).split("|")
-    read = decode(page(text, label).encode(encoding)).removeprefix(head).removesuffix(tail)
-    assert read == text or is_garbled(read)
+def test_chinese_is_read_whatever_it_declares(text, encoding, label):
+    assert decode(page(text * 5, label).encode(encoding)) == page(text * 5, label)
 
 
-@pytest.mark.xfail(strict=True, reason="resiliparse takes a few undeclared characters for a single-byte encoding")
 @pytest.mark.parametrize("text", ["id,label\n1,体育\n2,财经\n", "编号,标签\n"])
 def test_a_few_gbk_characters_are_enough(text):
     assert decode(text.encode("gbk")) == text
@@ -118,3 +114,9 @@ def test_both_extensions_of_big5_in_one_page():
 @given(st.binary(), st.sampled_from(["", "gbk", "big5", "utf-16", "iso-2022-jp"]))
 def test_any_bytes_give_text(data, charset):
     assert len(decode(data, charset).encode().decode()) <= len(data)
+
+
+@pytest.mark.parametrize("label", ["gb2312", None])
+def test_damaged_utf8_stays_utf8_under_an_old_declaration(label):
+    html = page(SIMPLIFIED, label)
+    assert decode(b"\xe5\xb8 " + html.encode()) == f"\ufffd {html}"
