@@ -1,128 +1,235 @@
 """Chooses the paragraphs that are a page's main text.
 
-Prose raises the score of the box that holds it, and links and boilerplate lower it. The box with the highest score is
-the article. Its paragraphs are kept, except the links and boilerplate inside it. The scores are this project's own.
+The box with the highest score is the article, unless it is boilerplate and a box in plain view has a better claim.
+Its paragraphs are kept, except the links and boilerplate inside it, and so are its lead and its other parts.
 """
 
 from collections import Counter
 from dataclasses import dataclass
-from itertools import accumulate
 
+from cltc_spark.text.boilerplate import COMMENT, HEADING_TAGS, HIDDEN, INVISIBLE, OFF_PAGE_MARKS
+from cltc_spark.text.headline import ON_TOPIC, coverage, find_headline
 from cltc_spark.text.outline import Box, Outline, Paragraph
+from cltc_spark.text.scoring import best_box, find_teasers, paragraph_score, paragraphs_near, score_boxes
 
 
 @dataclass(frozen=True, slots=True)
 class _Parameters:
-    """Tuned together on half of the pages in docs/figures.md. No measurement of a single value is on record.
+    """Scores are those of `scoring`. Values were compared one at a time, on the tuning pages in docs/figures.md."""
 
-    Sizes and scores are in UTF-8 bytes, so Chinese text counts about as much as English that says the same.
-    """
-
-    short_line: int = 30  # a paragraph of this size scores half its size
-    link_cost: float = 0.5  # for each byte of a link
-    boilerplate_cost: float = 0.1  # the share of a boilerplate box's score that its parent loses
-    level_decay: float = 0.85  # the share of a box's score that its parent gets; favours the smallest box
-    least_contribution: int = -150  # to a parent's score, so that one long menu cannot outweigh the article beside it
-    boilerplate_weight: float = 0.4  # above 0, because an article may lie in a box named "has-sidebar"
-    far_weight: float = 0.5  # of a box that is not near the headline
-    near_headline: int = 300  # paragraphs are near the headline until those after it score this much
-    sentence: int = 80  # a teaser has at most one paragraph that scores more
-    longest_teaser: int = 8  # paragraphs
-    fewest_teasers: int = 3  # with one parent
+    sentence: int = 60  # the score of about 80 bytes; by judgement
+    blurb: int = 400  # a text that scores less may be a mere summary or notice; by judgement
+    deepest_part: int = 6  # levels from a part of an article to the box that holds all parts; 2 scored a little less
+    label: int = 30  # a box of links with no paragraph that scores more is a menu; 80 and 200 scored less
+    preamble_share: float = 0.2  # with less of the score, text above the headline is dropped; 0.1 to 0.3 scored alike
+    lead: int = 80  # the least score of a lead; 130 found fewer
+    farthest_lead: int = 6  # paragraphs after the headline; 4 and 10 scored alike
 
 
 _TUNED = _Parameters()
 
-# These hold only a part of an article, so the article is the box around them.
-_INNER_TAGS = frozenset({
-    "blockquote", "dd", "dl", "h1", "h2", "h3", "h4", "h5", "h6", "li", "ol", "p", "pre", "tbody", "tr", "ul",
-})  # fmt: skip
+_ARTICLE_MARKS = frozenset({"aside", HIDDEN, INVISIBLE})  # which some templates give to the article itself
+_ITEM_TAGS = frozenset({"dd", "dt", "li"})
+_SENTENCE_ENDS = tuple(".!?。！？”")
 
 
 def main_paragraphs(outline: Outline, title: str) -> list[Paragraph]:
-    scores = [_paragraph_score(paragraph) for paragraph in outline.paragraphs]
-    near_headline = _near_headline(outline, scores, title)
-    teasers = _teasers(outline, scores)
-    marked = {box for box in outline.boxes if box.is_boilerplate}
-    boilerplate = marked | teasers
-    article = _best_box(_box_scores(outline, scores, boilerplate), boilerplate, near_headline) or outline.root
-    if any(teaser.start <= article.start and article.end <= teaser.end for teaser in teasers):
-        # The best box is a teaser, so the page is a list of posts, and the list is its text.
-        boilerplate = marked
-        article = _best_box(_box_scores(outline, scores, boilerplate), boilerplate, near_headline) or outline.root
-    kept = {article}
-    for box in reversed(outline.boxes):
-        if box.parent in kept and box not in boilerplate:
-            kept.add(box)
-    return [p for p in outline.paragraphs[article.start : article.end] if p.box in kept and not p.is_link]
+    page = _ScoredPage(outline, title)
+    article = page.best()
+    if page.is_listing(article):
+        article = page.best(admitting=page.teasers)
+    if posts := page.thread(article):
+        article = page.around(posts, page.best(admitting=page.comments | page.teasers))
+    else:
+        article = page.better_in_plain_view(article) or article
+    kept = page.trimmed(page.text_of(page.parts(article)))
+    return [outline.paragraphs[i] for i in sorted({*page.lead(kept), *kept})]
 
 
-def _paragraph_score(paragraph: Paragraph) -> float:
-    """For n bytes: -link_cost × n for a link, and n² / (n + short_line) for prose."""
-    size = len(paragraph.text.encode())
-    return -_TUNED.link_cost * size if paragraph.is_link else size * size / (size + _TUNED.short_line)
+class _ScoredPage:
+    """A text is a list of indexes of paragraphs."""
 
+    def __init__(self, outline: Outline, title: str) -> None:
+        self.outline, self.paragraphs, self.title = outline, outline.paragraphs, title
+        self.scores = [paragraph_score(paragraph) for paragraph in self.paragraphs]
+        self.headline = find_headline(self.paragraphs, title)
+        self.near_headline = paragraphs_near(self.headline, self.scores)
+        self.teasers = find_teasers(outline, self.scores)
+        self.comments = {box for box in outline.boxes if box.mark == COMMENT}
+        self.boilerplate = {box for box in outline.boxes if box.mark} | self.teasers
+        self.boilerplate -= self._under_headline()
+        self.box_scores: dict[Box, float] = {}
 
-def _near_headline(outline: Outline, scores: list[float], title: str) -> range:
-    """The paragraphs from the headline until their prose scores over `near_headline`, or all without a headline."""
-    headline = next((i for i, p in enumerate(outline.paragraphs) if p.repeats(title)), None)
-    if headline is None:
-        return range(-1, len(scores))
-    prose_so_far = accumulate(max(score, 0) for score in scores[headline + 1 :])
-    ends = (end for end, prose in enumerate(prose_so_far, headline + 2) if prose > _TUNED.near_headline)
-    return range(headline, next(ends, len(scores)))
+    def best(self, admitting: set[Box] | None = None) -> Box:
+        self.boilerplate -= {box for box in admitting or () if box.mark in ("", COMMENT)}
+        self.box_scores = score_boxes(self.outline, self.scores, self.boilerplate)
+        return best_box(self.box_scores, self.boilerplate, self.near_headline) or self.outline.root
 
+    def is_listing(self, article: Box) -> bool:
+        """Whether the best box is a teaser or one of their kind, so that the list of them is the page's text."""
+        around = {box.parent: box for box in article.lineage()}
+        return any(
+            teaser.holds(article) or (teaser.parent in around and teaser.is_like(around[teaser.parent]))
+            for teaser in self.teasers
+        )
 
-def _teasers(outline: Outline, scores: list[float]) -> set[Box]:
-    """A teaser has a link to another page and a paragraph about it, and has several siblings of its kind."""
-    short_link_score = -_TUNED.link_cost * _TUNED.short_line / 2  # a teaser's link is longer
-    candidates = []
-    for box in outline.boxes:
-        if 1 < box.end - box.start <= _TUNED.longest_teaser and box.tag not in ("p", "tr", "ul", "ol"):
-            own_scores = scores[box.start : box.end]
-            has_link_and_prose = min(own_scores) < short_link_score and max(own_scores) > 0
-            if has_link_and_prose and sum(score > _TUNED.sentence for score in own_scores) <= 1:
-                candidates.append(box)
-    siblings = Counter(box.parent for box in candidates)
-    return {box for box in candidates if siblings[box.parent] >= _TUNED.fewest_teasers}
+    def thread(self, article: Box) -> list[Box]:
+        """The posts, if the comments are a discussion and not the replies to an article."""
+        if not self.comments:
+            return []
+        if self.comments.isdisjoint(article.lineage()) and self._total(self.text_of([article])) > _TUNED.blurb:
+            return []
+        children = (box for box in self.outline.boxes if box.parent in self.comments and box.end - box.start > 1)
+        boxes = (box for box in {*self.comments, *children} if box.start > self.headline)
+        kinds = {box: (box.tag, box.classes.partition(" ")[0]) for box in boxes}
+        counts = Counter(kinds.values())
+        posts = [box for box, kind in kinds.items() if counts[kind] > 1]
+        return [] if not posts or self._has_sentence_before(min(post.start for post in posts)) else posts
 
+    def around(self, posts: list[Box], best: Box) -> Box:
+        """The smallest box that holds `best` and the posts, except those that a sidebar or the like quotes."""
+        aside = self._aside()
+        boxes = [best, *(post for post in posts if post not in aside)]
+        start, end = min(box.start for box in boxes), max(box.end for box in boxes)
+        return next(box for box in best.lineage() if box.start <= start and end <= box.end)
 
-def _box_scores(outline: Outline, scores: list[float], boilerplate: set[Box]) -> dict[Box, float]:
-    """S(b) = Σ_p score(p) + Σ_c max(k(c) S(c), least_contribution), over b's own paragraphs p and its children c.
+    def better_in_plain_view(self, article: Box) -> Box | None:
+        """The best box outside all boilerplate, if `article` is inside some and only its length speaks for it."""
+        marks = {box.mark for box in article.lineage() if self._is_aside(box)}
+        if not marks:
+            return None
+        own = self._coverage(self.text_of([article]))
+        rival, rival_text = self._best_outside(self._aside())
+        if self._total(rival_text) <= _TUNED.sentence:
+            # Nothing is in plain view, so other boilerplate may be the article.
+            overlapping = {box for box in self.box_scores if box.start < article.end and article.start < box.end}
+            rival, rival_text = self._best_outside(overlapping)
+            return rival if self._total(rival_text) > _TUNED.sentence and self._coverage(rival_text) > own else None
+        rivals = self._coverage(rival_text)
+        if COMMENT in marks and self._has_sentence_before(article.start):
+            return rival if own <= rivals or self.headline >= 0 else None
+        if marks.isdisjoint(OFF_PAGE_MARKS):
+            return rival if rivals > own else None
+        # A script may unfold the article under its summary.
+        unfolds = self._total(rival_text) < _TUNED.blurb and own >= max(rivals, ON_TOPIC)
+        follows_headline = own > rivals and not self._has_sentence_before(article.start)
+        return None if unfolds or follows_headline else rival
 
-    k(c) is -boilerplate_cost for boilerplate with S(c) > 0. Otherwise it is level_decay if c has several paragraphs but
-    not all of b's, and else 1. Inner boxes come first in the result.
-    """
-    box_scores = dict.fromkeys(outline.boxes, 0.0)
-    for paragraph, score in zip(outline.paragraphs, scores, strict=True):
-        box_scores[paragraph.box] += score
-    least = _TUNED.least_contribution
-    for box in outline.boxes:
-        if parent := box.parent:
-            contribution = box_scores[box]
-            if contribution > 0 and box in boilerplate:
-                contribution *= -_TUNED.boilerplate_cost
-            elif 1 < box.end - box.start < parent.end - parent.start:
-                contribution *= _TUNED.level_decay
-            box_scores[parent] += contribution if contribution > least else least
-    return box_scores
+    def parts(self, article: Box) -> list[Box]:
+        """The article and the boxes that repeat its template, as a thread's posts do, or sections between adverts."""
+        path: list[Box] = []
+        for box in article.lineage():
+            if box.parent is None or len(path) > _TUNED.deepest_part or self._holds_headline(box):
+                break
+            path.append(box)
+        if not (path and article.classes):
+            return [article]
+        alike = (box for box in self.outline.boxes if box.is_like(article))
+        return [article, *(b for b in alike if self.box_scores[b] > 0 and self._mirrors(b, path))]
 
+    def text_of(self, parts: list[Box]) -> list[int]:
+        kept = set(parts)
+        for box in reversed(self.outline.boxes):
+            if box.parent in kept and box not in self.boilerplate and not self._is_menu(box):
+                kept.add(box)
+        span = range(min(box.start for box in parts), max(box.end for box in parts))
+        text = [i for i in span if self.paragraphs[i].box in kept]
+        sentences = [i for i in text if self.scores[i] > _TUNED.sentence]
+        # A link in a list in the midst of the prose is one of its items.
+        midst = range(sentences[0], sentences[-1]) if sentences else range(0)
+        return [i for i in text if not (p := self.paragraphs[i]).is_link or (i in midst and p.box.tag in _ITEM_TAGS)]
 
-def _best_box(box_scores: dict[Box, float], boilerplate: set[Box], near_headline: range) -> Box | None:
-    """The box with the highest S(b) × boilerplate_weight^m, times far_weight if it is not near the headline.
+    def trimmed(self, text: list[int]) -> list[int]:
+        """Without the labels above the headline, and the headings at the end whose sections were dropped."""
+        if text and text[0] < self.headline <= text[-1]:
+            preamble = [i for i in text if i < self.headline]
+            if self._total(preamble) < _TUNED.preamble_share * self._total(text):
+                text = text[len(preamble) :]
+        if self._total(text) > _TUNED.blurb:
+            last = next((i for i in reversed(text) if not self._is_heading(i)), text[-1])
+            text = text[: text.index(last) + 1]
+        return text
 
-    m counts the boilerplate boxes without the headline among b and its ancestors. None if all scores are negative.
-    """
-    weights: dict[Box | None, float] = {None: 1.0}
-    best, best_score = None, 0.0
-    for box in reversed(box_scores):
-        is_discounted = box in boilerplate and not box.start <= near_headline.start < box.end
-        weights[box] = weights[box.parent] * (_TUNED.boilerplate_weight if is_discounted else 1)
-        score = box_scores[box] * weights[box]
-        if box.end <= near_headline.start or box.start >= near_headline.stop:
-            score *= _TUNED.far_weight
-        if score >= best_score:
-            best, best_score = box, score
-    while best and best.tag in _INNER_TAGS and best not in boilerplate:
-        best = best.parent
-    return best
+    def lead(self, text: list[int]) -> list[int]:
+        """The sentences between the headline and the body, which templates put in a box of their own."""
+        if self.headline < 0:
+            return []
+        body = next((i for i in text if self.scores[i] > _TUNED.sentence and i != self.headline), 0)
+        return [
+            i
+            for i in range(self.headline + 1, min(body, self.headline + _TUNED.farthest_lead))
+            if self.scores[i] > _TUNED.lead
+            and (paragraph := self.paragraphs[i]).box.tag == "p"
+            and paragraph.text.endswith(_SENTENCE_ENDS)
+            and not any(self._is_aside(box) and box.mark != "header" for box in paragraph.box.lineage())
+        ]
+
+    def _best_outside(self, boxes: set[Box]) -> tuple[Box | None, list[int]]:
+        """The best of the other boxes, and its text without the headline."""
+        others = {box: score for box, score in self.box_scores.items() if box not in boxes}
+        best = best_box(others, self.boilerplate, self.near_headline)
+        return best, [i for i in self.text_of([best]) if i != self.headline] if best else []
+
+    def _under_headline(self) -> set[Box]:
+        """The hidden boxes or <aside> around the first sentence after the headline, if they seem to be the article."""
+        if self.headline < 0 or not any(box.mark in _ARTICLE_MARKS for box in self.boilerplate):
+            return set()
+        aside = self._aside(but=_ARTICLE_MARKS)
+        sentences = [i for i in range(self.headline + 1, len(self.scores)) if self._is_sentence_outside(i, aside)]
+        boxes = [box for i in sentences[:1] for box in self.paragraphs[i].box.lineage() if box.mark in _ARTICLE_MARKS]
+        if not boxes or self._holds_headline(boxes[-1]):
+            return set()
+        inside = [i for i in sentences if i < boxes[-1].end]
+        aside = self._aside()
+        after = [i for i in sentences[len(inside) :] if self.paragraphs[i].box not in aside]
+        own, others = self._coverage(inside), self._coverage(after)
+        fades_in = own >= others and all(box.mark == INVISIBLE for box in boxes)
+        return set(boxes) if fades_in or own >= ON_TOPIC > others else set()
+
+    def _mirrors(self, box: Box, path: list[Box]) -> bool:
+        """Whether the same tags lead from `box` as along `path`, up to a box that holds both."""
+        for own, other in zip(box.lineage(), path, strict=False):
+            if own.tag != other.tag or own in self.boilerplate:
+                return False
+            if own.parent is other.parent:
+                return True
+        return False
+
+    def _is_heading(self, index: int) -> bool:
+        return self.paragraphs[index].box.tag in HEADING_TAGS and self.scores[index] < _TUNED.sentence
+
+    def _is_menu(self, box: Box) -> bool:
+        return (
+            self.box_scores[box] < 0
+            and box.tag in ("div", "section")
+            and box.end - box.start > 2
+            and max(self.scores[box.start : box.end]) < _TUNED.label
+        )
+
+    def _is_aside(self, box: Box) -> bool:
+        return bool(box.mark) and box in self.boilerplate and not self._holds_headline(box)
+
+    def _aside(self, but: frozenset[str] = frozenset()) -> set[Box]:
+        """The marked boxes without the headline, and all inside them."""
+        boxes: set[Box] = set()
+        for box in reversed(self.outline.boxes):
+            if box.parent in boxes or (box.mark not in but and self._is_aside(box)):
+                boxes.add(box)
+        return boxes
+
+    def _has_sentence_before(self, end: int) -> bool:
+        """Whether a sentence is in plain view between the headline and paragraph `end`."""
+        aside = self._aside()
+        return any(self._is_sentence_outside(i, aside) for i in range(self.headline + 1, end))
+
+    def _is_sentence_outside(self, index: int, boxes: set[Box]) -> bool:
+        return self.scores[index] > _TUNED.sentence and self.paragraphs[index].box not in boxes
+
+    def _holds_headline(self, box: Box) -> bool:
+        return box.start <= self.headline < box.end
+
+    def _total(self, text: list[int]) -> float:
+        return sum(max(self.scores[i], 0) for i in text)
+
+    def _coverage(self, text: list[int]) -> float:
+        return coverage(self.title, (self.paragraphs[i].text for i in text))

@@ -32,8 +32,11 @@ _FONT_STYLES = "b|big|em|font|i|nobr|s|small|strike|strong|tt|u"
 _FONT_TAG = re.compile(rf"</?(?:{_FONT_STYLES})(?:\s[^<>]*+)?>".encode(), re.IGNORECASE)
 _TAG = re.compile(rb"<(/?)([a-zA-Z][^\s/<>]*+)([^<>]*+)")
 _SCRIPT_OR_COMMENT = re.compile(
-    r"""<(?=[!sS])(?<![^>\s]<)(?<![^>\s]\ <)  # not in the middle of a phrase, which may be an attribute or a title
-    (?: (script|style|SCRIPT|STYLE)(?=[\s>]) [^<]*+ (?:<(?!/(?i:\1))[^<]*+)*+ (?:<[^>]*+>?)?
+    r"""<(?=[!sS]|no|NO)(?<![^>\s]<)(?<![^>\s]\ <)  # not in the middle of a phrase, which may be an attribute or a title
+    (?: (script|style|noscript|SCRIPT|STYLE|NOSCRIPT)(?=[\s>/]) [^<>]*+
+        (?: (?<=/)> (?! [^<]*+ (?:<(?!/?(?i:\1))[^<]*+)*+ </ )  # self-closed, and no end tag is its own
+          | [^<]*+ (?:<(?!/(?i:\1))[^<]*+)*+ (?:<[^>]*+>?)?
+        )
       | !(?=--) [^>]*+ (?:(?<!--)(?<!--!)>[^>]*+)*+ >?
     )""",
     re.VERBOSE,
@@ -41,11 +44,31 @@ _SCRIPT_OR_COMMENT = re.compile(
 _QUOTED_VALUE = re.compile(rb"""=(?:"[^"]*+"?|'[^']*+'?)""")
 _MAX_REOPENED = 1_000_000  # font elements that the parser may have to reopen; set by judgement
 
+# Elements that hide their text, or make it a link or boilerplate.
+_CONTAINERS = (
+    "a|aside|audio|button|canvas|datalist|dialog|div|footer|header|iframe|nav|noembed|noframes|noscript|object|script"
+    "|section|select|span|style|template|textarea|title|video|xmp"
+)
+_SELF_CLOSED = re.compile(
+    rf"""<(?![aA]\s[^<>]*+(?<=[^"'\s]/)>)  # the slash of <a href=/news/> is part of the address
+    ({_CONTAINERS}|{_CONTAINERS.upper()}) (?=[\s/]) [^<>]*+ (?<=/)>""".encode(),
+    re.VERBOSE,
+)
+
 _LOWER_CASE = 0x20  # the bit that makes an ASCII letter lower case
 _IS_LETTER = np.array([bytes([code]).isalpha() for code in range(256)])
-_OPENS_FONT_TAG = np.zeros((256, 256), bool)  # by the two bytes after "<"
-for _name in _FONT_STYLES.split("|"):
-    _OPENS_FONT_TAG[ord(_name[0]), [ord(code) | _LOWER_CASE for code in _name[1:2] or " \t\n\r\f"]] = True
+
+
+def _openings(names: str) -> NDArray[np.bool_]:
+    """Whether a tag may have one of the names, by the two bytes after its "<"."""
+    table = np.zeros((256, 256), bool)
+    for name in names.split("|"):
+        table[ord(name[0]), [ord(code) | _LOWER_CASE for code in name[1:2] or " \t\n\r\f"]] = True
+    return table
+
+
+_OPENS_FONT_TAG = _openings(_FONT_STYLES)
+_OPENS_CONTAINER = _openings(_CONTAINERS)
 
 
 def parse(html: str) -> LexborHTMLParser:
@@ -53,6 +76,7 @@ def parse(html: str) -> LexborHTMLParser:
     if len(html) > MAX_PAGE_BYTES:
         raise BadRecord("page too large")
     # Scripts, styles and comments are much of a typical page, and are skipped faster than they are parsed.
+    # A browser that runs scripts skips <noscript> too, whatever is left open in it.
     source = _SCRIPT_OR_COMMENT.sub("", html).encode(errors="replace")
     codes = np.frombuffer(source + b"  ", np.uint8)  # padded, for a look at the two bytes after any "<"
     is_start = codes == ord("<")
@@ -62,6 +86,7 @@ def parse(html: str) -> LexborHTMLParser:
     starts = starts[_IS_LETTER[codes[starts + 1]]]
     if _has_too_many_attributes(source, starts):
         raise BadRecord("tag has too many attributes")
+    source = _with_end_tags(source, codes, starts)
     if len(starts) > MAX_NESTING or _font_tags(codes, starts) * len(starts) > _MAX_REOPENED:
         # The HTML standard reopens each unclosed font style in every later paragraph, which takes quadratic memory.
         source = _FONT_TAG.sub(b"", source)
@@ -79,6 +104,22 @@ def _has_too_many_attributes(source: bytes, starts: NDArray[np.intp]) -> bool:
         if len(_QUOTED_VALUE.sub(b" ", tag).split(maxsplit=MAX_ATTRIBUTES + 1)) > MAX_ATTRIBUTES + 1:
             return True
     return False
+
+
+def _with_end_tags(source: bytes, codes: NDArray[np.uint8], starts: NDArray[np.intp]) -> bytes:
+    """Rewrites XHTML's <iframe/> as <iframe></iframe>. HTML ignores the slash, so the rest of the page falls inside.
+
+    A name that has an end tag for each start tag is left alone, as its slashes are mere slips.
+    """
+    ends = ((codes[:-1] == ord("/")) & (codes[1:] == ord(">"))).nonzero()[0]
+    tags = starts.searchsorted(ends) - 1
+    suspects = starts[tags[tags >= 0]]
+    suspects = suspects[_OPENS_CONTAINER[codes[suspects + 1] | _LOWER_CASE, codes[suspects + 2] | _LOWER_CASE]]
+    names = {tag[1] for start in set(suspects.tolist()) if (tag := _SELF_CLOSED.match(source, start))}
+    unclosed = {name for name in names if len(re.findall(rb"<%b[\s/>]" % name, source)) > source.count(b"</%b>" % name)}
+    if not unclosed:
+        return source
+    return _SELF_CLOSED.sub(lambda tag: b"%b></%b>" % (tag[0][:-2], tag[1]) if tag[1] in unclosed else tag[0], source)
 
 
 def _font_tags(codes: NDArray[np.uint8], starts: NDArray[np.intp]) -> int:

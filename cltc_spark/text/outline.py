@@ -1,11 +1,12 @@
 """A page's visible text as paragraphs, and the boxes that hold them."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
+from functools import lru_cache
 
 from selectolax.lexbor import LexborNode
 
-from cltc_spark.text.boilerplate import is_boilerplate, is_hidden
+from cltc_spark.text.boilerplate import INVISIBLE, Attributes, is_hidden, mark_of
 from cltc_spark.text.markup import BLOCK_TAGS
 
 _TEXTLESS_TAGS = frozenset({
@@ -23,9 +24,28 @@ class Box:
 
     tag: str
     parent: "Box | None"
-    is_boilerplate: bool
+    attributes: Attributes
+    mark: str  # why it is boilerplate, or ""
     start: int
     end: int = 0
+
+    def holds(self, other: "Box") -> bool:
+        return self.start <= other.start and other.end <= self.end
+
+    def is_like(self, other: "Box") -> bool:
+        """Whether one template seems to have made both."""
+        return self.tag == other.tag and self.classes == other.classes
+
+    @property
+    def classes(self) -> str:
+        return _without_digits(self.attributes.get("class") or "")
+
+    def lineage(self) -> Iterator["Box"]:
+        """This box, then each box around it."""
+        box: Box | None = self
+        while box is not None:
+            yield box
+            box = box.parent
 
 
 @dataclass(slots=True)
@@ -57,7 +77,7 @@ def outline_of(body: LexborNode, leave_out: Callable[[LexborNode, int], bool]) -
     """
     paragraphs: list[Paragraph] = []
     boxes: list[Box] = []
-    box = root = Box("body", None, False, 0)
+    box = root = Box("body", None, {}, "", 0)
     pieces: list[str] = []
     unlinked: list[str] = []
     linked = False
@@ -92,14 +112,16 @@ def outline_of(body: LexborNode, leave_out: Callable[[LexborNode, int], bool]) -
             if pieces:
                 end_paragraph()
             if (child := node.first_child) is not None:
-                boilerplate, depth = is_boilerplate(tag, node.attributes), len(entered)
-                if boilerplate and leave_out(node, depth):
+                attributes, depth = node.attributes, len(entered)
+                mark = mark_of(tag, attributes, node)
+                if mark and mark != INVISIBLE and leave_out(node, depth):
                     pass
                 elif tag == "ul" and depth < DEEPEST_LOOK_AHEAD and (links := _text_if_only_links(node)):
                     paragraphs.append(Paragraph(links, "", True, box))
                 else:
                     entered.append((node, box, linked))
-                    box, node = Box(tag, box, boilerplate, len(paragraphs)), child
+                    mark = "" if mark == "form" else mark  # a form that is worth reading is a wrapper of the page
+                    box, node = Box(tag, box, attributes, mark, len(paragraphs)), child
                     continue
         elif tag not in _TEXTLESS_TAGS:
             if (child := node.first_child) is None:
@@ -115,6 +137,12 @@ def outline_of(body: LexborNode, leave_out: Callable[[LexborNode, int], bool]) -
         end_paragraph()
     root.end = len(paragraphs)
     return Outline(paragraphs, [*boxes, root])
+
+
+@lru_cache(maxsize=2**12)
+def _without_digits(classes: str) -> str:
+    """Digits number the posts of a thread."""
+    return classes.encode().translate(None, b"0123456789").decode()
 
 
 def _text_if_only_links(node: LexborNode) -> str:

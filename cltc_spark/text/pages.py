@@ -1,11 +1,15 @@
 """HTML to a title and plain text."""
 
+from collections.abc import Iterator
 from functools import partial
+from itertools import islice
 from typing import Literal, NamedTuple
 
 from selectolax.lexbor import LexborNode
 
-from cltc_spark.text.boilerplate import is_hidden
+from cltc_spark.text.boilerplate import COMMENT, OFF_PAGE_MARKS, is_hidden
+from cltc_spark.text.embedded import embedded_articles
+from cltc_spark.text.headline import ON_TOPIC, coverage
 from cltc_spark.text.main_text import main_paragraphs
 from cltc_spark.text.markup import MAX_PAGE_BYTES, parse
 from cltc_spark.text.outline import DEEPEST_LOOK_AHEAD, Paragraph, outline_of
@@ -14,6 +18,8 @@ __all__ = ["MAX_PAGE_BYTES", "MAX_TITLE_LENGTH", "Page", "extract"]
 
 # These are set by judgement.
 _SHORT_TEXT_BYTES = 250  # with less main text, the page is read again with all its boilerplate
+_LONGEST_NOTICE_BYTES = 1_000
+_SENTENCE_BYTES = 80
 _SMALL_BOILERPLATE_BYTES = 800  # boilerplate with less text is taken to hold no article
 MAX_TITLE_LENGTH = 1_000  # an unclosed <title> holds the rest of the page
 
@@ -34,29 +40,65 @@ def extract(html: str, rule: Literal["main", "all"] = "main") -> Page:
     if body is None:  # a frameset
         return Page(title, "")
     title = title or _line_of(body.css_first("title:not(svg *)")) or _line_of(body.css_first("h1"))
-    return Page(title, "\n".join(_main_lines(body, title) if rule == "main" else _all_lines(body)))
+    return Page(title, "\n".join(_main_lines(html, body, title) if rule == "main" else _all_lines(body)))
 
 
-def _main_lines(body: LexborNode, title: str) -> list[str]:
+def _main_lines(html: str, body: LexborNode, title: str) -> list[str]:
     leave_out = partial(_cannot_hold_article, _headline_ancestors(body))
     paragraphs = main_paragraphs(outline_of(body, leave_out), title)
-    if not _is_short(paragraphs):
-        return [p.text for p in paragraphs if not p.repeats(title)]
-    # The article may be in the boilerplate that was left out. If it really is short, its headline is kept too.
-    outline = outline_of(body, lambda element, depth: False)
-    lines = [paragraph.text for paragraph in main_paragraphs(outline, title)]
-    headline = next((p.text for p in outline.paragraphs if p.box.tag == "h1" and p.unlinked), None)
+    lines = _lines_under(title, paragraphs)
+    is_poor = _size(lines) < _SHORT_TEXT_BYTES or _lies_in(paragraphs[-1], OFF_PAGE_MARKS | {COMMENT})
+    outline = None
+    if is_poor or (_size(lines) < _LONGEST_NOTICE_BYTES and coverage(title, lines) < ON_TOPIC):
+        # The article, or the rest of a thread, may be in the boilerplate that was left out.
+        outline = outline_of(body, lambda element, depth: False)
+        second_reading = main_paragraphs(outline, title)
+        if is_poor or _is_better(_lines_under(title, second_reading), lines, title):
+            paragraphs, lines = second_reading, _lines_under(title, second_reading)
+    if _size(lines) < _LONGEST_NOTICE_BYTES:
+        for copy in _embedded_lines(html, title):
+            if _is_better(copy, lines, title):
+                lines = copy
+    if outline is None or _size(lines) >= _SHORT_TEXT_BYTES:
+        return lines
+    # The article really is short, so its headline is kept too.
+    if lines == _lines_under(title, paragraphs):
+        lines = [paragraph.text for paragraph in paragraphs]
+    headings = (p for p in outline.paragraphs if p.box.tag == "h1" and p.unlinked)
+    headline = next((p.text for p in headings if p.repeats(title) or not _lies_in(p, OFF_PAGE_MARKS)), None)
     return lines if headline is None or headline in lines else [headline, *lines]
+
+
+def _lies_in(paragraph: Paragraph, marks: frozenset[str]) -> bool:
+    return any(box.mark in marks for box in islice(paragraph.box.lineage(), DEEPEST_LOOK_AHEAD))
+
+
+def _lines_under(title: str, paragraphs: list[Paragraph]) -> list[str]:
+    return [paragraph.text for paragraph in paragraphs if not paragraph.repeats(title)]
+
+
+def _embedded_lines(html: str, title: str) -> Iterator[list[str]]:
+    for copy in embedded_articles(html):
+        if (body := parse(copy).body) is not None:
+            yield _lines_under(title, main_paragraphs(outline_of(body, lambda element, depth: False), title))
+
+
+def _is_better(lines: list[str], than: list[str], title: str) -> bool:
+    """A text must be longer to replace another, and nearer to the headline unless the other is next to nothing."""
+    size, other_size = _size(lines), _size(than)
+    if size <= max(other_size, _SENTENCE_BYTES):
+        return False
+    if other_size < _SENTENCE_BYTES or (size > 2 * other_size and max(than, key=len).rstrip(".… ") in " ".join(lines)):
+        return True
+    return coverage(title, lines) > coverage(title, than)
 
 
 def _cannot_hold_article(headline_ancestors: set[int], boilerplate: LexborNode, depth: int) -> bool:
     """Such boilerplate is left unread, which saves time."""
-    if boilerplate.tag in ("aside", "footer", "nav"):
-        return True
-    return (
-        depth < DEEPEST_LOOK_AHEAD
-        and boilerplate.mem_id not in headline_ancestors
-        and len(boilerplate.text(strip=True).encode()) < _SMALL_BOILERPLATE_BYTES
+    if boilerplate.mem_id in headline_ancestors:
+        return False
+    return boilerplate.tag in ("aside", "footer", "nav") or (
+        depth < DEEPEST_LOOK_AHEAD and len(boilerplate.text(strip=True).encode()) < _SMALL_BOILERPLATE_BYTES
     )
 
 
@@ -75,8 +117,8 @@ def _all_lines(body: LexborNode) -> list[str]:
     return [paragraph.unlinked for paragraph in outline.paragraphs if paragraph.unlinked]
 
 
-def _is_short(paragraphs: list[Paragraph]) -> bool:
-    return sum(len(paragraph.text.encode()) for paragraph in paragraphs) < _SHORT_TEXT_BYTES
+def _size(lines: list[str]) -> int:
+    return len("".join(lines).encode())
 
 
 def _line_of(node: LexborNode | None) -> str:
