@@ -15,7 +15,7 @@ COMMENT = "comment"
 HIDDEN = "hidden"
 INVISIBLE = "invisible"  # it keeps its room on the screen, often until a script fades it in
 # These are out of sight, or lie over the page until they are dismissed.
-OFF_PAGE_MARKS = frozenset({HIDDEN, INVISIBLE, "consent", "cookie", "dialog", "modal", "overlay", "popup"})
+OFF_PAGE_MARKS = frozenset({HIDDEN, INVISIBLE, "consent", "cookie", "dialog", "modal", "popup"})
 HEADING_TAGS = frozenset({"h1", "h2", "h3", "h4", "h5", "h6"})
 
 _TAGS = frozenset({"aside", "dialog", "figcaption", "footer", "form", "header", "menu", "nav"})
@@ -25,7 +25,7 @@ _BOILERPLATE_WORD = re.compile(
     "|(?<!ac)credit(?!or)|disclaimer|footer|gallery|keyword|login|(?<!multi)modal(?!it)|navbar|navigation|newsletter"
     "|pagination|popular(?!i)|popup|promo|recommend|(?<!un)(?<!cor)related|share(?!hold|point|d$)|sharing|sidebar"
     "|signup|slideshow|social(?!i[sz])|sponsor|subscri(?!ber|pt$)|suggest|toolbar|trending"
-    "|^(?:ads?|bio|cta|date|dialog|foot|menu|meta|metadata|nav|overlay|prev|print|rating|reply|tags|tooltip)$"
+    "|^(?:ads?|bio|cta|date|foot|menu|meta|metadata|nav|prev|print|rating|reply|tags|tooltip)$"
 )
 _WORD = re.compile("[A-Za-z][a-z]+(?:Bar|Up)?")  # sideBar and popUp are single words
 # These names give an element's topic or state, or who may read it, and not what it is.
@@ -60,7 +60,7 @@ def mark_of(tag: str, attributes: Attributes, element: LexborNode) -> str:
         return tag
     if (classes := attributes.get("class")) and (mark := _mark_of_names(classes)):
         return "" if mark in _TOPICS and _names_a_topic(classes, element) else mark
-    if "role" in attributes and (mark := _mark_of_names(attributes["role"] or "")):
+    if "role" in attributes and (mark := _mark_of_role(attributes["role"] or "")):
         return mark
     if (id_ := attributes.get("id")) and (mark := _mark_of_names(id_)):
         is_text = tag in HEADING_TAGS or "embed" in (classes or "") or _is_section(element, mark)
@@ -77,6 +77,10 @@ def is_hidden(attributes: Attributes) -> bool:
     if "hidden" in attributes:
         return attributes["hidden"] != "until-found" and not _STREAMED_ID.fullmatch(attributes.get("id") or "")
     return "style" in attributes and bool(_HIDING_STYLE.search(attributes["style"] or ""))
+
+
+def _mark_of_role(role: str) -> str:
+    return "dialog" if role.endswith("dialog") else _mark_of_names(role)
 
 
 @lru_cache(maxsize=2**12)

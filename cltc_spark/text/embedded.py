@@ -5,7 +5,7 @@ import re
 from collections.abc import Iterator
 
 # No match scans past the next start tag of its kind, which keeps the time linear.
-_NOSCRIPT = re.compile(r"<noscript(?:\s[^<>]*+)?>([^<]*+(?:<(?!/?noscript)[^<]*+)*+)", re.IGNORECASE)
+_NOSCRIPT = re.compile(r"<(?:noscript|NOSCRIPT)(?:\s[^<>]*+)?>([^<]*+(?:<(?!/?(?i:noscript))[^<]*+)*+)")
 _JSON_LD = re.compile(r"application/ld\+json[^<>]{0,500}+>([^<]*+(?:<(?!/?script)[^<]*+)*+)")
 _ARTICLE_BODY = re.compile(r'"articleBody"\s*+:\s*+("(?:[^"\\]++|\\.)*+")')
 _TAG = re.compile("<[^<>]*+>")

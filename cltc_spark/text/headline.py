@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable
 
+from cltc_spark.text.boilerplate import HEADING_TAGS
 from cltc_spark.text.outline import Paragraph
 
 ON_TOPIC = 0.5  # the least coverage of a text that is plainly about the headline; set by judgement
@@ -18,7 +19,8 @@ def find_headline(paragraphs: list[Paragraph], title: str) -> int:
     repeats = [i for i, p in enumerate(paragraphs) if p.text in title and p.repeats(title)]
     if repeats:
         # A short <h1> may be the site's name.
-        return next((i for i in repeats if 2 * len(paragraphs[i].text) > len(title)), repeats[0])
+        long = (i for i in repeats if 2 * len(paragraphs[i].text) > len(title))
+        return next((i for i in long if paragraphs[i].box.tag in HEADING_TAGS), repeats[0])
     headings = (i for i, p in enumerate(paragraphs) if p.box.tag == "h1" and not p.is_link)
     return next((i for i in headings if coverage(title, [paragraphs[i].text]) >= ON_TOPIC), -1)
 

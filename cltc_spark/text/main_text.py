@@ -10,7 +10,7 @@ from dataclasses import dataclass
 from cltc_spark.text.boilerplate import COMMENT, HEADING_TAGS, HIDDEN, INVISIBLE, OFF_PAGE_MARKS
 from cltc_spark.text.headline import ON_TOPIC, coverage, find_headline
 from cltc_spark.text.outline import Box, Outline, Paragraph
-from cltc_spark.text.scoring import best_box, find_teasers, paragraph_score, paragraphs_near, score_boxes
+from cltc_spark.text.scoring import best_box, find_teasers, paragraphs_near, score_boxes, score_paragraphs
 
 
 @dataclass(frozen=True, slots=True)
@@ -37,9 +37,11 @@ def main_paragraphs(outline: Outline, title: str) -> list[Paragraph]:
     page = _ScoredPage(outline, title)
     article = page.best()
     if page.is_listing(article):
-        article = page.best(admitting=page.teasers)
+        page.admit(page.teasers)
+        article = page.best()
     if posts := page.thread(article):
-        article = page.around(posts, page.best(admitting=page.comments | page.teasers))
+        page.admit(page.comments | page.teasers)
+        article = page.around(posts) or article
     else:
         article = page.better_in_plain_view(article) or article
     kept = page.trimmed(page.text_of(page.parts(article)))
@@ -51,18 +53,22 @@ class _ScoredPage:
 
     def __init__(self, outline: Outline, title: str) -> None:
         self.outline, self.paragraphs, self.title = outline, outline.paragraphs, title
-        self.scores = [paragraph_score(paragraph) for paragraph in self.paragraphs]
+        self.scores = score_paragraphs(self.paragraphs)
         self.headline = find_headline(self.paragraphs, title)
         self.near_headline = paragraphs_near(self.headline, self.scores)
         self.teasers = find_teasers(outline, self.scores)
-        self.comments = {box for box in outline.boxes if box.mark == COMMENT}
-        self.boilerplate = {box for box in outline.boxes if box.mark} | self.teasers
+        marked = {box for box in outline.boxes if box.mark}
+        self.comments = {box for box in marked if box.mark == COMMENT}
+        self.boilerplate = marked | self.teasers
         self.boilerplate -= self._under_headline()
-        self.box_scores: dict[Box, float] = {}
+        self.box_scores = score_boxes(outline, self.scores, self.boilerplate)
 
-    def best(self, admitting: set[Box] | None = None) -> Box:
-        self.boilerplate -= {box for box in admitting or () if box.mark in ("", COMMENT)}
+    def admit(self, boxes: set[Box]) -> None:
+        """Takes teasers or comments for text from now on."""
+        self.boilerplate -= {box for box in boxes if box.mark in ("", COMMENT)}
         self.box_scores = score_boxes(self.outline, self.scores, self.boilerplate)
+
+    def best(self) -> Box:
         return best_box(self.box_scores, self.boilerplate, self.near_headline) or self.outline.root
 
     def is_listing(self, article: Box) -> bool:
@@ -77,7 +83,7 @@ class _ScoredPage:
         """The posts, if the comments are a discussion and not the replies to an article."""
         if not self.comments:
             return []
-        if self.comments.isdisjoint(article.lineage()) and self._total(self.text_of([article])) > _TUNED.blurb:
+        if not self._marks_around(article) and self._total(self.text_of([article])) > _TUNED.blurb:
             return []
         children = (box for box in self.outline.boxes if box.parent in self.comments and box.end - box.start > 1)
         boxes = (box for box in {*self.comments, *children} if box.start > self.headline)
@@ -86,16 +92,17 @@ class _ScoredPage:
         posts = [box for box, kind in kinds.items() if counts[kind] > 1]
         return [] if not posts or self._has_sentence_before(min(post.start for post in posts)) else posts
 
-    def around(self, posts: list[Box], best: Box) -> Box:
-        """The smallest box that holds `best` and the posts, except those that a sidebar or the like quotes."""
+    def around(self, posts: list[Box]) -> Box | None:
+        """The smallest box that holds the posts, except those that a sidebar or the like quotes."""
         aside = self._aside()
-        boxes = [best, *(post for post in posts if post not in aside)]
-        start, end = min(box.start for box in boxes), max(box.end for box in boxes)
-        return next(box for box in best.lineage() if box.start <= start and end <= box.end)
+        if not (posts := [post for post in posts if post not in aside]):
+            return None
+        start, end = min(post.start for post in posts), max(post.end for post in posts)
+        return next(box for box in posts[0].lineage() if box.start <= start and end <= box.end)
 
     def better_in_plain_view(self, article: Box) -> Box | None:
         """The best box outside all boilerplate, if `article` is inside some and only its length speaks for it."""
-        marks = {box.mark for box in article.lineage() if self._is_aside(box)}
+        marks = self._marks_around(article)
         if not marks:
             return None
         own = self._coverage(self.text_of([article]))
@@ -124,13 +131,17 @@ class _ScoredPage:
             path.append(box)
         if not (path and article.classes):
             return [article]
-        alike = (box for box in self.outline.boxes if box.is_like(article))
-        return [article, *(b for b in alike if self.box_scores[b] > 0 and self._mirrors(b, path))]
+        others = [
+            box
+            for box, score in self.box_scores.items()
+            if score > 0 and (box.end <= article.start or box.start >= article.end) and box.is_like(article)
+        ]
+        return [article, *(box for box in others if self._mirrors(box, path))]
 
     def text_of(self, parts: list[Box]) -> list[int]:
         kept = set(parts)
         for box in reversed(self.outline.boxes):
-            if box.parent in kept and box not in self.boilerplate and not self._is_menu(box):
+            if box.parent in kept and box not in self.boilerplate and (self.box_scores[box] >= 0 or not self._is_menu(box)):
                 kept.add(box)
         span = range(min(box.start for box in parts), max(box.end for box in parts))
         text = [i for i in span if self.paragraphs[i].box in kept]
@@ -145,7 +156,7 @@ class _ScoredPage:
             preamble = [i for i in text if i < self.headline]
             if self._total(preamble) < _TUNED.preamble_share * self._total(text):
                 text = text[len(preamble) :]
-        if self._total(text) > _TUNED.blurb:
+        if text and self._is_heading(text[-1]) and self._total(text) > _TUNED.blurb:
             last = next((i for i in reversed(text) if not self._is_heading(i)), text[-1])
             text = text[: text.index(last) + 1]
         return text
@@ -200,11 +211,13 @@ class _ScoredPage:
 
     def _is_menu(self, box: Box) -> bool:
         return (
-            self.box_scores[box] < 0
-            and box.tag in ("div", "section")
+            box.tag in ("div", "section")
             and box.end - box.start > 2
             and max(self.scores[box.start : box.end]) < _TUNED.label
         )
+
+    def _marks_around(self, inner: Box) -> set[str]:
+        return {box.mark for box in inner.lineage() if self._is_aside(box)}
 
     def _is_aside(self, box: Box) -> bool:
         return bool(box.mark) and box in self.boilerplate and not self._holds_headline(box)
@@ -229,7 +242,7 @@ class _ScoredPage:
         return box.start <= self.headline < box.end
 
     def _total(self, text: list[int]) -> float:
-        return sum(max(self.scores[i], 0) for i in text)
+        return sum([score for i in text if (score := self.scores[i]) > 0])
 
     def _coverage(self, text: list[int]) -> float:
         return coverage(self.title, (self.paragraphs[i].text for i in text))

@@ -37,6 +37,7 @@ _SCRIPT_OR_COMMENT = re.compile(
         (?: (?<=/)> (?! [^<]*+ (?:<(?!/?(?i:\1))[^<]*+)*+ </ )  # self-closed, and no end tag is its own
           | [^<]*+ (?:<(?!/(?i:\1))[^<]*+)*+ (?:<[^>]*+>?)?
         )
+      | svg [^<]*+ (?:<(?!/?svg|div|p[\s>])[^<]*+)*+ </svg>  # unless it is nested, or HTML ends it early
       | !(?=--) [^>]*+ (?:(?<!--)(?<!--!)>[^>]*+)*+ >?
     )""",
     re.VERBOSE,
@@ -75,7 +76,7 @@ def parse(html: str) -> LexborHTMLParser:
     """The page's tree. Raises `BadRecord` for a page that is past a limit."""
     if len(html) > MAX_PAGE_BYTES:
         raise BadRecord("page too large")
-    # Scripts, styles and comments are much of a typical page, and are skipped faster than they are parsed.
+    # Scripts, styles, icons and comments are much of a typical page, and are skipped faster than they are parsed.
     # A browser that runs scripts skips <noscript> too, whatever is left open in it.
     source = _SCRIPT_OR_COMMENT.sub("", html).encode(errors="replace")
     codes = np.frombuffer(source + b"  ", np.uint8)  # padded, for a look at the two bytes after any "<"

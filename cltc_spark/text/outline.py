@@ -127,11 +127,15 @@ def outline_of(body: LexborNode, leave_out: Callable[[LexborNode, int], bool]) -
             if (child := node.first_child) is None:
                 if pieces and tag == "br":
                     end_paragraph()
-            elif tag == "a" or not is_hidden(node.attributes):
-                entered.append((node, box, linked))
-                linked = linked or (tag == "a" and "href" in node.attrs)
-                node = child
-                continue
+            elif tag == "a" or not ((attributes := node.attributes) and is_hidden(attributes)):
+                is_linked = linked or (tag == "a" and "href" in node.attrs)
+                if (text := child.text_content) is None or child.next is not None:
+                    entered.append((node, box, linked))
+                    node, linked = child, is_linked
+                    continue
+                if pieces or text.strip():  # most inline elements hold only text, and need not be entered
+                    pieces.append(text)
+                    unlinked.append(" " if is_linked else text)
         node = node.next
     if pieces:
         end_paragraph()

@@ -5,9 +5,9 @@ from functools import partial
 from itertools import islice
 from typing import Literal, NamedTuple
 
-from selectolax.lexbor import LexborNode
+from selectolax.lexbor import LexborHTMLParser, LexborNode
 
-from cltc_spark.text.boilerplate import COMMENT, OFF_PAGE_MARKS, is_hidden
+from cltc_spark.text.boilerplate import COMMENT, INVISIBLE, OFF_PAGE_MARKS, is_hidden
 from cltc_spark.text.embedded import embedded_articles
 from cltc_spark.text.headline import ON_TOPIC, coverage
 from cltc_spark.text.main_text import main_paragraphs
@@ -22,6 +22,8 @@ _LONGEST_NOTICE_BYTES = 1_000
 _SENTENCE_BYTES = 80
 _SMALL_BOILERPLATE_BYTES = 800  # boilerplate with less text is taken to hold no article
 MAX_TITLE_LENGTH = 1_000  # an unclosed <title> holds the rest of the page
+
+_SUSPECT_MARKS = (OFF_PAGE_MARKS - {INVISIBLE}) | {COMMENT}
 
 
 class Page(NamedTuple):
@@ -40,16 +42,16 @@ def extract(html: str, rule: Literal["main", "all"] = "main") -> Page:
     if body is None:  # a frameset
         return Page(title, "")
     title = title or _line_of(body.css_first("title:not(svg *)")) or _line_of(body.css_first("h1"))
-    return Page(title, "\n".join(_main_lines(html, body, title) if rule == "main" else _all_lines(body)))
+    return Page(title, "\n".join(_main_lines(html, tree, body, title) if rule == "main" else _all_lines(body)))
 
 
-def _main_lines(html: str, body: LexborNode, title: str) -> list[str]:
-    leave_out = partial(_cannot_hold_article, _headline_ancestors(body))
-    paragraphs = main_paragraphs(outline_of(body, leave_out), title)
+def _main_lines(html: str, tree: LexborHTMLParser, body: LexborNode, title: str) -> list[str]:
+    unread: list[LexborNode] = []
+    paragraphs = main_paragraphs(outline_of(body, partial(_leave_out, _headline_ancestors(tree), unread)), title)
     lines = _lines_under(title, paragraphs)
-    is_poor = _size(lines) < _SHORT_TEXT_BYTES or _lies_in(paragraphs[-1], OFF_PAGE_MARKS | {COMMENT})
+    is_poor = _size(lines) < _SHORT_TEXT_BYTES or _lies_in(paragraphs[-1], _SUSPECT_MARKS)
     outline = None
-    if is_poor or (_size(lines) < _LONGEST_NOTICE_BYTES and coverage(title, lines) < ON_TOPIC):
+    if is_poor or (_size(lines) < _LONGEST_NOTICE_BYTES and _is_nearer_to_headline(unread, lines, title)):
         # The article, or the rest of a thread, may be in the boilerplate that was left out.
         outline = outline_of(body, lambda element, depth: False)
         second_reading = main_paragraphs(outline, title)
@@ -93,18 +95,28 @@ def _is_better(lines: list[str], than: list[str], title: str) -> bool:
     return coverage(title, lines) > coverage(title, than)
 
 
-def _cannot_hold_article(headline_ancestors: set[int], boilerplate: LexborNode, depth: int) -> bool:
-    """Such boilerplate is left unread, which saves time."""
+def _is_nearer_to_headline(elements: list[LexborNode], lines: list[str], title: str) -> bool:
+    if coverage(title, lines) >= ON_TOPIC:
+        return False
+    texts = ([element.text(strip=True)] for element in elements if element.tag not in ("footer", "header", "nav"))
+    return any(_size(text) >= _SHORT_TEXT_BYTES and coverage(title, text) >= ON_TOPIC for text in texts)
+
+
+def _leave_out(headline_ancestors: set[int], unread: list[LexborNode], boilerplate: LexborNode, depth: int) -> bool:
+    """Boilerplate that is unlikely to hold the article is left unread, which saves time."""
     if boilerplate.mem_id in headline_ancestors:
         return False
-    return boilerplate.tag in ("aside", "footer", "nav") or (
+    if boilerplate.tag in ("aside", "footer", "nav") or (
         depth < DEEPEST_LOOK_AHEAD and len(boilerplate.text(strip=True).encode()) < _SMALL_BOILERPLATE_BYTES
-    )
+    ):
+        unread.append(boilerplate)
+        return True
+    return False
 
 
-def _headline_ancestors(body: LexborNode) -> set[int]:
+def _headline_ancestors(tree: LexborHTMLParser) -> set[int]:
     ids: set[int] = set()
-    for headline in body.css("h1"):
+    for headline in tree.tags("h1"):
         node: LexborNode | None = headline
         while node is not None and node.mem_id not in ids:
             ids.add(node.mem_id)

@@ -5,7 +5,7 @@ Prose raises the score of the box that holds it, and links and boilerplate lower
 
 from collections import Counter
 from dataclasses import dataclass
-from itertools import accumulate
+from itertools import accumulate, takewhile
 
 from cltc_spark.text.boilerplate import is_named_as_body
 from cltc_spark.text.outline import Box, Outline, Paragraph
@@ -40,10 +40,10 @@ _INNER_TAGS = frozenset({
 })  # fmt: skip
 
 
-def paragraph_score(paragraph: Paragraph) -> float:
+def score_paragraphs(paragraphs: list[Paragraph]) -> list[float]:
     """For n bytes: -link_cost × n for a link, and n² / (n + short_line) for prose."""
-    size = len(paragraph.text.encode())
-    return -_TUNED.link_cost * size if paragraph.is_link else size * size / (size + _TUNED.short_line)
+    cost, short = _TUNED.link_cost, _TUNED.short_line
+    return [-cost * n if p.is_link else n * n / (n + short) for p in paragraphs for n in [len(p.text.encode())]]
 
 
 def paragraphs_near(headline: int, scores: list[float]) -> range:
@@ -61,9 +61,8 @@ def find_teasers(outline: Outline, scores: list[float]) -> set[Box]:
     candidates = []
     for box in outline.boxes:
         if 1 < box.end - box.start <= _TUNED.longest_teaser and box.tag not in ("p", "tr", "ul", "ol"):
-            own_scores = scores[box.start : box.end]
-            has_link_and_prose = min(own_scores) < short_link_score and max(own_scores) > 0
-            if has_link_and_prose and sum(score > _TUNED.sentence for score in own_scores) <= 1:
+            own_scores = sorted(scores[box.start : box.end])
+            if own_scores[0] < short_link_score and own_scores[-1] > 0 and own_scores[-2] <= _TUNED.sentence:
                 candidates.append(box)
     siblings = Counter(box.parent for box in candidates)
     return {box for box in candidates if siblings[box.parent] >= _TUNED.fewest_teasers}
@@ -94,19 +93,27 @@ def best_box(box_scores: dict[Box, float], boilerplate: set[Box], near_headline:
     """The box with the highest S(b) × boilerplate_weight^m, times far_weight if it is not near the headline.
 
     m counts the boilerplate boxes without the headline among b and its ancestors. A box that is named as an article's
-    body is also multiplied by body_weight. None if all scores are negative.
+    body is also multiplied by body_weight. None if no score is positive.
     """
-    weights: dict[Box | None, float] = {}
+    discounts: dict[Box | None, int] = {None: 0}
+
+    def discounts_of(box: Box) -> int:
+        for outer in reversed(list(takewhile(lambda outer: outer not in discounts, box.lineage()))):
+            is_discounted = outer in boilerplate and not outer.start <= near_headline.start < outer.end
+            discounts[outer] = discounts[outer.parent] + is_discounted
+        return discounts[box]
+
     best, best_score = None, 0.0
-    for box in reversed(box_scores):
-        is_discounted = box in boilerplate and not box.start <= near_headline.start < box.end
-        weights[box] = weights.get(box.parent, 1.0) * (_TUNED.boilerplate_weight if is_discounted else 1)
-        score = box_scores[box] * weights[box]
+    for box in sorted(box_scores, key=box_scores.__getitem__, reverse=True):  # of equals, the inner one comes first
+        score = box_scores[box]
+        if score * _TUNED.body_weight <= best_score:
+            break
+        score *= _TUNED.boilerplate_weight ** discounts_of(box)
         if box.end <= near_headline.start or box.start >= near_headline.stop:
             score *= _TUNED.far_weight
         if score * _TUNED.body_weight > best_score and is_named_as_body(box.attributes):
             score *= _TUNED.body_weight
-        if score >= best_score:
+        if score > best_score:
             best, best_score = box, score
     while best and best.tag in _INNER_TAGS and best not in boilerplate:
         best = best.parent
