@@ -6,6 +6,7 @@ An element's *mark* says why it is boilerplate: its tag, a stem in its name, or 
 import re
 from collections.abc import Iterator
 from functools import lru_cache
+from itertools import islice
 
 from selectolax.lexbor import LexborNode
 
@@ -18,12 +19,12 @@ INVISIBLE = "invisible"  # it keeps its room on the screen, often until a script
 OFF_PAGE_MARKS = frozenset({HIDDEN, INVISIBLE, "consent", "cookie", "dialog", "modal", "popup"})
 HEADING_TAGS = frozenset({"h1", "h2", "h3", "h4", "h5", "h6"})
 
-_TAGS = frozenset({"aside", "dialog", "figcaption", "footer", "form", "header", "menu", "nav"})
+BOILERPLATE_TAGS = frozenset({"aside", "dialog", "figcaption", "footer", "form", "header", "menu", "nav"})
 # Stems, because names run words together, as in "relatedposts". The look-arounds spare other words with the same stem.
 _BOILERPLATE_WORD = re.compile(
     "advert|author(?!i[tsz])|banner|breadcrumb|byline|caption|comment(?!a[rtb])|complementary|consent|cookie|copyright"
-    "|(?<!ac)credit(?!or)|disclaimer|footer|gallery|keyword|login|(?<!multi)modal(?!it)|navbar|navigation|newsletter"
-    "|pagination|popular(?!i)|popup|promo|recommend|(?<!un)(?<!cor)related|share(?!hold|point|d$)|sharing|sidebar"
+    "|credit(?<!accredit)(?!or)|disclaimer|footer|gallery|keyword|login|modal(?<!multimodal)(?!it)|navbar|navigation|newsletter"
+    "|pagination|popular(?!i)|popup|promo|recommend|related(?<!unrelated)(?<!correlated)|share(?!hold|point|d$)|sharing|sidebar"
     "|signup|slideshow|social(?!i[sz])|sponsor|subscri(?!ber|pt$)|suggest|toolbar|trending"
     "|^(?:ads?|bio|cta|date|foot|menu|meta|metadata|nav|prev|print|rating|reply|tags|tooltip)$"
 )
@@ -47,6 +48,7 @@ _SHOWING_CLASS = re.compile(r"[-:](?:block|flex|grid|inline|table)\b|visible")  
 _HIDING_STYLE = re.compile(r"display\s*:\s*none", re.IGNORECASE)
 _INVISIBLE_STYLE = re.compile(r"visibility\s*:\s*hidden", re.IGNORECASE)
 _STREAMED_ID = re.compile("S:[0-9a-f]+")  # React sends such a part hidden, and a script moves it into place
+_HEADING_NODES = 12  # set by judgement
 _NOT_LETTERS = re.compile(r"[\W\d_]+")
 
 
@@ -56,7 +58,7 @@ def mark_of(tag: str, attributes: Attributes, element: LexborNode) -> str:
             return HIDDEN
         if _INVISIBLE_STYLE.search(attributes.get("style") or ""):
             return INVISIBLE
-    if tag in _TAGS:
+    if tag in BOILERPLATE_TAGS:
         return tag
     if (classes := attributes.get("class")) and (mark := _mark_of_names(classes)):
         return "" if mark in _TOPICS and _names_a_topic(classes, element) else mark
@@ -109,7 +111,7 @@ def _names_a_topic(name: str, element: LexborNode) -> bool:
     heading = _opening_heading(element)
     if heading is None or not _is_made_from(name, heading):
         return False
-    words = heading.text().lower()
+    words = _heading_text(heading)
     return not _WIDGET_WORD.search(words) and not all(map(_mark_of_word, _WORD.findall(words)))
 
 
@@ -144,6 +146,12 @@ def _opening_heading(element: LexborNode) -> LexborNode | None:
     return child if child is not None and child.tag in HEADING_TAGS else None
 
 
+def _heading_text(heading: LexborNode) -> str:
+    """From its first nodes only, because an unclosed heading holds the rest of the page."""
+    nodes = islice(heading.traverse(include_text=True), _HEADING_NODES)
+    return "".join(node.text_content or "" for node in nodes).lower()
+
+
 def _is_made_from(name: str | None, heading: LexborNode) -> bool:
-    letters = _NOT_LETTERS.sub("", heading.text().lower())
+    letters = _NOT_LETTERS.sub("", _heading_text(heading))
     return bool(letters) and letters in _NOT_LETTERS.sub("", (name or "").lower())

@@ -2,7 +2,7 @@
 
 import json
 import re
-from collections.abc import Iterator
+from html import unescape
 
 # No match scans past the next start tag of its kind, which keeps the time linear.
 _NOSCRIPT = re.compile(r"<(?:noscript|NOSCRIPT)(?:\s[^<>]*+)?>([^<]*+(?:<(?!/?(?i:noscript))[^<]*+)*+)")
@@ -13,12 +13,19 @@ _BLOCK_TAG = re.compile(r"</(?:p|div)>|<br\s*/?>")
 _LONGEST_PLEA = 1_000  # characters of markup that ask the reader to turn scripts on; set by judgement
 
 
-def embedded_articles(html: str) -> Iterator[str]:
-    """The <noscript> elements together, then the first `articleBody` in JSON-LD."""
-    if parts := [part for part in _NOSCRIPT.findall(html) if _has_text(part)]:
-        yield "".join(f"<div>{part}</div>" for part in parts)
-    if body := next(filter(None, map(_article_body, _JSON_LD.findall(html))), None):
-        yield body if _BLOCK_TAG.search(body) else body.replace("\n", "<br>")
+def noscript_copy(html: str) -> str:
+    """The <noscript> elements that have text, or ""."""
+    return "".join(f"<div>{part}</div>" for part in _NOSCRIPT.findall(html) if _has_text(part))
+
+
+def json_ld_copy(html: str) -> str:
+    """The first `articleBody` in JSON-LD, or ""."""
+    if '"articleBody"' not in html:
+        return ""
+    body = next(filter(None, map(_article_body, _JSON_LD.findall(html))), "")
+    if "&lt;/p&gt;" in body:
+        body = unescape(body)
+    return body if _BLOCK_TAG.search(body) else body.replace("\n", "<br>")
 
 
 def _has_text(noscript: str) -> bool:

@@ -5,6 +5,7 @@ Its paragraphs are kept, except the links and boilerplate inside it, and so are 
 """
 
 from collections import Counter
+from collections.abc import Iterable
 from dataclasses import dataclass
 
 from cltc_spark.text.boilerplate import COMMENT, HEADING_TAGS, HIDDEN, INVISIBLE, OFF_PAGE_MARKS
@@ -21,6 +22,7 @@ class _Parameters:
     blurb: int = 400  # a text that scores less may be a mere summary or notice; by judgement
     deepest_part: int = 6  # levels from a part of an article to the box that holds all parts; 2 scored a little less
     label: int = 30  # a box of links with no paragraph that scores more is a menu; 80 and 200 scored less
+    longest_menu: int = 200  # paragraphs; bounds the time on deep pages; by judgement
     preamble_share: float = 0.2  # with less of the score, text above the headline is dropped; 0.1 to 0.3 scored alike
     lead: int = 80  # the least score of a lead; 130 found fewer
     farthest_lead: int = 6  # paragraphs after the headline; 4 and 10 scored alike
@@ -131,24 +133,26 @@ class _ScoredPage:
             path.append(box)
         if not (path and article.classes):
             return [article]
+        start, end, tag, classes = article.start, article.end, article.tag, article.classes
         others = [
             box
             for box, score in self.box_scores.items()
-            if score > 0 and (box.end <= article.start or box.start >= article.end) and box.is_like(article)
+            if score > 0 and (box.end <= start or box.start >= end) and box.tag == tag and box.classes == classes
         ]
         return [article, *(box for box in others if self._mirrors(box, path))]
 
     def text_of(self, parts: list[Box]) -> list[int]:
         kept = set(parts)
+        boilerplate, box_scores = self.boilerplate, self.box_scores
         for box in reversed(self.outline.boxes):
-            if box.parent in kept and box not in self.boilerplate and (self.box_scores[box] >= 0 or not self._is_menu(box)):
+            if box.parent in kept and box not in boilerplate and (box_scores[box] >= 0 or not self._is_menu(box)):
                 kept.add(box)
         span = range(min(box.start for box in parts), max(box.end for box in parts))
-        text = [i for i in span if self.paragraphs[i].box in kept]
-        sentences = [i for i in text if self.scores[i] > _TUNED.sentence]
+        paragraphs = self.paragraphs
+        text = [i for i in span if paragraphs[i].box in kept]
         # A link in a list in the midst of the prose is one of its items.
-        midst = range(sentences[0], sentences[-1]) if sentences else range(0)
-        return [i for i in text if not (p := self.paragraphs[i]).is_link or (i in midst and p.box.tag in _ITEM_TAGS)]
+        first, last = self._first_sentence(text), self._first_sentence(reversed(text))
+        return [i for i in text if not (p := paragraphs[i]).is_link or (first < i < last and p.box.tag in _ITEM_TAGS)]
 
     def trimmed(self, text: list[int]) -> list[int]:
         """Without the labels above the headline, and the headings at the end whose sections were dropped."""
@@ -165,7 +169,7 @@ class _ScoredPage:
         """The sentences between the headline and the body, which templates put in a box of their own."""
         if self.headline < 0:
             return []
-        body = next((i for i in text if self.scores[i] > _TUNED.sentence and i != self.headline), 0)
+        body = self._first_sentence(text)
         return [
             i
             for i in range(self.headline + 1, min(body, self.headline + _TUNED.farthest_lead))
@@ -206,13 +210,16 @@ class _ScoredPage:
                 return True
         return False
 
+    def _first_sentence(self, text: Iterable[int]) -> int:
+        return next((i for i in text if self.scores[i] > _TUNED.sentence and i != self.headline), -1)
+
     def _is_heading(self, index: int) -> bool:
         return self.paragraphs[index].box.tag in HEADING_TAGS and self.scores[index] < _TUNED.sentence
 
     def _is_menu(self, box: Box) -> bool:
         return (
             box.tag in ("div", "section")
-            and box.end - box.start > 2
+            and 2 < box.end - box.start <= _TUNED.longest_menu
             and max(self.scores[box.start : box.end]) < _TUNED.label
         )
 

@@ -32,7 +32,7 @@ _FONT_STYLES = "b|big|em|font|i|nobr|s|small|strike|strong|tt|u"
 _FONT_TAG = re.compile(rf"</?(?:{_FONT_STYLES})(?:\s[^<>]*+)?>".encode(), re.IGNORECASE)
 _TAG = re.compile(rb"<(/?)([a-zA-Z][^\s/<>]*+)([^<>]*+)")
 _SCRIPT_OR_COMMENT = re.compile(
-    r"""<(?=[!sS]|no|NO)(?<![^>\s]<)(?<![^>\s]\ <)  # not in the middle of a phrase, which may be an attribute or a title
+    r"""<(?=[!sSnN][-cCtTvoO])(?<![^>\s]<)(?<![^>\s]\ <)  # not in the middle of a phrase, which may be an attribute or a title
     (?: (script|style|noscript|SCRIPT|STYLE|NOSCRIPT)(?=[\s>/]) [^<>]*+
         (?: (?<=/)> (?! [^<]*+ (?:<(?!/?(?i:\1))[^<]*+)*+ </ )  # self-closed, and no end tag is its own
           | [^<]*+ (?:<(?!/(?i:\1))[^<]*+)*+ (?:<[^>]*+>?)?
@@ -79,11 +79,10 @@ def parse(html: str) -> LexborHTMLParser:
     # Scripts, styles, icons and comments are much of a typical page, and are skipped faster than they are parsed.
     # A browser that runs scripts skips <noscript> too, whatever is left open in it.
     source = _SCRIPT_OR_COMMENT.sub("", html).encode(errors="replace")
-    codes = np.frombuffer(source + b"  ", np.uint8)  # padded, for a look at the two bytes after any "<"
-    is_start = codes == ord("<")
-    if np.count_nonzero(is_start) > MAX_TAGS:
+    codes = np.frombuffer(source, np.uint8)
+    if len(source) > MAX_TAGS and np.count_nonzero(codes == ord("<")) > MAX_TAGS:
         raise BadRecord("page has too many tags")
-    starts = np.flatnonzero(is_start)
+    starts = (codes[:-2] == ord("<")).nonzero()[0]  # each has two bytes after it to look at
     starts = starts[_IS_LETTER[codes[starts + 1]]]
     if _has_too_many_attributes(source, starts):
         raise BadRecord("tag has too many attributes")
@@ -112,8 +111,9 @@ def _with_end_tags(source: bytes, codes: NDArray[np.uint8], starts: NDArray[np.i
 
     A name that has an end tag for each start tag is left alone, as its slashes are mere slips.
     """
-    ends = ((codes[:-1] == ord("/")) & (codes[1:] == ord(">"))).nonzero()[0]
-    tags = starts.searchsorted(ends) - 1
+    is_end = codes[1:] == ord(">")
+    is_end &= codes[:-1] == ord("/")
+    tags = starts.searchsorted(is_end.nonzero()[0]) - 1
     suspects = starts[tags[tags >= 0]]
     suspects = suspects[_OPENS_CONTAINER[codes[suspects + 1] | _LOWER_CASE, codes[suspects + 2] | _LOWER_CASE]]
     names = {tag[1] for start in set(suspects.tolist()) if (tag := _SELF_CLOSED.match(source, start))}

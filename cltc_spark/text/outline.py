@@ -6,7 +6,7 @@ from functools import lru_cache
 
 from selectolax.lexbor import LexborNode
 
-from cltc_spark.text.boilerplate import INVISIBLE, Attributes, is_hidden, mark_of
+from cltc_spark.text.boilerplate import BOILERPLATE_TAGS, INVISIBLE, Attributes, is_hidden, mark_of
 from cltc_spark.text.markup import BLOCK_TAGS
 
 _TEXTLESS_TAGS = frozenset({
@@ -84,11 +84,11 @@ def outline_of(body: LexborNode, leave_out: Callable[[LexborNode, int], bool]) -
     entered: list[tuple[LexborNode, Box, bool]] = []  # each open element, with `box` and `linked` from before it
 
     def end_paragraph() -> None:
-        text = " ".join("".join(pieces).split())
+        text = _tidy("".join(pieces))
         if pieces == unlinked:
             paragraphs.append(Paragraph(text, text, False, box))
         else:
-            own_text = " ".join("".join(unlinked).split())
+            own_text = _tidy("".join(unlinked))
             paragraphs.append(Paragraph(text, own_text, len(own_text) < _LEAST_UNLINKED_SHARE * len(text), box))
         pieces.clear()
         unlinked.clear()
@@ -113,9 +113,13 @@ def outline_of(body: LexborNode, leave_out: Callable[[LexborNode, int], bool]) -
                 end_paragraph()
             if (child := node.first_child) is not None:
                 attributes, depth = node.attributes, len(entered)
-                mark = mark_of(tag, attributes, node)
+                mark = mark_of(tag, attributes, node) if attributes or tag in BOILERPLATE_TAGS else ""
                 if mark and mark != INVISIBLE and leave_out(node, depth):
                     pass
+                elif not mark and (text := child.text_content) is not None and child.next is None:
+                    if text := _tidy(text):  # most paragraphs hold only text, and need not be entered
+                        boxes.append(inner := Box(tag, box, attributes, mark, len(paragraphs), len(paragraphs) + 1))
+                        paragraphs.append(Paragraph(text, "" if linked else text, linked, inner))
                 elif tag == "ul" and depth < DEEPEST_LOOK_AHEAD and (links := _text_if_only_links(node)):
                     paragraphs.append(Paragraph(links, "", True, box))
                 else:
@@ -141,6 +145,12 @@ def outline_of(body: LexborNode, leave_out: Callable[[LexborNode, int], bool]) -
         end_paragraph()
     root.end = len(paragraphs)
     return Outline(paragraphs, [*boxes, root])
+
+
+def _tidy(text: str) -> str:
+    """With single spaces between words. Most text has them already, and checking is faster than splitting."""
+    text = text.strip()
+    return text if "  " not in text and text.isprintable() else " ".join(text.split())
 
 
 @lru_cache(maxsize=2**12)

@@ -1,6 +1,5 @@
 """HTML to a title and plain text."""
 
-from collections.abc import Iterator
 from functools import partial
 from itertools import islice
 from typing import Literal, NamedTuple
@@ -8,11 +7,11 @@ from typing import Literal, NamedTuple
 from selectolax.lexbor import LexborHTMLParser, LexborNode
 
 from cltc_spark.text.boilerplate import COMMENT, INVISIBLE, OFF_PAGE_MARKS, is_hidden
-from cltc_spark.text.embedded import embedded_articles
+from cltc_spark.text.embedded import json_ld_copy, noscript_copy
 from cltc_spark.text.headline import ON_TOPIC, coverage
 from cltc_spark.text.main_text import main_paragraphs
 from cltc_spark.text.markup import MAX_PAGE_BYTES, parse
-from cltc_spark.text.outline import DEEPEST_LOOK_AHEAD, Paragraph, outline_of
+from cltc_spark.text.outline import DEEPEST_LOOK_AHEAD, Outline, Paragraph, outline_of
 
 __all__ = ["MAX_PAGE_BYTES", "MAX_TITLE_LENGTH", "Page", "extract"]
 
@@ -20,7 +19,7 @@ __all__ = ["MAX_PAGE_BYTES", "MAX_TITLE_LENGTH", "Page", "extract"]
 _SHORT_TEXT_BYTES = 250  # with less main text, the page is read again with all its boilerplate
 _LONGEST_NOTICE_BYTES = 1_000
 _SENTENCE_BYTES = 80
-_SMALL_BOILERPLATE_BYTES = 800  # boilerplate with less text is taken to hold no article
+_SMALL_BOILERPLATE_BYTES = 700  # boilerplate with less text, not counting spaces, is taken to hold no article
 MAX_TITLE_LENGTH = 1_000  # an unclosed <title> holds the rest of the page
 
 _SUSPECT_MARKS = (OFF_PAGE_MARKS - {INVISIBLE}) | {COMMENT}
@@ -49,23 +48,35 @@ def _main_lines(html: str, tree: LexborHTMLParser, body: LexborNode, title: str)
     unread: list[LexborNode] = []
     paragraphs = main_paragraphs(outline_of(body, partial(_leave_out, _headline_ancestors(tree), unread)), title)
     lines = _lines_under(title, paragraphs)
-    is_poor = _size(lines) < _SHORT_TEXT_BYTES or _lies_in(paragraphs[-1], _SUSPECT_MARKS)
+    size = _size(lines)
+    is_poor = size < _SHORT_TEXT_BYTES or _lies_in(paragraphs[-1], _SUSPECT_MARKS)
+    if not is_poor and size >= _LONGEST_NOTICE_BYTES:
+        return lines
+    is_doubtful = is_poor or coverage(title, lines) < ON_TOPIC
     outline = None
-    if is_poor or (_size(lines) < _LONGEST_NOTICE_BYTES and _is_nearer_to_headline(unread, lines, title)):
+    if is_poor or (is_doubtful and any(_may_be_article(element, title) for element in unread)):
         # The article, or the rest of a thread, may be in the boilerplate that was left out.
-        outline = outline_of(body, lambda element, depth: False)
+        outline = _whole_outline(body)
         second_reading = main_paragraphs(outline, title)
         if is_poor or _is_better(_lines_under(title, second_reading), lines, title):
             paragraphs, lines = second_reading, _lines_under(title, second_reading)
     if _size(lines) < _LONGEST_NOTICE_BYTES:
-        for copy in _embedded_lines(html, title):
-            if _is_better(copy, lines, title):
-                lines = copy
+        for copy in (noscript_copy(html) if is_doubtful else "", json_ld_copy(html)):
+            if copy and (copy_body := parse(copy).body) is not None:
+                copied = main_paragraphs(_whole_outline(copy_body), title)
+                if _is_better(_lines_under(title, copied), lines, title):
+                    paragraphs, lines = copied, _lines_under(title, copied)
     if outline is None or _size(lines) >= _SHORT_TEXT_BYTES:
         return lines
-    # The article really is short, so its headline is kept too.
-    if lines == _lines_under(title, paragraphs):
-        lines = [paragraph.text for paragraph in paragraphs]
+    return _with_headline([paragraph.text for paragraph in paragraphs], outline, title)
+
+
+def _whole_outline(body: LexborNode) -> Outline:
+    return outline_of(body, lambda element, depth: False)
+
+
+def _with_headline(lines: list[str], outline: Outline, title: str) -> list[str]:
+    """An article that really is short keeps its headline."""
     headings = (p for p in outline.paragraphs if p.box.tag == "h1" and p.unlinked)
     headline = next((p.text for p in headings if p.repeats(title) or not _lies_in(p, OFF_PAGE_MARKS)), None)
     return lines if headline is None or headline in lines else [headline, *lines]
@@ -76,13 +87,7 @@ def _lies_in(paragraph: Paragraph, marks: frozenset[str]) -> bool:
 
 
 def _lines_under(title: str, paragraphs: list[Paragraph]) -> list[str]:
-    return [paragraph.text for paragraph in paragraphs if not paragraph.repeats(title)]
-
-
-def _embedded_lines(html: str, title: str) -> Iterator[list[str]]:
-    for copy in embedded_articles(html):
-        if (body := parse(copy).body) is not None:
-            yield _lines_under(title, main_paragraphs(outline_of(body, lambda element, depth: False), title))
+    return [paragraph.text for paragraph in paragraphs if not (paragraph.text in title and paragraph.repeats(title))]
 
 
 def _is_better(lines: list[str], than: list[str], title: str) -> bool:
@@ -95,23 +100,27 @@ def _is_better(lines: list[str], than: list[str], title: str) -> bool:
     return coverage(title, lines) > coverage(title, than)
 
 
-def _is_nearer_to_headline(elements: list[LexborNode], lines: list[str], title: str) -> bool:
-    if coverage(title, lines) >= ON_TOPIC:
-        return False
-    texts = ([element.text(strip=True)] for element in elements if element.tag not in ("footer", "header", "nav"))
-    return any(_size(text) >= _SHORT_TEXT_BYTES and coverage(title, text) >= ON_TOPIC for text in texts)
+def _may_be_article(element: LexborNode, title: str) -> bool:
+    text = [" ".join((element.text_lexbor() or "").split())]
+    return element.tag != "header" and _size(text) >= _SHORT_TEXT_BYTES and coverage(title, text) >= ON_TOPIC
 
 
 def _leave_out(headline_ancestors: set[int], unread: list[LexborNode], boilerplate: LexborNode, depth: int) -> bool:
     """Boilerplate that is unlikely to hold the article is left unread, which saves time."""
     if boilerplate.mem_id in headline_ancestors:
         return False
-    if boilerplate.tag in ("aside", "footer", "nav") or (
-        depth < DEEPEST_LOOK_AHEAD and len(boilerplate.text(strip=True).encode()) < _SMALL_BOILERPLATE_BYTES
-    ):
+    tag = boilerplate.tag
+    if tag in ("footer", "nav"):
+        return True
+    if tag == "aside" or (depth < DEEPEST_LOOK_AHEAD and _is_small(boilerplate)):
         unread.append(boilerplate)
         return True
     return False
+
+
+def _is_small(element: LexborNode) -> bool:
+    text = (element.text_lexbor() or "").encode()
+    return len(text) < _SMALL_BOILERPLATE_BYTES or len(text.translate(None, b" \t\r\n")) < _SMALL_BOILERPLATE_BYTES
 
 
 def _headline_ancestors(tree: LexborHTMLParser) -> set[int]:

@@ -5,7 +5,7 @@ Prose raises the score of the box that holds it, and links and boilerplate lower
 
 from collections import Counter
 from dataclasses import dataclass
-from itertools import accumulate, takewhile
+from itertools import accumulate
 
 from cltc_spark.text.boilerplate import is_named_as_body
 from cltc_spark.text.outline import Box, Outline, Paragraph
@@ -58,12 +58,16 @@ def paragraphs_near(headline: int, scores: list[float]) -> range:
 def find_teasers(outline: Outline, scores: list[float]) -> set[Box]:
     """A teaser has a link to another page and a paragraph about it, and has several siblings of its kind."""
     short_link_score = -_TUNED.link_cost * _TUNED.short_line / 2  # a teaser's link is longer
+    longest = _TUNED.longest_teaser
     candidates = []
-    for box in outline.boxes:
-        if 1 < box.end - box.start <= _TUNED.longest_teaser and box.tag not in ("p", "tr", "ul", "ol"):
-            own_scores = sorted(scores[box.start : box.end])
-            if own_scores[0] < short_link_score and own_scores[-1] > 0 and own_scores[-2] <= _TUNED.sentence:
+    for box in [box for box in outline.boxes if 1 < box.end - box.start <= longest]:
+        own_scores = scores[box.start : box.end]
+        if min(own_scores) < short_link_score and box.tag not in ("p", "tr", "ul", "ol"):
+            own_scores.sort()
+            if own_scores[-1] > 0 and own_scores[-2] <= _TUNED.sentence:
                 candidates.append(box)
+    if len(candidates) < _TUNED.fewest_teasers:
+        return set()
     siblings = Counter(box.parent for box in candidates)
     return {box for box in candidates if siblings[box.parent] >= _TUNED.fewest_teasers}
 
@@ -77,14 +81,13 @@ def score_boxes(outline: Outline, scores: list[float], boilerplate: set[Box]) ->
     box_scores = dict.fromkeys(outline.boxes, 0.0)
     for paragraph, score in zip(outline.paragraphs, scores, strict=True):
         box_scores[paragraph.box] += score
-    least = _TUNED.least_contribution
-    for box in outline.boxes:
-        if parent := box.parent:
-            contribution = box_scores[box]
+    least, decay = _TUNED.least_contribution, _TUNED.level_decay
+    for box, contribution in box_scores.items():
+        if (parent := box.parent) is not None:
             if contribution > 0 and box in boilerplate:
                 contribution *= -_TUNED.boilerplate_cost
             elif 1 < box.end - box.start < parent.end - parent.start:
-                contribution *= _TUNED.level_decay
+                contribution *= decay
             box_scores[parent] += contribution if contribution > least else least
     return box_scores
 
@@ -98,10 +101,16 @@ def best_box(box_scores: dict[Box, float], boilerplate: set[Box], near_headline:
     discounts: dict[Box | None, int] = {None: 0}
 
     def discounts_of(box: Box) -> int:
-        for outer in reversed(list(takewhile(lambda outer: outer not in discounts, box.lineage()))):
-            is_discounted = outer in boilerplate and not outer.start <= near_headline.start < outer.end
-            discounts[outer] = discounts[outer.parent] + is_discounted
-        return discounts[box]
+        path = []
+        outer: Box | None = box
+        while outer is not None and outer not in discounts:
+            path.append(outer)
+            outer = outer.parent
+        count = discounts[outer]
+        for inner in reversed(path):
+            count += inner in boilerplate and not inner.start <= near_headline.start < inner.end
+            discounts[inner] = count
+        return count
 
     best, best_score = None, 0.0
     for box in sorted(box_scores, key=box_scores.__getitem__, reverse=True):  # of equals, the inner one comes first
