@@ -53,6 +53,7 @@ _NOT_LETTERS = re.compile(r"[\W\d_]+")
 
 
 def mark_of(tag: str, attributes: Attributes, element: LexborNode) -> str:
+    """The caller passes the element's tag and attributes, which take time to fetch again."""
     if "style" in attributes or "hidden" in attributes:
         if is_hidden(attributes):
             return HIDDEN

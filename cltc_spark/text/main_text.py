@@ -21,11 +21,10 @@ class _Parameters:
     sentence: int = 60  # the score of about 80 bytes; by judgement
     blurb: int = 400  # a text that scores less may be a mere summary or notice; by judgement
     deepest_part: int = 6  # levels from a part of an article to the box that holds all parts; 2 scored a little less
-    label: int = 30  # a box of links with no paragraph that scores more is a menu; 80 and 200 scored less
+    label: int = 30  # a paragraph that scores less may be a label, as in a menu; 80 and 200 scored less
     longest_menu: int = 200  # paragraphs; bounds the time on deep pages; by judgement
     preamble_share: float = 0.2  # with less of the score, text above the headline is dropped; 0.1 to 0.3 scored alike
-    lead: int = 80  # the least score of a lead; 130 found fewer
-    farthest_lead: int = 6  # paragraphs after the headline; 4 and 10 scored alike
+    farthest_lead: int = 6  # paragraphs after the headline; 4 to 30 scored alike
 
 
 _TUNED = _Parameters()
@@ -87,9 +86,12 @@ class _ScoredPage:
             return []
         if not self._marks_around(article) and self._total(self.text_of([article])) > _TUNED.blurb:
             return []
-        children = (box for box in self.outline.boxes if box.parent in self.comments and box.end - box.start > 1)
-        boxes = (box for box in {*self.comments, *children} if box.start > self.headline)
-        kinds = {box: (box.tag, box.classes.partition(" ")[0]) for box in boxes}
+        kinds = {
+            box: (box.tag, box.classes.partition(" ")[0])
+            for box in self.outline.boxes
+            if box.start > self.headline
+            and (box in self.comments or (box.parent in self.comments and box.end - box.start > 1))
+        }
         counts = Counter(kinds.values())
         posts = [box for box, kind in kinds.items() if counts[kind] > 1]
         return [] if not posts or self._has_sentence_before(min(post.start for post in posts)) else posts
@@ -109,12 +111,13 @@ class _ScoredPage:
             return None
         own = self._coverage(self.text_of([article]))
         rival, rival_text = self._best_outside(self._aside())
-        if self._total(rival_text) <= _TUNED.sentence:
+        rivals = self._coverage(rival_text)
+        is_stray = own == 0 and self.headline >= 0 and not marks.isdisjoint(OFF_PAGE_MARKS)
+        if self._total(rival_text) <= (_TUNED.label if is_stray else _TUNED.sentence) and not (is_stray and rivals):
             # Nothing is in plain view, so other boilerplate may be the article.
             overlapping = {box for box in self.box_scores if box.start < article.end and article.start < box.end}
             rival, rival_text = self._best_outside(overlapping)
             return rival if self._total(rival_text) > _TUNED.sentence and self._coverage(rival_text) > own else None
-        rivals = self._coverage(rival_text)
         if COMMENT in marks and self._has_sentence_before(article.start):
             return rival if own <= rivals or self.headline >= 0 else None
         if marks.isdisjoint(OFF_PAGE_MARKS):
@@ -173,7 +176,7 @@ class _ScoredPage:
         return [
             i
             for i in range(self.headline + 1, min(body, self.headline + _TUNED.farthest_lead))
-            if self.scores[i] > _TUNED.lead
+            if self.scores[i] > _TUNED.sentence
             and (paragraph := self.paragraphs[i]).box.tag == "p"
             and paragraph.text.endswith(_SENTENCE_ENDS)
             and not any(self._is_aside(box) and box.mark != "header" for box in paragraph.box.lineage())

@@ -32,7 +32,8 @@ _FONT_STYLES = "b|big|em|font|i|nobr|s|small|strike|strong|tt|u"
 _FONT_TAG = re.compile(rf"</?(?:{_FONT_STYLES})(?:\s[^<>]*+)?>".encode(), re.IGNORECASE)
 _TAG = re.compile(rb"<(/?)([a-zA-Z][^\s/<>]*+)([^<>]*+)")
 _SCRIPT_OR_COMMENT = re.compile(
-    r"""<(?=[!sSnN][-cCtTvoO])(?<![^>\s]<)(?<![^>\s]\ <)  # not in the middle of a phrase, which may be an attribute or a title
+    r"""<(?=[!sSnN][-cCtTvoO])  # a quick look at the first two characters
+    (?<![^>\s]<)(?<![^>\s]\ <)  # not in the middle of a phrase, which may be an attribute or a title
     (?: (script|style|noscript|SCRIPT|STYLE|NOSCRIPT)(?=[\s>/]) [^<>]*+
         (?: (?<=/)> (?! [^<]*+ (?:<(?!/?(?i:\1))[^<]*+)*+ </ )  # self-closed, and no end tag is its own
           | [^<]*+ (?:<(?!/(?i:\1))[^<]*+)*+ (?:<[^>]*+>?)?

@@ -17,11 +17,12 @@ __all__ = ["MAX_PAGE_BYTES", "MAX_TITLE_LENGTH", "Page", "extract"]
 
 # These are set by judgement.
 _SHORT_TEXT_BYTES = 250  # with less main text, the page is read again with all its boilerplate
-_LONGEST_NOTICE_BYTES = 1_000
+_LONGEST_NOTICE_BYTES = 1_000  # less main text may be a notice or a summary, with the article elsewhere
 _SENTENCE_BYTES = 80
 _SMALL_BOILERPLATE_BYTES = 700  # boilerplate with less text, not counting spaces, is taken to hold no article
 MAX_TITLE_LENGTH = 1_000  # an unclosed <title> holds the rest of the page
 
+# Main text in these may be one post of a thread, or a notice that outweighed an unread article.
 _SUSPECT_MARKS = (OFF_PAGE_MARKS - {INVISIBLE}) | {COMMENT}
 
 

@@ -2,6 +2,7 @@
 
 import json
 import time
+from itertools import chain
 from pathlib import Path
 
 import pytest
@@ -11,13 +12,13 @@ from cltc_spark.text.pages import extract
 ENGLISH = {
     "headline": "Harbour ferry to run more often",
     "story": [
-        "The harbour ferry will run every twenty minutes from May, the council said after a long debate on Monday.",
-        "Two new boats have been ordered from a yard up the coast, and the old landing stage is to be rebuilt in stone.",
-        "Fares stay as they are for the first year, although season tickets will no longer cover bicycles or trailers.",
-        "Islanders have often asked for a later crossing, and one will be tried on Fridays until the end of the summer.",
+        "The harbour ferry will run every twenty minutes from May, the council said after a debate on Monday.",
+        "Two new boats have been ordered from a yard up the coast, and the landing stage is to be rebuilt in stone.",
+        "Fares stay as they are for the first year, but season tickets will no longer cover bicycles or trailers.",
+        "Islanders have often asked for a later crossing, and one will be tried on Fridays until the end of summer.",
     ],
-    "notice": "By opening an account with the Post you accept these terms, which we may change at any time without notice.",
-    "reply": "I took the harbour ferry often as a child, and I still think that a bridge would have cost us all far less.",
+    "notice": "By opening a Post account you accept these terms, which we may change at any time without notice.",
+    "reply": "I took the harbour ferry often as a child, and I still think that a bridge would have cost far less.",
 }
 CHINESE = {
     "headline": "港口渡轮五月起加密班次",
@@ -162,11 +163,16 @@ def test_an_id_that_was_made_from_a_heading_deletes_nothing(site, section, headi
     assert any(line.startswith(heading) for line in lines)
 
 
-def test_a_section_among_others_that_is_not_named_after_its_heading_is_kept_for_its_prose(site):
-    layout = (
-        '<article>{h1}<section id="s1"><h2>One</h2>{p[0]}{p[1]}</section>'
-        '<section id="social-impact"><h2>Social impact</h2>{p[2]}{p[3]}</section></article>'
-    )
+@pytest.mark.parametrize(
+    "section",
+    [
+        '<section id="credit-terms"><h2>The loan</h2>',
+        '<section class="social-impact"><h3>Social impact</h3>',
+        '<section id="share-prices" class="wide"><h2>Share prices</h2>',
+    ],
+)
+def test_a_section_whose_name_is_its_subject_is_kept(site, section):
+    layout = '<article>{h1}<section id="s1"><h2>One</h2>{p[0]}{p[1]}</section>' + section + "{p[2]}{p[3]}</section>"
     assert [line for line in site.read(layout) if line in site.story] == site.story
 
 
@@ -183,7 +189,7 @@ def test_boilerplate_that_is_named_after_its_heading_is_dropped(site, name):
         '<li class="comment depth-{n}"><div class="comment-author">ann wrote</div>{text}</li>',
         '<article id="comment-{n}"><header>ann wrote</header>{text}</article>',
         '<div class="reply"><p><a href="/u">A member with a long name</a></p>{text}</div>',
-        '<table id="p{n}"><tr><td><a href="/u">A member with a long name</a><td><div class="message">{text}</div></table>',
+        '<table><tr><td><a href="/u">A member with a long name</a><td><div class="message">{text}</div></table>',
     ],
 )
 @pytest.mark.parametrize(
@@ -194,7 +200,12 @@ def test_boilerplate_that_is_named_after_its_heading_is_dropped(site, name):
 def test_a_thread_keeps_every_post(site, layout, post, longest):
     texts = [[line] * (longest if n == 1 else 1) for n, line in enumerate(site.story)]
     posts = "".join(post.format(n=n, text=paragraphs(text)) for n, text in enumerate(texts))
-    assert [line for line in site.read(layout, posts=posts) if line != "4 posts"] == sum(texts, [])
+    assert [line for line in site.read(layout, posts=posts) if line != "4 posts"] == list(chain(*texts))
+
+
+def test_a_hidden_agreement_does_not_replace_a_news_flash(site):
+    flash = site.story[0][: len(site.story[0]) * 2 // 3]
+    assert site.read("<div>{h1}<p>{flash}</p></div><div hidden>{agreement}</div>", flash=flash) == [flash]
 
 
 def test_a_thread_keeps_nested_replies(site):
@@ -318,6 +329,10 @@ def test_links_are_kept_as_items_in_the_midst_of_prose_and_not_after_it(site):
         "application/ld+json",
         '<script type="application/ld+json">"articleBody":"',
         '<div class="comment">a</div>',
+        '<div class="comment">a',
+        '<div style="visibility:hidden"><a href="/">Link</a>',
+        "<h1>word</h1>",
+        "<svg><path/>",
         '<div id="social"><h2>Social</h2></div>',
         '<div><p><a href="/">A headline to click on</a></p>word</div>',
     ],
