@@ -88,10 +88,11 @@ def parse(html: str) -> LexborHTMLParser:
     if _has_too_many_attributes(source, starts):
         raise BadRecord("tag has too many attributes")
     source = _with_end_tags(source, codes, starts)
-    if len(starts) > MAX_NESTING or _font_tags(codes, starts) * len(starts) > _MAX_REOPENED:
+    count = len(starts)
+    if count > MAX_NESTING or (count * count > _MAX_REOPENED and _font_tags(codes, starts) * count > _MAX_REOPENED):
         # The HTML standard reopens each unclosed font style in every later paragraph, which takes quadratic memory.
         source = _FONT_TAG.sub(b"", source)
-    if len(starts) > MAX_NESTING and _nests_too_deeply(source):
+    if count > MAX_NESTING and _nests_too_deeply(source):
         raise BadRecord("page nested too deeply")
     # Mutation events make a long <select> quadratic.
     return LexborHTMLParser(source, options=LexborDocumentOptions.WO_EVENTS)
@@ -99,8 +100,8 @@ def parse(html: str) -> LexborHTMLParser:
 
 def _has_too_many_attributes(source: bytes, starts: NDArray[np.intp]) -> bool:
     """The parser compares each attribute of a tag with all those before it."""
-    ends = np.append(starts[1:], len(source))
-    for long in np.flatnonzero(ends - starts > 2 * MAX_ATTRIBUTES):
+    ends = np.concatenate((starts[1:], [len(source)]))
+    for long in (ends - starts > 2 * MAX_ATTRIBUTES).nonzero()[0]:
         tag = source[starts[long] : ends[long]].partition(b">")[0]
         if len(_QUOTED_VALUE.sub(b" ", tag).split(maxsplit=MAX_ATTRIBUTES + 1)) > MAX_ATTRIBUTES + 1:
             return True

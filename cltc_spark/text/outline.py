@@ -161,5 +161,5 @@ def _without_digits(classes: str) -> str:
 
 def _text_if_only_links(node: LexborNode) -> str:
     """The text of a list that holds only links, or "". The parser reads such menus faster than the loop above."""
-    links = "".join([anchor.text(strip=True) for anchor in node.css("a[href]")])
-    return links if links and links == node.text(strip=True) else ""
+    words = " ".join([anchor.text_lexbor() or "" for anchor in node.css("a[href]")]).split()
+    return " ".join(words) if words and "".join(words) == "".join((node.text_lexbor() or "").split()) else ""

@@ -121,7 +121,9 @@ def _leave_out(headline_ancestors: set[int], unread: list[LexborNode], boilerpla
 
 def _is_small(element: LexborNode) -> bool:
     text = (element.text_lexbor() or "").encode()
-    return len(text) < _SMALL_BOILERPLATE_BYTES or len(text.translate(None, b" \t\r\n")) < _SMALL_BOILERPLATE_BYTES
+    most = _SMALL_BOILERPLATE_BYTES
+    # The start of a long text usually settles it.
+    return len(text) < most or all(len(part.translate(None, b" \t\r\n")) < most for part in (text[: 4 * most], text))
 
 
 def _headline_ancestors(tree: LexborHTMLParser) -> set[int]:

@@ -307,6 +307,11 @@ def test_the_parts_of_an_article_between_adverts_are_joined(site):
     assert site.read("{h1}" + part.format("{p[0]}{p[1]}{p[2]}") + part.format("{p[3]}")) == site.story
 
 
+def test_the_words_of_a_nested_list_of_links_stay_apart(site):
+    items = '<ul><li>See<ul><li><a href="/a">timetable</a></li><li><a href="/b">maps</a></li></ul></li></ul>'
+    assert "timetable maps" in site.read("<div>{p[0]}{p[1]}{items}{p[2]}{p[3]}</div>", items=items)
+
+
 def test_the_lead_under_the_headline_is_kept(site):
     lead = site.story[0] + site.story[1]
     layout = "<header>{h1}<p>{lead}</p><p class='byline'>{by}</p></header><div>{story}</div>"
