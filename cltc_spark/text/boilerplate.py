@@ -21,13 +21,17 @@ HEADING_TAGS = frozenset({"h1", "h2", "h3", "h4", "h5", "h6"})
 
 BOILERPLATE_TAGS = frozenset({"aside", "dialog", "figcaption", "footer", "form", "header", "menu", "nav"})
 # Stems, because names run words together, as in "relatedposts". The look-arounds spare other words with the same stem.
-_BOILERPLATE_WORD = re.compile(
+_STEM = re.compile(
     "advert|author(?!i[tsz])|banner|breadcrumb|byline|caption|comment(?!a[rtb])|complementary|consent|cookie|copyright"
     "|credit(?<!accredit)(?!or)|disclaimer|footer|gallery|keyword|login|modal(?<!multimodal)(?!it)|navbar|navigation|newsletter"
     "|pagination|popular(?!i)|popup|promo|recommend|related(?<!unrelated)(?<!correlated)|share(?!hold|point|d$)|sharing|sidebar"
     "|signup|slideshow|social(?!i[sz])|sponsor|subscri(?!ber|pt$)|suggest|toolbar|trending"
-    "|^(?:ads?|bio|cta|date|foot|menu|meta|metadata|nav|prev|print|rating|reply|tags|tooltip)$"
 )
+# These are too short, or too common inside other words, to be stems.
+_WHOLE_WORDS = frozenset({
+    "ad", "ads", "bio", "cta", "date", "foot", "menu", "meta", "metadata", "nav", "prev", "print", "rating", "tags",
+    "tooltip",
+})  # fmt: skip
 _WORD = re.compile("[A-Za-z][a-z]+(?:Bar|Up)?")  # sideBar and popUp are single words
 # These names give an element's topic or state, or who may read it, and not what it is.
 _QUALIFIER = re.compile(
@@ -86,7 +90,7 @@ def _mark_of_role(role: str) -> str:
     return "dialog" if role.endswith("dialog") else _mark_of_names(role)
 
 
-@lru_cache(maxsize=2**12)
+@lru_cache(maxsize=2**14)
 def _mark_of_names(names: str) -> str:
     # A post that is embedded from a social network belongs to the article.
     if not any(map(_mark_of_word, _WORD.findall(names))) or "embed" in names:
@@ -103,8 +107,12 @@ def _mark_of_names(names: str) -> str:
 def _mark_of_word(word: str) -> str:
     if word in ("hidden", "hide", "none"):
         return HIDDEN
-    found = _BOILERPLATE_WORD.search(word.lower())
-    return "" if found is None else COMMENT if found[0] == "reply" else found[0]
+    word = word.lower()
+    if word in _WHOLE_WORDS:
+        return word
+    if word == "reply":
+        return COMMENT
+    return found[0] if (found := _STEM.search(word)) else ""
 
 
 def _names_a_topic(name: str, element: LexborNode) -> bool:

@@ -13,7 +13,7 @@ from cltc_spark.text.outline import Box, Outline, Paragraph
 
 @dataclass(frozen=True, slots=True)
 class _Parameters:
-    """Tuned together on half of the pages in docs/figures.md. Only `body_weight` was chosen alone.
+    """Tuned together on half of the first set of pages in docs/figures.md, except `body_weight`.
 
     Sizes and scores are in UTF-8 bytes, so Chinese text counts about as much as English that says the same.
     """
