@@ -16,6 +16,7 @@ from cltc_spark.lexicon.lexicon import Lexicon, chinese_terms
 from cltc_spark.maths.rows import Rows
 from cltc_spark.text.labels import label_key
 from cltc_spark.text.normalise import clean
+from cltc_spark.text.regional import is_traditional, mainland_term
 from cltc_spark.text.scripts import has_han
 from cltc_spark.text.settings import TextSettings
 from cltc_spark.text.tokens import hash_of
@@ -36,7 +37,8 @@ def keeping_whole(text: TextSettings, phrases: Sequence[Phrase]) -> TextSettings
     if "zh" not in text.languages:
         return text
     words = [word for phrase in phrases if phrase.is_keyword for word in _ALPHANUMERIC_RUN.findall(clean(phrase.text))]
-    terms = chinese_terms([word for word in words if len(word) > 1 and has_han(word)])
+    words = [word for word in words if len(word) > 1 and has_han(word)]
+    terms = chinese_terms([mainland_term(word) if text.repairs and is_traditional(word) else word for word in words])
     return replace(text, terms=tuple(sorted({*text.terms, *terms})))
 
 

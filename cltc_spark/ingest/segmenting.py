@@ -1,13 +1,10 @@
 """Records to blocks: main text, language and words."""
 
-import functools
-import re
 from collections.abc import Iterable, Iterator, Sequence
 from typing import Any, Literal, cast
 
 import numpy as np
 import pyarrow as pa
-import stopwordsiso
 from numpy.typing import NDArray
 
 from cltc_spark.engine.workers import freeze_gc
@@ -16,9 +13,10 @@ from cltc_spark.ingest.blocks import RECORDS_SCHEMA, Block
 from cltc_spark.ingest.kept_columns import kept_array
 from cltc_spark.maths.arrays import with_values
 from cltc_spark.readers.records import Record, Reject
-from cltc_spark.text.language import detect
+from cltc_spark.text.declared import languages_of
 from cltc_spark.text.normalise import clean
 from cltc_spark.text.pages import MAX_TITLE_LENGTH, extract
+from cltc_spark.text.residue import without_residue
 from cltc_spark.text.settings import TextSettings
 from cltc_spark.text.words import Bags, analyzer
 
@@ -72,10 +70,9 @@ def _row(item: Record | Reject, settings: TextSettings) -> dict[str, Any]:
 
 def _block(rows: list[dict[str, Any]], settings: TextSettings, keep_text: bool, kept_columns: Sequence[str]) -> Block:
     texts = ["" if "reason" in row else _with_title(row) for row in rows]
-    languages = [_language_code(row.get("lang"), settings.languages) for row in rows]
-    unknown = [place for place, language in enumerate(languages) if not language]
-    for place, language in zip(unknown, detect([texts[place] for place in unknown], settings.languages), strict=True):
-        languages[place] = language
+    if settings.repairs:
+        texts = list(map(without_residue, texts))
+    languages = languages_of(texts, [row.get("lang") for row in rows], settings.languages)
     bags = analyzer(settings).count(texts, languages, list_terms=keep_text)
     for row, language in zip(rows, languages, strict=True):
         row["lang"] = language
@@ -94,13 +91,6 @@ def _block(rows: list[dict[str, Any]], settings: TextSettings, keep_text: bool, 
 def _with_title(row: dict[str, Any]) -> str:
     title, text = row["title"], row["text"]
     return str(f"{title}\n{text}" if title and not text.startswith(title) else text)
-
-
-@functools.lru_cache(1024)
-def _language_code(given: str | None, expected: tuple[str, ...]) -> str:
-    """Gives "zh" for "zh-CN". Empty for what is no ISO 639-1 code, such as "cn" or "unknown"."""
-    code = re.split(r"[-_]", (given or "").strip().lower())[0]
-    return code if code in expected or stopwordsiso.has_lang(code) else ""
 
 
 def _fingerprints(bags: Bags) -> NDArray[np.uint64]:

@@ -1,6 +1,8 @@
 """The one translation that reports show beside each term. It plays no part in the results."""
 
 import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
 from numpy.typing import NDArray
 from scipy import sparse
 
@@ -14,19 +16,16 @@ _LEAST_WEIGHT = 0.3
 
 
 def displayed_translations(
-    lexicon: Lexicon,
-    vocabulary: Vocabulary,
-    headword_columns: NDArray[np.int32],
-    gloss_columns: NDArray[np.int32],
-    parts: sparse.csr_array,
+    lexicon: Lexicon, vocabulary: Vocabulary, keys: NDArray[np.uint64], parts: sparse.csr_array
 ) -> list[str | None]:
     """A headword shows its first gloss, a compound those of its parts, and a gloss term its best headword.
 
-    The two arrays give the vocabulary's column, or -1, for each of the lexicon's terms. `parts` is `Translation.parts`.
+    `keys` are the vocabulary's `native_keys`, and `parts` is `Translation.parts`.
     """
-    displayed: list[str | None] = [None] * len(vocabulary)
-    for headword in np.flatnonzero(headword_columns >= 0).tolist():
-        displayed[headword_columns[headword]] = _shortened(lexicon.first_gloss[headword])
+    headwords = np.asarray(pc.index_in(pa.array(keys), pa.array(lexicon.headwords.keys)).fill_null(-1)).tolist()
+    displayed = [_shortened(lexicon.first_gloss[headword]) if headword >= 0 else None for headword in headwords]
+    headword_columns = vocabulary.index.find(lexicon.headwords.keys)
+    gloss_columns = vocabulary.index.find(lexicon.glosses.keys)
 
     starts, all_parts = parts.indptr.tolist(), parts.indices.tolist()
     for column in np.flatnonzero(np.diff(parts.indptr)).tolist():
@@ -48,13 +47,13 @@ def _headword_scores(
     """`glosses` × headwords: (X (1 + L) + C) log²(2 + the headword's document frequency). Set by judgement.
 
     L is the lexicon's weight, and X is 1 where an entry has just the two terms. C is L where the vocabulary has the
-    headword and L is at least `_LEAST_WEIGHT`, and 0 elsewhere.
+    headword and L is at least `_LEAST_WEIGHT`, and 0 elsewhere. A variant has the mean scores of its readings.
     """
     exact = lexicon.one_to_one.sign()
     in_vocabulary = sparse.diags_array((headword_columns >= 0).astype(np.float32)) @ lexicon.weights
     strengths = exact + lexicon.weights * exact + in_vocabulary * (in_vocabulary >= _LEAST_WEIGHT)
     commonness = np.log(2 + vocabulary.documents_of(lexicon.headwords.keys)) ** 2
-    return (strengths.T.tocsr()[glosses] @ sparse.diags_array(commonness)).tocsr()
+    return (lexicon.readings[glosses] @ strengths.T.tocsr() @ sparse.diags_array(commonness)).tocsr()
 
 
 def _shortened(gloss: str) -> str:

@@ -12,7 +12,7 @@ import pyarrow.compute as pc
 from numpy.typing import NDArray
 from scipy import sparse
 
-from cltc_spark.lexicon.lexicon import Lexicon
+from cltc_spark.lexicon.lexicon import Lexicon, native_keys
 from cltc_spark.lexicon.translation import Translation
 from cltc_spark.maths.arrays import Floats, Integers, one_hot_rows, scaled_rows, unit_rows
 from cltc_spark.maths.ranking import largest_in_rows
@@ -80,11 +80,14 @@ def word_features(
     language = np.concatenate([vocabulary.language, common_language[is_new]])
     no_parts = sparse.csr_array((is_new.sum(), translation.parts.shape[1]))
     parts = sparse.vstack([translation.parts, no_parts], "csr")
+    keys = native_keys(words.append_column("lang", pa.array(vocabulary.languages).take(language)), lexicon)
     in_headword_language = language == vocabulary.languages.index(lexicon.headwords.language)
-    matrix = _feature_matrix(words, in_headword_language, parts, lexicon, weights)
+    is_guest = keys != np.asarray(words["key"])  # in the script of the other language
+    matrix = _feature_matrix(words, keys, in_headword_language != is_guest, parts, lexicon, weights)
 
     place_in_common = pc.index_in(words["key"], common["key"].combine_chunks())
-    frequency = np.asarray(common["frequency"].take(place_in_common).fill_null(0))
+    native_place = pc.coalesce(pc.index_in(pa.array(keys), common["key"].combine_chunks()), place_in_common)
+    frequency = np.asarray(common["frequency"].take(native_place).fill_null(0))
     content_frequency = np.asarray(common["content_frequency"].take(place_in_common).fill_null(0))
     surprisal = -np.log(frequency + weights.frequency_floor)
     general_idf = np.asarray((surprisal / 10) ** weights.general_idf_power, np.float32)
@@ -97,6 +100,7 @@ def word_features(
 
 def _feature_matrix(
     words: pa.Table,
+    keys: NDArray[np.uint64],
     in_headword_language: NDArray[np.bool_],
     parts: sparse.csr_array,
     lexicon: Lexicon,
@@ -107,15 +111,18 @@ def _feature_matrix(
         a e(w) + Σ_h (E + P)[w,h] unit(√L[h])        and        characters × (c(w) + unit(Σ_h L[h,w] c(h))).
 
     L, headwords × glosses, is the lexicon's weights. E and P (`parts`), words × headwords, are as in
-    `Translation.between`. e(w) is 1 for the word's own spelling, and c(w) is its row of `_characters`. unit() scales to
-    length 1. a is `headword` for a word that E + P translates, and 1 otherwise.
+    `Translation.between`, and E also goes by the words' `native_keys`. e(w) is the square root of the word's row of the
+    lexicon's `readings`, which for most words is 1 for their own spelling. c(w) is its row of `_characters`. unit()
+    scales to length 1. a is `headword` for a word that E + P translates, and 1 otherwise.
 
-    c(w) counts only for the words of Chinese documents. The last sum counts only for a word that E + P does not
-    translate, and runs over its `most_headwords` largest weights.
+    c(w) counts only for Chinese words. The last sum counts only for a word that E + P does not translate, and runs over
+    its `most_headwords` largest weights.
     """
-    headword = np.asarray(pc.index_in(words["key"], pa.array(lexicon.headwords.keys)).fill_null(-1))
+    headword_keys = pa.array(lexicon.headwords.keys)
+    places = pc.coalesce(pc.index_in(words["key"], headword_keys), pc.index_in(pa.array(keys), headword_keys))
+    headword = np.asarray(places.fill_null(-1))
     word_headwords = one_hot_rows(headword, len(lexicon.headwords.keys)) + parts
-    is_translated = in_headword_language & (np.diff(word_headwords.indptr) > 0)
+    is_translated = np.diff(word_headwords.indptr) > 0
 
     # The gloss terms are numbered first, so that their features are the lexicon's columns.
     gloss_count = len(lexicon.glosses.terms)
@@ -123,14 +130,15 @@ def _feature_matrix(
     numbered = spellings.dictionary_encode()
     spelling, width = np.asarray(numbered.indices)[gloss_count:], len(numbered.dictionary)
 
-    own_terms = scaled_rows(one_hot_rows(spelling, width), np.where(is_translated, weights.headword, 1))
+    readings = sparse.block_diag([lexicon.readings.sqrt(), sparse.eye_array(width - gloss_count)], "csr", np.float32)
+    own_terms = scaled_rows(one_hot_rows(spelling, width) @ readings, np.where(is_translated, weights.headword, 1))
     translated_terms = word_headwords @ unit_rows(lexicon.weights.sqrt())
     translated_terms.resize(len(words), width)
     groups = [own_terms + translated_terms]
 
     if lexicon.headwords.language == "zh":
         gloss = np.where((spelling < gloss_count) & ~is_translated, spelling, -1)
-        headword_weights = one_hot_rows(gloss, gloss_count) @ lexicon.weights.T.tocsr()
+        headword_weights = one_hot_rows(gloss, gloss_count) @ lexicon.readings @ lexicon.weights.T.tocsr()
         best_headwords = largest_in_rows(headword_weights, weights.most_headwords)
         own_characters = scaled_rows(_characters(words["term"].to_pylist()), in_headword_language)
         translated_characters = unit_rows(best_headwords @ _characters(lexicon.headwords.terms))

@@ -31,8 +31,8 @@ def translated_frequencies(vocabulary: Vocabulary, lexicon: Lexicon, language: s
     u is a term of the other language, df(u) its document frequency, and L the lexicon's weight of the pair.
     """
     if language == lexicon.headwords.language:
-        return lexicon.headwords, lexicon.weights @ vocabulary.documents_of(lexicon.glosses.keys)
-    return lexicon.glosses, lexicon.weights.T @ vocabulary.documents_of(lexicon.headwords.keys)
+        return lexicon.headwords, lexicon.variant_weights @ vocabulary.documents_of(lexicon.glosses.keys)
+    return lexicon.glosses, lexicon.variant_weights.T @ vocabulary.documents_of(lexicon.headwords.keys)
 
 
 def with_terms(vocabulary: Vocabulary, terms: pa.Table) -> Vocabulary:

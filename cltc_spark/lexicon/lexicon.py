@@ -3,6 +3,7 @@
 An entry pairs a headword with a gloss, which is a word or phrase of the other language.
 """
 
+import functools
 import re
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
@@ -10,13 +11,16 @@ from typing import Self
 
 import numpy as np
 import pyarrow as pa
+import pyarrow.compute as pc
 from numpy.typing import NDArray
 from scipy import sparse
 
 from cltc_spark.lexicon.entries import Entries
-from cltc_spark.maths.arrays import one_hot_rows
+from cltc_spark.lexicon.variants import Variant, english_variants, with_variant_headwords
+from cltc_spark.maths.arrays import TINY, Floats, one_hot_rows, scaled_rows
 from cltc_spark.text.normalise import clean, simplified
 from cltc_spark.text.settings import TextSettings
+from cltc_spark.text.stems import stemmer, stop_words
 from cltc_spark.text.tokens import hash_of
 from cltc_spark.text.vocabulary import merge_columns
 from cltc_spark.text.words import Analyzer
@@ -41,6 +45,7 @@ class Lexicon:
     weights: sparse.csr_array  # headwords × glosses: L in `build`
     one_to_one: sparse.csr_array  # the same shape: nonzero where an entry has just these two terms
     first_gloss: list[str]  # of each headword, as its file spells it
+    readings: sparse.csr_array  # glosses × glosses: R in `_with_variants`. Most rows have only a 1 on the diagonal
 
     @classmethod
     def build(cls, files: Sequence[Entries], text: TextSettings) -> Self:
@@ -55,6 +60,8 @@ class Lexicon:
         """
         headword_language, gloss_language = files[0].languages
         analyzer = Analyzer(text)
+        if text.repairs:
+            files = [with_variant_headwords(entries, text.stemmer) for entries in files]
         words = [word for entries in files for word in entries.words]
         phrases = [gloss for entries in files for gloss in entries.glosses]
         if headword_language == "zh":
@@ -70,7 +77,60 @@ class Lexicon:
         weights = headword_entries @ (sparse.diags_array(pair_weights.astype(np.float32)) @ entry_glosses)
         one_to_one = headword_entries @ (sparse.diags_array((term_pairs == 1).astype(np.float32)) @ entry_glosses)
         first_entries = headword_entries.indices[headword_entries.indptr[:-1]]
-        return cls(headwords, glosses, weights, one_to_one, [phrases[entry] for entry in first_entries.tolist()])
+        first_gloss = [phrases[entry] for entry in first_entries.tolist()]
+
+        variants = english_variants(glosses.words, text.stemmer) if text.repairs and gloss_language == "en" else []
+        glosses, readings = _with_variants(glosses, weights.sum(axis=0), variants, text)
+        for matrix in (weights, one_to_one):
+            matrix.resize(len(headwords.keys), len(glosses.keys))
+        return cls(headwords, glosses, weights, one_to_one, first_gloss, readings)
+
+    @functools.cached_property
+    def variant_weights(self) -> sparse.csr_array:
+        """L max(R, I)ᵀ: the weights, in which a variant keeps its own and gets its share of those of its bases."""
+        identity = sparse.eye_array(len(self.glosses.keys), dtype=np.float32, format="csr")
+        return (self.weights @ self.readings.maximum(identity).T).tocsr()
+
+
+def _with_variants(
+    glosses: LexiconTerms, totals: Floats, variants: list[Variant], text: TextSettings
+) -> tuple[LexiconTerms, sparse.csr_array]:
+    """The gloss terms, followed by the variants that they lack, and R[t,g]: the chance that the term t means g.
+
+    R[t,g] ∝ totals[g] for g = t, and totals[g] × the variant's weight for a base g of t. `totals` is each gloss term's
+    weight in the whole lexicon. A variant of a stop word, such as "knew", is a term that needs no translation.
+    """
+    places = {term: place for place, term in enumerate(glosses.terms)}
+    ignored = set(map(stemmer(glosses.language, text.stemmer), stop_words(glosses.language)))
+    usable = [variant for variant in variants if variant.base in places or variant.base in ignored]
+    new = {variant.term: variant.word for variant in reversed(usable) if variant.term not in places}
+    linked = [variant for variant in usable if variant.base in places]
+    places |= {term: place for place, term in enumerate(new, len(places))}
+
+    size = len(places)
+    rows = [*range(size), *(places[variant.term] for variant in linked)]
+    columns = [*range(size), *(places[variant.base] for variant in linked)]
+    priors = np.array([1.0] * size + [variant.weight for variant in linked])
+    totals = np.maximum(np.append(totals, np.zeros(len(new))), TINY)
+    shares = sparse.csr_array((priors * totals[columns], (rows, columns)), (size, size))
+    readings = scaled_rows(shares, 1 / shares.sum(axis=1)).astype(np.float32)
+
+    keys = np.append(glosses.keys, np.array([hash_of(glosses.language, term) for term in new], np.uint64))
+    return LexiconTerms(glosses.language, keys, [*glosses.words, *new.values()], [*glosses.terms, *new]), readings
+
+
+def native_keys(words: pa.Table, lexicon: Lexicon) -> NDArray[np.uint64]:
+    """The `key` that each word's `term` has in the language of its script.
+
+    A term belongs to its document's language, so the 银行 of an English document is not the lexicon's by its own key.
+    """
+    keys = np.asarray(words["key"]).copy()
+    if lexicon.headwords.language == "zh":
+        is_chinese = np.asarray(pc.match_substring_regex(words["term"], r"\p{Han}"))
+        guests = np.flatnonzero(is_chinese != np.asarray(pc.equal(words["lang"], "zh")))
+        languages = np.where(is_chinese[guests], "zh", lexicon.glosses.language).tolist()
+        keys[guests] = list(map(hash_of, languages, words["term"].take(guests).to_pylist()))
+    return keys
 
 
 def chinese_terms(words: list[str]) -> list[str]:

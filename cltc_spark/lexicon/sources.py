@@ -12,6 +12,7 @@ from cltc_spark.settings import TextOptions, TrainingOptions
 from cltc_spark.storage import Storage
 from cltc_spark.text.decoding import decode
 from cltc_spark.text.normalise import clean
+from cltc_spark.text.regional import is_traditional, mainland_term
 from cltc_spark.text.settings import TextSettings
 
 _BUNDLED_LANGUAGES = ("zh", "en")
@@ -85,7 +86,7 @@ def _segmenter_terms(glossaries: list[Entries]) -> tuple[str, ...]:
 def _stop_words(files: list[bytes]) -> tuple[str, ...]:
     lines = [line for data in files for line in decode(data).splitlines() if not line.startswith("#")]
     words = {word for line in lines for word in re.split(r"[\s,;，；]+", clean(line)) if word}
-    return tuple(sorted(words))
+    return tuple(sorted(words | {mainland_term(word) for word in words if not word.isascii() and is_traditional(word)}))
 
 
 def _in_lexicon_order(name: str, glossary: Entries, languages: tuple[str, str]) -> Entries:

@@ -11,8 +11,8 @@ from scipy import sparse
 
 from cltc_spark.errors import UserError
 from cltc_spark.lexicon.display import displayed_translations
-from cltc_spark.lexicon.lexicon import Lexicon
-from cltc_spark.maths.arrays import one_hot_rows
+from cltc_spark.lexicon.lexicon import Lexicon, native_keys
+from cltc_spark.maths.arrays import one_hot_rows, scaled_rows
 from cltc_spark.text.segmenters import longest_matches
 from cltc_spark.text.vocabulary import Vocabulary, merge_columns
 
@@ -43,26 +43,31 @@ class Translation:
 
     @classmethod
     def between(cls, lexicon: Lexicon, vocabulary: Vocabulary) -> Self:
-        """pairs = sign(E L) and weights = max((E + P) L, S), where the maximum is elementwise.
+        """pairs = sign(E L) and weights = max((E + P) V, S), where the maximum is elementwise.
 
         L, headwords × vocabulary, is the lexicon's weights for the gloss terms that the vocabulary has.
+        V is the same of its `variant_weights`.
         E, vocabulary × headwords, is 1 where the term is the headword. P, of that shape, is `parts`.
         S, vocabulary × vocabulary, is 1 where a term is spelled alike in both languages.
 
-        `pairs` is the lexicon as Wu and Lu use it. P and S are this project's additions.
+        `pairs` is the lexicon as Wu and Lu use it. V, P and S are this project's additions. A Chinese term of the
+        other language's documents is linked only by S.
         """
         size = len(vocabulary)
         headword_columns = vocabulary.index.find(lexicon.headwords.keys)
         gloss_columns = vocabulary.index.find(lexicon.glosses.keys)
+        keys = native_keys(vocabulary.table, lexicon)
         listed = np.isin(np.arange(size), np.concatenate([headword_columns, gloss_columns]))
+        listed |= np.isin(keys, np.concatenate([lexicon.headwords.keys, lexicon.glosses.keys]))
 
         is_headword = one_hot_rows(headword_columns, size).T
         parts = _compound_parts(lexicon, vocabulary, listed)
-        headword_weights = merge_columns(lexicon.weights, gloss_columns, size)
-        pairs = (is_headword @ headword_weights).tocsr().sign()
-        weights = ((is_headword + parts) @ headword_weights).tocsr().maximum(_same_spellings(lexicon, vocabulary))
+        pairs = (is_headword @ merge_columns(lexicon.weights, gloss_columns, size)).tocsr().sign()
+        own_parts = scaled_rows(parts, vocabulary.language == vocabulary.languages.index(lexicon.headwords.language))
+        weights = (is_headword + own_parts) @ merge_columns(lexicon.variant_weights, gloss_columns, size)
+        weights = weights.tocsr().maximum(_same_spellings(lexicon, vocabulary))
 
-        displayed = displayed_translations(lexicon, vocabulary, headword_columns, gloss_columns, parts)
+        displayed = displayed_translations(lexicon, vocabulary, keys, parts)
         table = vocabulary.table.append_column("translation", pa.array(displayed, pa.string()))
         return cls(Vocabulary(vocabulary.languages, table), weights, pairs, listed, parts)
 
@@ -110,7 +115,7 @@ def _compound_parts(lexicon: Lexicon, vocabulary: Vocabulary, listed: NDArray[np
     row_lengths = np.zeros(len(vocabulary) + 1, np.int32)
     if lexicon.headwords.language == "zh":
         headwords = {word: place for place, word in enumerate(lexicon.headwords.words)}
-        for row in _unlisted(vocabulary, listed, "zh").tolist():
+        for row in np.flatnonzero(~listed).tolist():
             term = vocabulary.terms[row]
             parts = [] if term.isascii() else list(longest_matches(term, headwords))
             columns += (headwords[part] for part in parts)

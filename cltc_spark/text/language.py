@@ -1,4 +1,4 @@
-"""The language of a text: by its script for Chinese, Japanese and Korean, and by CLD2 for the rest."""
+"""The language of most of a text's prose: by its script for Chinese, Japanese and Korean, and by CLD2 for the rest."""
 
 import re
 import unicodedata
@@ -7,7 +7,9 @@ from dataclasses import dataclass
 
 import pycld2
 
-from cltc_spark.text.scripts import COMMON_HAN, HAN, HANGUL, KANA, RARE_HAN, has_kana_or_hangul
+from cltc_spark.text.prose import EAST_ASIAN_RUN, WORD, east_asian_share
+from cltc_spark.text.regional import is_chinese_variant
+from cltc_spark.text.scripts import COMMON_HAN, HAN, HANGUL, KANA, RARE_HAN, has_common_han, has_kana_or_hangul
 
 UNDETERMINED = "und"
 
@@ -17,13 +19,17 @@ class _Thresholds:
     """All are set by judgement. No measurement of them is on record."""
 
     window: int = 160  # characters, read at three places in a long text
+    probe: int = 120  # characters that the shortcut for Chinese reads
+    longest_weighed: int = 40_000  # characters. Of a longer text, this many are weighed,
+    parts: int = 40  # in so many parts
+    outnumbering: float = 0.75  # East Asian characters for each letter. Equal parts of prose have half as many
     chinese_bytes: int = 2  # the UTF-8 bytes for each character above which the shortcut for Chinese applies
     non_latin_bytes: float = 1.2  # the same, above which words in other scripts are looked for
-    east_asian_characters: int = 48  # more than this are not only a few names in another language
-    word_weight: float = 0.2  # of any alphabetic word, against one East Asian character
-    running_word_weight: float = 1.5  # added for a lower-case word between spaces
     japanese_share: float = 0.05  # of kana, or of kanji that only Japanese has, above which a text is Japanese
     korean_share: float = 0.2  # of Hangul, above which a text is Korean
+    # A text with this many characters that Japanese lacks is Chinese, if kana and Hangul are below this share of it.
+    chinese_only: int = 5
+    quoted_share: float = 0.3
     # The words needed to accept CLD2's answer. In a short text it often takes names for a rare language.
     words_if_common: int = 5
     words_if_rare: int = 14
@@ -35,11 +41,9 @@ _IDEOGRAPH_RUN = re.compile(f"[{COMMON_HAN}{RARE_HAN}]+")  # not 〇, which GB23
 _FIVE_HAN = re.compile(f"[{HAN}]{{5}}")
 _KANA_LETTER = re.compile(f"[{KANA}]")
 _HANGUL_LETTER = re.compile(f"[{HANGUL}]")
-_EAST_ASIAN_RUN = re.compile(f"[{HAN}{KANA}{HANGUL}]+")
-_BRACKETED_NAME = re.compile(rf"(?<=[a-zA-Z] )\([^()]{{0,12}}?[{HAN}{KANA}{HANGUL}]+")  # Chengdu (成都)
-_WORD = re.compile(rf"[^\W\d_{HAN}{KANA}{HANGUL}]+")
-_RUNNING_WORD = re.compile(r"(?<= )[a-zß-ÿ\u0430-\u044f]+(?=[,.]?(?: |\Z))")
 _NON_LATIN_LETTER = re.compile(r"[^\W\d_\x00-\u024f\u1e00-\u1eff]")
+# All bytes but those that start an alphabetic letter in UTF-8: ASCII letters, and U+00C0 to U+1FFF.
+_NOT_STARTING_LETTER = bytes(byte for byte in range(256) if not (bytes([byte]).isalpha() or 0xC3 <= byte <= 0xE1))
 
 _COMMON_LANGUAGES = frozenset({"de", "en", "es", "fr", "it", "nl", "pl", "pt", "tr", "vi"})
 _EAST_ASIAN_LANGUAGES = ("ja", "ko", "zh")
@@ -55,14 +59,17 @@ def detect(texts: Sequence[str], expected: Collection[str] = ("en", "zh")) -> li
 
 
 def _language(text: str, alphabetic: list[str], han_language: str) -> str:
-    sample = _sample(text)
-    if not sample.isascii():
-        if _is_plainly_chinese(sample):
-            return "zh"
-        sample = unicodedata.normalize("NFKC", sample)
-        if _is_east_asian(sample):
-            return _east_asian_language(sample, han_language)
-    return _alphabetic_language(sample, alphabetic)
+    if text.isascii():
+        return _alphabetic_language(_sample(text), alphabetic)
+    if _is_plainly_chinese(text):
+        return "zh"
+    if has_common_han(text) or EAST_ASIAN_RUN.search(_sample(text)):
+        text = _spread(text)
+        east_asian = "".join(EAST_ASIAN_RUN.findall(text))
+        if _outnumbers_letters(len(east_asian), text) or east_asian_share(unicodedata.normalize("NFKC", text)) > 0.5:
+            return _east_asian_language(unicodedata.normalize("NFKC", _sample(east_asian)), han_language)
+        text = EAST_ASIAN_RUN.sub(" ", text)
+    return _alphabetic_language(unicodedata.normalize("NFKC", _sample(text)), alphabetic)
 
 
 def _sample(text: str) -> str:
@@ -72,39 +79,44 @@ def _sample(text: str) -> str:
     return f"{text[:window]} {text[third : third + window]} {text[2 * third : 2 * third + window]}"
 
 
-def _is_plainly_chinese(sample: str) -> bool:
-    """A shortcut for most articles, which reads every fourth character."""
-    probe = sample[::4]
+def _spread(text: str) -> str:
+    """The text, or equal parts from all over a very long one."""
+    if len(text) <= _TUNED.longest_weighed:
+        return text
+    part, step = _TUNED.longest_weighed // _TUNED.parts, len(text) // _TUNED.parts
+    return "\n".join(text[start : start + part] for start in range(0, len(text), step))
+
+
+def _is_plainly_chinese(text: str) -> bool:
+    """A shortcut for most articles, which reads characters at equal steps through the whole text."""
+    probe = text[:: max(4, len(text) // _TUNED.probe)]
     return (
-        len(sample) > _TUNED.window
+        len(text) > _TUNED.window
         and len(probe.encode(errors="ignore")) > _TUNED.chinese_bytes * len(probe)
         and _FIVE_HAN.search(probe) is not None
         and not has_kana_or_hangul(probe)
     )
 
 
-def _is_east_asian(sample: str) -> bool:
-    """Weighs East Asian characters against other words. Lower-case words weigh most, as any text may have names."""
-    if not _EAST_ASIAN_RUN.search(sample):
-        return False
-    characters = sum(map(len, _EAST_ASIAN_RUN.findall(_BRACKETED_NAME.sub("", sample))))
-    if characters > min(len(sample) / 3, _TUNED.east_asian_characters):
-        return True
-    running = len(_RUNNING_WORD.findall(sample))
-    return characters > _TUNED.running_word_weight * running + _TUNED.word_weight * len(_WORD.findall(sample))
+def _outnumbers_letters(characters: int, text: str) -> bool:
+    """A shortcut for text whose alphabetic words weigh far too little, even if all of them are prose."""
+    return characters > _TUNED.outnumbering * len(text.encode(errors="ignore").translate(None, _NOT_STARTING_LETTER))
 
 
 def _east_asian_language(sample: str, han_language: str) -> str:
     kana, hangul = _KANA_LETTER.findall(sample), len(_HANGUL_LETTER.findall(sample))
     han = "".join(_IDEOGRAPH_RUN.findall(sample))
     letters = len(han) + len(kana) + hangul
+    # Only Japanese has 済, so the Chinese character sets lack it. Only Chinese has 济.
+    not_chinese, not_japanese = _missing_from(han, "gb2312", "cp950"), _missing_from(han, "cp932")
+    if len(not_japanese) >= _TUNED.chinese_only and len(kana) + hangul < _TUNED.quoted_share * letters:
+        return "zh"
     if hangul > max(len(kana), _TUNED.korean_share * letters):
         return "ko"
     if len(kana) > len(han):
         return "ja"
-    # Only Japanese has 済, so the Chinese character sets lack it. Only Chinese has 济.
-    not_chinese, not_japanese = _missing_from(han, "gb2312", "cp950"), _missing_from(han, "cp932")
-    japanese_lead = len(not_chinese - not_japanese) - len(not_japanese)
+    japanese_only = [character for character in not_chinese - not_japanese if not is_chinese_variant(character)]
+    japanese_lead = len(japanese_only) - len(not_japanese)
     if japanese_lead > _TUNED.japanese_share * len(set(han)):
         return "ja"
     # Chinese shop signs and headlines borrow の.
@@ -134,7 +146,7 @@ def _latin_language(text: str, expected: list[str]) -> str:
     reliable, code = _ask_cld2(text)
     if code in expected:
         return code
-    words = _WORD.findall(text)
+    words = WORD.findall(text)
     if reliable and len(words) >= (_TUNED.words_if_common if code in _COMMON_LANGUAGES else _TUNED.words_if_rare):
         return code
     # With few ASCII letters, the text has no words or was decoded wrongly.

@@ -1,5 +1,6 @@
 """Chinese word segmentation."""
 
+import itertools
 import logging
 from collections.abc import Callable, Container, Iterator, Sequence
 from typing import Any
@@ -10,22 +11,34 @@ _TERM_FREQUENCY = 20_000
 LONGEST_MATCH = 6  # characters in a word that `longest_matches` looks up; set by judgement
 
 
-def chinese_segmenter(name: str, terms: Sequence[str] = ()) -> Callable[[str], list[str]]:
-    """The function that cuts a text into words, and keeps `terms` whole."""
-    segmenter: Any
-    if name == "jieba":
-        import jieba
+class Segmenter:
+    """Cuts Chinese text into words, and keeps `terms` whole."""
 
-        jieba.setLogLevel(logging.WARNING)
-        segmenter = jieba.Tokenizer()
-    else:
-        import rjieba
+    def __init__(self, name: str, terms: Sequence[str] = ()) -> None:
+        library: Any
+        if name == "jieba":
+            import jieba
 
-        segmenter = rjieba.Jieba() if terms else rjieba
-    for term in terms:
-        segmenter.add_word(term, max(_TERM_FREQUENCY, segmenter.suggest_freq(term)), "n")
-    cut: Callable[[str], list[str]] = segmenter.lcut if name == "jieba" else segmenter.cut
-    return cut
+            jieba.setLogLevel(logging.WARNING)
+            library = jieba.Tokenizer()
+        else:
+            import rjieba
+
+            library = rjieba.Jieba() if terms else rjieba
+        for term in terms:
+            library.add_word(term, max(_TERM_FREQUENCY, library.suggest_freq(term)), "n")
+        self.terms = frozenset(terms)
+        self.cut: Callable[[str], list[str]] = library.lcut if name == "jieba" else library.cut
+        # Without the hidden Markov model, which guesses unknown words, every word is the dictionary's or a character.
+        self.cut_by_dictionary: Callable[[str], list[str]] = (
+            (lambda text: library.lcut(text, HMM=False)) if name == "jieba" else (lambda text: library.cut(text, False))
+        )
+
+    def is_whole(self, text: str, start: int, end: int) -> bool:
+        """Whether no word of the dictionary runs over either end of a part of the text."""
+        first = max(0, start - LONGEST_MATCH)
+        words = self.cut_by_dictionary(text[first : end + LONGEST_MATCH])
+        return {start, end} <= set(itertools.accumulate(map(len, words), initial=first))
 
 
 def longest_matches(text: str, known: Container[str]) -> Iterator[str]:

@@ -16,8 +16,15 @@ class TextSettings:
     short_text_tokens: int = 0  # a text with at most this many tokens keeps its stop words
     terms: tuple[str, ...] = ()  # Chinese words that the segmenter must keep whole
     stop_words: tuple[str, ...] = ()  # the user's own, left out of the vocabulary
+    # Whether markup and stray spaces are removed, Taiwan's and Hong Kong's terms become the mainland's, Chinese is
+    # segmented in other languages' documents, and English variants reach the lexicon. The papers do none of this.
+    repairs: bool = True
+
+    def reads_chinese_in(self, language: str) -> bool:
+        """Whether the Chinese in a document of this language is cut into Chinese words."""
+        return language == "zh" or (self.repairs and "zh" in self.languages and language in self.languages)
 
     @classmethod
     def from_json(cls, stored: dict[str, Any]) -> Self:
         values: dict[str, Any] = {name: tuple(v) if isinstance(v, list) else v for name, v in stored.items()}
-        return cls(**values)
+        return cls(**{"repairs": False} | values)  # a model without the field has the terms of unrepaired text

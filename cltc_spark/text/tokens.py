@@ -21,7 +21,10 @@ _FIRST_CJK_CHARACTER = "\u2e80"  # from here on, one letter can be a word
 
 WORDS_SCHEMA = pa.schema(
     [
-        ("lang", pa.string()),  # of the document: a Latin name in Chinese text is a Chinese word
+        (
+            "lang",
+            pa.string(),
+        ),  # of the document: a Latin name in Chinese text is a Chinese word, and the other way round
         ("word", pa.string()),  # as a reader would write it
         ("term", pa.string()),  # its stem
         ("key", pa.uint64()),  # hash of the language and the term
@@ -39,6 +42,7 @@ class TokenTable(dict[str, int]):
 
     def __init__(self, language: str, settings: TextSettings, *, keep_stop_words: bool = False) -> None:
         self._language = language
+        self._reads_chinese = settings.reads_chinese_in(language)
         alphabetic = "en" if language == "zh" else language  # Latin words in Chinese text are read as English
         self._stemmer = (alphabetic, settings.stemmer)
         self._stop = frozenset() if keep_stop_words else stop_words(alphabetic)
@@ -62,7 +66,7 @@ class TokenTable(dict[str, int]):
 
     def __missing__(self, token: str) -> int:
         normalised = unicodedata.normalize("NFKC", token).lower()
-        is_chinese = self._language == "zh" and has_han(normalised)
+        is_chinese = self._reads_chinese and has_han(normalised)
         if not is_chinese:
             words = self._split(normalised)
         elif normalised in self._chinese_stop:

@@ -6,7 +6,8 @@ token. The counts are the product (texts × tokens) @ (tokens × words).
 
 import functools
 import itertools
-from collections.abc import Callable, Sequence
+import re
+from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -15,11 +16,15 @@ import pyarrow.compute as pc
 from scipy import sparse
 
 from cltc_spark.text.normalise import simplified
-from cltc_spark.text.segmenters import chinese_segmenter
+from cltc_spark.text.regional import is_traditional, mainland_characters, with_mainland_terms
+from cltc_spark.text.scripts import HAN, has_common_han
+from cltc_spark.text.segmenters import Segmenter
 from cltc_spark.text.settings import TextSettings
+from cltc_spark.text.spacing import without_stray_spaces
 from cltc_spark.text.tokens import TokenTable
 
 _CACHED_TOKENS = 600_000  # limits the cache to about 150 MB
+_HAN_RUN = re.compile(f"[{HAN}]+")
 
 
 class Bags(NamedTuple):
@@ -89,11 +94,23 @@ class Analyzer:
         return self._tables[group]
 
     def _spaced(self, text: str, language: str) -> str:
-        return " ".join(self._segment(simplified(text))) if language == "zh" else text
+        if language == "zh":
+            return " ".join(self._segmenter.cut(self._standard_chinese(text)))
+        if has_common_han(text) and self._settings.reads_chinese_in(language):
+            return _HAN_RUN.sub(lambda run: f" {' '.join(self._segmenter.cut(run[0]))} ", self._standard_chinese(text))
+        return text
+
+    def _standard_chinese(self, text: str) -> str:
+        if not self._settings.repairs:
+            return simplified(text)
+        # The dictionary that finds cut words is in Simplified characters, and a term must be whole to be changed.
+        spelled = mainland_characters(text)
+        joined = without_stray_spaces(spelled, self._segmenter)
+        return with_mainland_terms(joined, self._segmenter) if spelled is not text and is_traditional(text) else joined
 
     @functools.cached_property
-    def _segment(self) -> Callable[[str], list[str]]:
-        return chinese_segmenter(self._settings.segmenter, self._settings.terms)
+    def _segmenter(self) -> Segmenter:
+        return Segmenter(self._settings.segmenter, self._settings.terms)
 
 
 def _diagonal(parts: list[sparse.csr_array]) -> sparse.csr_array:
