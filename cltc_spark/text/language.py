@@ -9,7 +9,15 @@ import pycld2
 
 from cltc_spark.text.prose import EAST_ASIAN_RUN, WORD, east_asian_share
 from cltc_spark.text.regional import is_chinese_variant
-from cltc_spark.text.scripts import COMMON_HAN, HAN, HANGUL, KANA, RARE_HAN, has_common_han, has_kana_or_hangul
+from cltc_spark.text.scripts import (
+    COMMON_HAN,
+    COMMON_HAN_LEAD_BYTES,
+    HANGUL,
+    KANA,
+    RARE_HAN,
+    has_common_han,
+    has_kana_or_hangul,
+)
 
 UNDETERMINED = "und"
 
@@ -20,10 +28,9 @@ class _Thresholds:
 
     window: int = 160  # characters, read at three places in a long text
     probe: int = 120  # characters that the shortcut for Chinese reads
-    longest_weighed: int = 40_000  # characters. Of a longer text, this many are weighed,
-    parts: int = 40  # in so many parts
-    outnumbering: float = 0.75  # East Asian characters for each letter. Equal parts of prose have half as many
-    chinese_bytes: int = 2  # the UTF-8 bytes for each character above which the shortcut for Chinese applies
+    probe_characters: int = 20  # the Chinese ones among them that it needs
+    longest_weighed: int = 20_000  # characters. Of a longer text, this many are weighed,
+    parts: int = 20  # in so many parts
     non_latin_bytes: float = 1.2  # the same, above which words in other scripts are looked for
     japanese_share: float = 0.05  # of kana, or of kanji that only Japanese has, above which a text is Japanese
     korean_share: float = 0.2  # of Hangul, above which a text is Korean
@@ -38,12 +45,12 @@ class _Thresholds:
 _TUNED = _Thresholds()
 
 _IDEOGRAPH_RUN = re.compile(f"[{COMMON_HAN}{RARE_HAN}]+")  # not 〇, which GB2312 lacks although Chinese uses it
-_FIVE_HAN = re.compile(f"[{HAN}]{{5}}")
 _KANA_LETTER = re.compile(f"[{KANA}]")
 _HANGUL_LETTER = re.compile(f"[{HANGUL}]")
 _NON_LATIN_LETTER = re.compile(r"[^\W\d_\x00-\u024f\u1e00-\u1eff]")
 # All bytes but those that start an alphabetic letter in UTF-8: ASCII letters, and U+00C0 to U+1FFF.
 _NOT_STARTING_LETTER = bytes(byte for byte in range(256) if not (bytes([byte]).isalpha() or 0xC3 <= byte <= 0xE1))
+_NOT_STARTING_HAN = bytes(byte for byte in range(256) if byte not in COMMON_HAN_LEAD_BYTES)
 
 _COMMON_LANGUAGES = frozenset({"de", "en", "es", "fr", "it", "nl", "pl", "pt", "tr", "vi"})
 _EAST_ASIAN_LANGUAGES = ("ja", "ko", "zh")
@@ -66,7 +73,8 @@ def _language(text: str, alphabetic: list[str], han_language: str) -> str:
     if has_common_han(text) or EAST_ASIAN_RUN.search(_sample(text)):
         text = _spread(text)
         east_asian = "".join(EAST_ASIAN_RUN.findall(text))
-        if _outnumbers_letters(len(east_asian), text) or east_asian_share(unicodedata.normalize("NFKC", text)) > 0.5:
+        outnumbers = len(east_asian) > _letters(text.encode(errors="ignore"))  # then weighing can be saved
+        if outnumbers or east_asian_share(unicodedata.normalize("NFKC", text)) > 0.5:
             return _east_asian_language(unicodedata.normalize("NFKC", _sample(east_asian)), han_language)
         text = EAST_ASIAN_RUN.sub(" ", text)
     return _alphabetic_language(unicodedata.normalize("NFKC", _sample(text)), alphabetic)
@@ -88,19 +96,20 @@ def _spread(text: str) -> str:
 
 
 def _is_plainly_chinese(text: str) -> bool:
-    """A shortcut for most articles, which reads characters at equal steps through the whole text."""
+    """A shortcut for most articles, which reads characters at equal steps through the whole text.
+
+    Where the prose is half Chinese and half English, there are over twice as many letters as Chinese characters.
+    """
+    if len(text) <= _TUNED.window:
+        return False
     probe = text[:: max(4, len(text) // _TUNED.probe)]
-    return (
-        len(text) > _TUNED.window
-        and len(probe.encode(errors="ignore")) > _TUNED.chinese_bytes * len(probe)
-        and _FIVE_HAN.search(probe) is not None
-        and not has_kana_or_hangul(probe)
-    )
+    utf8 = probe.encode(errors="ignore")
+    characters = len(utf8.translate(None, _NOT_STARTING_HAN))
+    return characters > max(_TUNED.probe_characters, _letters(utf8)) and not has_kana_or_hangul(probe)
 
 
-def _outnumbers_letters(characters: int, text: str) -> bool:
-    """A shortcut for text whose alphabetic words weigh far too little, even if all of them are prose."""
-    return characters > _TUNED.outnumbering * len(text.encode(errors="ignore").translate(None, _NOT_STARTING_LETTER))
+def _letters(utf8: bytes) -> int:
+    return len(utf8.translate(None, _NOT_STARTING_LETTER))
 
 
 def _east_asian_language(sample: str, han_language: str) -> str:
@@ -109,7 +118,8 @@ def _east_asian_language(sample: str, han_language: str) -> str:
     letters = len(han) + len(kana) + hangul
     # Only Japanese has 済, so the Chinese character sets lack it. Only Chinese has 济.
     not_chinese, not_japanese = _missing_from(han, "gb2312", "cp950"), _missing_from(han, "cp932")
-    if len(not_japanese) >= _TUNED.chinese_only and len(kana) + hangul < _TUNED.quoted_share * letters:
+    is_partly_chinese = sum(map(han.count, not_japanese)) >= _TUNED.chinese_only
+    if is_partly_chinese and len(kana) + hangul < _TUNED.quoted_share * letters:
         return "zh"
     if hangul > max(len(kana), _TUNED.korean_share * letters):
         return "ko"

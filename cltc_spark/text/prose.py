@@ -41,7 +41,7 @@ _YEAR = re.compile(r"(?<!\d)(?:19|20)\d\d(?!\d)")
 # Authors with their initials, or the marks of a citation style.
 _CITATION = re.compile(
     r"^\W*(?:\d{1,3}\W+)?(?:[A-Z][\w'-]+,? (?:[A-Z]\.? ?){1,3}[,.&(]|(?:[A-Z]\. ?){1,3}[A-Z][\w'-]+(?:,| and ))"
-    r"|\bet al\.?[,.] |\[[A-Z]{1,2}(?:/OL)?\]|\d ?\(\d+\) ?[:,]|\b(?:pp|[Vv]ol)\. ?\d|\b(?:doi|DOI|arXiv)\b"
+    r"|\b[A-Z]\.?,? et al\b|\[[A-Z]{1,2}(?:/OL)?\]|\d ?\(\d+\) ?[:,]|\b(?:pp|[Vv]ol)\. ?\d|\b(?:doi|DOI|arXiv)\b"
 )
 _REFERENCES_HEADING = re.compile(
     r"\W*(?:参考|參考|引用)(?:文献|文獻|资料|資料|书目|書目)\W*$|\W*(?i:references|bibliography)\W*$"
@@ -55,13 +55,13 @@ def east_asian_share(text: str) -> float:
     text = _BRACKETED_NAME.sub("", text)
     east_asian, alphabetic = _TUNED.outside_prose * _characters(text), _TUNED.outside_prose * len(WORD.findall(text))
     in_references = False
-    for line in _LINE_END.split(_FENCED.sub("\n", text)):
+    for line in filter(None, _LINE_END.split(_FENCED.sub("\n", text))):
         in_references = in_references or _REFERENCES_HEADING.match(line) is not None
         is_short = len(line) <= _TUNED.longest_reference
-        if is_short and _YEAR.search(line) and (in_references or _CITATION.search(line)):
-            continue
-        east_asian += _characters(line)
-        if not _LINE_OF_CODE.match(line):
+        is_reference = is_short and _YEAR.search(line) and (in_references or _CITATION.search(line))
+        if not is_reference or "。" in line:  # Chinese references have the Latin full stop
+            east_asian += _characters(line)
+        if not (is_reference or _LINE_OF_CODE.match(line)):
             alphabetic += sum(map(_alphabetic_weight, _SENTENCE_END.split(line)))
     return east_asian / (east_asian + alphabetic) if east_asian else 0
 

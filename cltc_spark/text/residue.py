@@ -35,7 +35,8 @@ _URL = re.compile(
     rf"(?:(?i:https?|ftps?)://|(?<![\w.@-])(?:(?i:www)\.(?=\w)|[\w.-]+\.(?:{_DOMAINS})/(?=\w))){_IN_URL}*+", re.ASCII
 )
 _EMAIL = re.compile(r"(?<![\w.+%-])(?:mailto:)?[\w.+%-]++@[\w-]++(?:\.[\w-]+)*\.[A-Za-z]{2,}", re.ASCII)
-# `_URL` is slow, so it is tried only on a text with one of these, which `re` finds fast.
+_NOT_IN_ADDRESS = re.compile("[^!-~]")
+_AT = re.compile("@")
 _SLASH_OF_URL = re.compile(rf"/(?:(?<=:/)/|{'|'.join(rf'(?<=[.]{domain}/)' for domain in _DOMAINS.split('|'))})")
 _WWW = re.compile(r"\.(?<=[wW]{3}\.)")
 
@@ -43,9 +44,25 @@ _WWW = re.compile(r"\.(?<=[wW]{3}\.)")
 def without_residue(text: str) -> str:
     if "<" in text:
         text = _without_tags(text)
-    if ("/" in text and _SLASH_OF_URL.search(text)) or _WWW.search(text):
-        text = _URL.sub(" ", text)
-    return _EMAIL.sub(" ", text) if "@" in text else text
+    if "/" in text:
+        text = _removed(text, _URL, _SLASH_OF_URL)
+    if "w" in text or "W" in text:
+        text = _removed(text, _URL, _WWW)
+    return _removed(text, _EMAIL, _AT) if "@" in text else text
+
+
+def _removed(text: str, address: re.Pattern[str], mark: re.Pattern[str]) -> str:
+    """Tries `address`, which is slow, only on the runs of ASCII that have a `mark`, which `re` finds fast."""
+    pieces, done = [], 0
+    while found := mark.search(text, done):
+        start = found.start()
+        while start > done and " " < text[start - 1] <= "~":
+            start -= 1
+        after = _NOT_IN_ADDRESS.search(text, found.start())
+        end = after.start() if after else len(text)
+        pieces += [text[done:start], address.sub(" ", text[start:end])]
+        done = end
+    return "".join([*pieces, text[done:]]) if pieces else text
 
 
 def _without_tags(text: str) -> str:

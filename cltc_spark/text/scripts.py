@@ -11,7 +11,7 @@ HAN = COMMON_HAN + RARE_HAN + _HAN_SYMBOLS
 KANA = "\u3041-\u3096\u30a1-\u30fa"
 HANGUL = "\uac00-\ud7a3"
 
-_COMMON_HAN_LEAD_BYTES = range(0xE4, 0xEA)  # in UTF-8
+COMMON_HAN_LEAD_BYTES = range(0xE4, 0xEA)  # in UTF-8
 _HAN_CHARACTER = re.compile(f"[{HAN}]")
 _KANA_OR_HANGUL = re.compile(f"[{KANA}{HANGUL}]")
 
@@ -22,7 +22,7 @@ def has_han(text: str) -> bool:
 
 def has_common_han(text: str) -> bool:
     """For long alphabetic text, where it is several times faster than `has_han`. It finds U+4000 to U+9FFF."""
-    return not text.isascii() and any(map(text.encode(errors="ignore").__contains__, _COMMON_HAN_LEAD_BYTES))
+    return not text.isascii() and any(map(text.encode(errors="ignore").__contains__, COMMON_HAN_LEAD_BYTES))
 
 
 def has_kana_or_hangul(text: str) -> bool:

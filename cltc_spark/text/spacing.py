@@ -9,7 +9,7 @@ from collections import Counter
 from dataclasses import dataclass
 
 from cltc_spark.text.scripts import COMMON_HAN, has_han
-from cltc_spark.text.segmenters import LONGEST_MATCH, Segmenter
+from cltc_spark.text.segmenters import Segmenter
 
 
 @dataclass(frozen=True, slots=True)
@@ -22,31 +22,38 @@ class _Thresholds:
     line: int = 15  # characters in a printed line. The halves of a headline and the items of a list are shorter
     narrow_line: int = 6  # the same where a line break shows that it is a line
     line_difference: float = 0.1  # between the lengths of full lines, as digits and Latin letters are narrow
-    longest_line: int = 200  # which bounds the search for a line's ends
+    longest_line: int = 120  # a longer one is a paragraph
+    characters_per_gap: int = 200  # at most, in wrapped text. Sparser gaps are the ends of headings
 
 
 _TUNED = _Thresholds()
+_CONTEXT = 4  # characters on each side of a gap, which is enough for an idiom
 
-# White space between Chinese characters. The pattern starts at the space, as `re` finds that far faster.
-_GAP = re.compile(rf"[ \t\r\n\xa0\u2002-\u200a\u3000](?<=[{COMMON_HAN}].)\s*(?=[{COMMON_HAN}])", re.DOTALL)
+_GAP = re.compile(rf"\s(?<=[{COMMON_HAN}]\s)\s*(?=[{COMMON_HAN}])")  # white space between Chinese characters
+# The gaps that may be stray. `re` finds a pattern that starts with one fixed character five times as fast.
+_LINE_BREAK = re.compile(rf"\n(?:(?<=[{COMMON_HAN}]\n)|(?<=[{COMMON_HAN}][ \r]\n))\s*(?=[{COMMON_HAN}])")
+_SPACE_AFTER_LINE = re.compile(rf" (?<=[{COMMON_HAN}] )(?= ?[{COMMON_HAN}])(?<=[^ \n]{{{_TUNED.line}}} ) ?")
+_LINE_ENDS = {"\n": _LINE_BREAK, " ": _SPACE_AFTER_LINE}
+_LETTER_SPACING = {
+    space: re.compile(rf"{space}(?=[{COMMON_HAN}]\s+[{COMMON_HAN}])(?<=[{COMMON_HAN} ]{space})")
+    for space in " \n\xa0\u2009\u3000"
+}
 # Lone characters, all the same space apart. Punctuation may cling to them.
 _LONE = r"[（“《]?\S[，。、；：！？）”》]?(?!\S)"
-_SPACED_OUT = re.compile(rf"(?<!\S){_LONE}(\s{{1,4}}){_LONE}(?:\1{_LONE})+")
+_SPACED_OUT = re.compile(rf"\s{_LONE}(\s{{1,4}}){_LONE}(?:\1{_LONE})+")
 
 
 def without_stray_spaces(text: str, segmenter: Segmenter) -> str:
-    gaps = list(_GAP.finditer(text))
-    if not gaps:
-        return text
-    if any(first.end() + 1 == second.start() for first, second in itertools.pairwise(gaps)):
-        text = _without_letter_spacing(text)
-        gaps = list(_GAP.finditer(text))
-    pieces, done = [], 0
-    for gap in gaps:
-        if _is_line_wrap(gap, segmenter):
-            pieces.append(text[done : gap.start()])
-            done = gap.end()
-    return "".join([*pieces, text[done:]])
+    for space, lone_character in _LETTER_SPACING.items():
+        if space in text and lone_character.search(text):
+            text = _without_letter_spacing(text)
+            break
+    for separator, pattern in _LINE_ENDS.items():
+        if separator in text:
+            gaps = list(pattern.finditer(text))
+            if len(gaps) * _TUNED.characters_per_gap >= len(text):
+                text = _unwrapped(text, gaps, separator, segmenter)
+    return text
 
 
 def _without_letter_spacing(text: str) -> str:
@@ -63,28 +70,31 @@ def _without_letter_spacing(text: str) -> str:
 def _with_runs_joined(text: str, least: int) -> str:
     def joined(run: re.Match[str]) -> str:
         characters = run[0].split()
-        return "".join(characters) if len(characters) >= least and has_han(run[0]) else run[0]
+        return run[0][0] + "".join(characters) if len(characters) >= least and has_han(run[0]) else run[0]
 
-    return _SPACED_OUT.sub(joined, text)
-
-
-def _is_line_wrap(gap: re.Match[str], segmenter: Segmenter) -> bool:
-    """Whether the gap is where a printed line was full: its neighbour is as long, or it cuts a character off a word."""
-    text, (start, end) = gap.string, gap.span()
-    separator = "\n" if "\n" in gap[0] else gap[0][0]
-    length = _length_before(text, start, separator)
-    if length < (_TUNED.narrow_line if separator == "\n" else _TUNED.line):
-        return False
-    if _TUNED.line <= length < _TUNED.longest_line:
-        previous = _length_before(text, max(0, start - length - 1), separator)
-        following = len(text[end : end + _TUNED.longest_line].partition(separator)[0])
-        if min(abs(length - previous), abs(length - following)) <= _TUNED.line_difference * length:
-            return True
-    return _cuts_off_character(text[max(0, start - LONGEST_MATCH) : start], text[end : end + LONGEST_MATCH], segmenter)
+    return _SPACED_OUT.sub(joined, f" {text}")[1:]
 
 
-def _length_before(text: str, end: int, separator: str) -> int:
-    return len(text[max(0, end - _TUNED.longest_line) : end].rpartition(separator)[2])
+def _unwrapped(text: str, gaps: list[re.Match[str]], separator: str, segmenter: Segmenter) -> str:
+    """Joins where a printed line was full: its neighbour is as long, or the gap cuts a character off a word."""
+    pieces, done = [], 0
+    for gap in gaps:
+        start, end = gap.span()
+        line_start = text.rfind(separator, 0, start) + 1
+        length = start - line_start
+        if length < _TUNED.narrow_line:
+            continue
+        is_full = False
+        if _TUNED.line <= length <= _TUNED.longest_line:
+            previous = line_start - 2 - text.rfind(separator, 0, max(0, line_start - 1))
+            following = text.find(separator, end) % (len(text) + 1) - end  # the last line ends with the text
+            slack = _TUNED.line_difference * length
+            is_full = abs(length - previous) <= slack or abs(length - following) <= slack
+        start -= text[start - 1] in " \r"
+        if is_full or _cuts_off_character(text[start - _CONTEXT : start], text[end : end + _CONTEXT], segmenter):
+            pieces.append(text[done:start])
+            done = end
+    return "".join([*pieces, text[done:]]) if pieces else text
 
 
 def _cuts_off_character(before: str, after: str, segmenter: Segmenter) -> bool:

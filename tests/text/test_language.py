@@ -2,6 +2,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from cltc_spark.text.declared import languages_of
 from cltc_spark.text.language import detect
 
 SENTENCES = [
@@ -38,6 +39,10 @@ def test_each_language_gets_its_own_code(language, sentence, repeats):
         ("zh", "Zorbo Phone 12 Pro Max 与 Kestrel Note S9 Ultra 对比评测"),
         ("zh", "ＮＢＡ总决赛ＭＶＰ"),
         ("zh", "奶茶の店今天开业"),
+        ("zh", "請開啓客廳的燈"),
+        ("zh", "他説衞生間在樓上"),
+        ("zh", "把 link 用 email 寄給 amy"),
+        ("ja", "ｶﾒﾗｾｰﾙ"),
         ("ja", "東京株式市場、日経平均が続伸"),
         ("ja", "日本経済の現状"),
         ("ja", "政府は来年度予算案を閣議決定"),
@@ -70,3 +75,85 @@ def test_any_text_gets_a_code(texts, expected):
     codes = detect(texts, expected)
     assert len(codes) == len(texts)
     assert all(code.isalpha() and len(code) in (2, 3) for code in codes)
+
+
+ENGLISH, CHINESE, JAPANESE, RUSSIAN = (SENTENCES[place][1] for place in (0, 1, 7, 6))
+CODE = """
+import os
+from pathlib import Path
+
+def read_rows(path, limit=None):
+    # skip the header and keep the first rows
+    with open(path) as file:
+        rows = [line.split(",") for line in file if line and not line.startswith("#")]
+    for row in rows:
+        print(row[0], len(row))
+    return rows if limit is None else rows[:limit]
+for (int i = 0; i < count; i++) { total += prices[i]; }
+pip install --upgrade ferry-tools
+"""
+REFERENCES = [
+    "[1] Moss A, Reed B. Scheduling of ferries in a tidal harbour with uncertain demand[J]. Ports, 2019, 12(3): 45-67.",
+    "Moss, A., & Reed, B. (2019). Scheduling of ferries in a tidal harbour with uncertain demand. Ports, 12, 45-67.",
+    "3. A. Moss and B. Reed, Scheduling of ferries in a tidal harbour with uncertain demand, Harbour Press, 2019.",
+]
+
+
+@pytest.mark.parametrize("separator", ["\n", " "])
+@pytest.mark.parametrize("place", [0, 1 / 3, 1 / 2, 2 / 3, 1])
+@pytest.mark.parametrize(
+    ("language", "sentence", "sentences", "other"),
+    [
+        ("en", ENGLISH, 4, CHINESE * 2),
+        ("en", ENGLISH, 12, CHINESE * 8),
+        ("en", ENGLISH, 900, CHINESE * 100),
+        ("en", ENGLISH.upper(), 6, CHINESE * 3),
+        ("en", ENGLISH, 6, JAPANESE * 2),
+        ("de", SENTENCES[4][1], 6, CHINESE * 3),
+        ("ru", RUSSIAN, 6, CHINESE * 2),
+        ("zh", CHINESE, 12, f"{ENGLISH} " * 6),
+        ("zh", CHINESE, 12, JAPANESE * 2),
+        ("zh", CHINESE, 6, CODE * 6),
+        ("zh", CHINESE, 6, "\n".join(REFERENCES[:1] * 20).replace("\n", " ")),
+        *(("zh", CHINESE, 6, f"\n{reference}\n" * 20) for reference in REFERENCES),
+        ("ja", JAPANESE, 12, CHINESE),
+    ],
+    ids=lambda value: str(value)[:8],
+)
+def test_the_language_is_that_of_most_of_the_prose(language, sentence, sentences, other, place, separator):
+    parts = [sentence] * sentences
+    parts.insert(round(place * sentences), other)
+    assert detect([separator.join(parts)]) == [language]
+
+
+@pytest.mark.parametrize(
+    ("cell", "text", "language"),
+    [
+        ("en", CHINESE, "zh"),
+        ("zh-CN", ENGLISH, "en"),
+        ("zh", f"{ENGLISH} {ENGLISH} 版权所有", "en"),
+        ("zh", JAPANESE, "ja"),
+        ("ja", CHINESE * 2, "zh"),
+        ("ko", CHINESE, "zh"),
+        ("tw", CHINESE, "zh"),  # the code of Twi
+        ("en", RUSSIAN, "ru"),
+        ("ru", ENGLISH, "en"),
+        ("en", f"{ENGLISH} {CHINESE}{CHINESE[:12]}", "en"),
+        ("zh", f"{ENGLISH} {CHINESE}", "zh"),
+        ("ja", "東京大学", "ja"),
+        ("de", "Bank", "de"),
+        ("zh", "2024", "zh"),
+        ("sr", "Trajekt polazi svakih dvadeset minuta", "sr"),
+        ("uk", RUSSIAN, "uk"),
+        ("is", "Ferjan siglir", "is"),
+        ("ceb", "Ang dagat", "ceb"),
+        ("tl", "Ang dagat", "tl"),
+        ("deu", "Bank", "de"),
+        ("ENG", "Bank", "en"),
+        ("cmn_Hans", CHINESE, "zh"),
+        ("yue", CHINESE, "zh"),
+        *((cell, ENGLISH, "en") for cell in (None, "", "NaN", "unk", "und", "unknown", "cn", "xx", "1")),
+    ],
+)
+def test_a_declared_language_stands_unless_the_script_contradicts_it(cell, text, language):
+    assert languages_of([text], [cell], ("en", "zh")) == [language]
