@@ -29,7 +29,7 @@ class _Thresholds:
     window: int = 160  # characters, read at three places in a long text
     probe: int = 120  # characters that the shortcut for Chinese reads
     probe_characters: int = 20  # the Chinese ones among them that it needs
-    longest_weighed: int = 20_000  # characters. Of a longer text, this many are weighed,
+    longest_weighed: int = 10_000  # characters. Of a longer text, this many are weighed,
     parts: int = 20  # in so many parts
     non_latin_bytes: float = 1.2  # the same, above which words in other scripts are looked for
     japanese_share: float = 0.05  # of kana, or of kanji that only Japanese has, above which a text is Japanese
@@ -73,8 +73,7 @@ def _language(text: str, alphabetic: list[str], han_language: str) -> str:
     if has_common_han(text) or EAST_ASIAN_RUN.search(_sample(text)):
         text = _spread(text)
         east_asian = "".join(EAST_ASIAN_RUN.findall(text))
-        outnumbers = len(east_asian) > _letters(text.encode(errors="ignore"))  # then weighing can be saved
-        if outnumbers or east_asian_share(unicodedata.normalize("NFKC", text)) > 0.5:
+        if _outweighs_any_words(len(east_asian), text) or east_asian_share(text) > 0.5:
             return _east_asian_language(unicodedata.normalize("NFKC", _sample(east_asian)), han_language)
         text = EAST_ASIAN_RUN.sub(" ", text)
     return _alphabetic_language(unicodedata.normalize("NFKC", _sample(text)), alphabetic)
@@ -106,6 +105,11 @@ def _is_plainly_chinese(text: str) -> bool:
     utf8 = probe.encode(errors="ignore")
     characters = len(utf8.translate(None, _NOT_STARTING_HAN))
     return characters > max(_TUNED.probe_characters, _letters(utf8)) and not has_kana_or_hangul(probe)
+
+
+def _outweighs_any_words(characters: int, text: str) -> bool:
+    """A shortcut that saves weighing. A word of prose weighs under two characters, and has a space and four letters."""
+    return characters > max(2 * text.count(" "), _letters(text.encode(errors="ignore")) / 2)
 
 
 def _letters(utf8: bytes) -> int:

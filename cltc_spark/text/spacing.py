@@ -23,7 +23,9 @@ class _Thresholds:
     narrow_line: int = 6  # the same where a line break shows that it is a line
     line_difference: float = 0.1  # between the lengths of full lines, as digits and Latin letters are narrow
     longest_line: int = 120  # a longer one is a paragraph
-    characters_per_gap: int = 200  # at most, in wrapped text. Sparser gaps are the ends of headings
+    # Wrapped text has a gap every line or two. Sparser gaps are the ends of headings, unless the text is one paragraph.
+    characters_per_gap: int = 80
+    paragraph: int = 300
 
 
 _TUNED = _Thresholds()
@@ -34,31 +36,28 @@ _GAP = re.compile(rf"\s(?<=[{COMMON_HAN}]\s)\s*(?=[{COMMON_HAN}])")  # white spa
 _LINE_BREAK = re.compile(rf"\n(?:(?<=[{COMMON_HAN}]\n)|(?<=[{COMMON_HAN}][ \r]\n))\s*(?=[{COMMON_HAN}])")
 _SPACE_AFTER_LINE = re.compile(rf" (?<=[{COMMON_HAN}] )(?= ?[{COMMON_HAN}])(?<=[^ \n]{{{_TUNED.line}}} ) ?")
 _LINE_ENDS = {"\n": _LINE_BREAK, " ": _SPACE_AFTER_LINE}
-_LETTER_SPACING = {
-    space: re.compile(rf"{space}(?=[{COMMON_HAN}]\s+[{COMMON_HAN}])(?<=[{COMMON_HAN} ]{space})")
-    for space in " \n\xa0\u2009\u3000"
-}
+_LONE_AFTER_SPACE = re.compile(rf" [{COMMON_HAN}]\s+[{COMMON_HAN}]")
+_LONE_AFTER_ANY_SPACE = re.compile(rf"\s[{COMMON_HAN}]\s+[{COMMON_HAN}]")
 # Lone characters, all the same space apart. Punctuation may cling to them.
 _LONE = r"[（“《]?\S[，。、；：！？）”》]?(?!\S)"
 _SPACED_OUT = re.compile(rf"\s{_LONE}(\s{{1,4}}){_LONE}(?:\1{_LONE})+")
 
 
 def without_stray_spaces(text: str, segmenter: Segmenter) -> str:
-    for space, lone_character in _LETTER_SPACING.items():
-        if space in text and lone_character.search(text):
-            text = _without_letter_spacing(text)
-            break
+    middle = len(text) // 2
+    # Other spaces than the plain one are slow to find, so they count only where the text's middle is spaced out.
+    if _LONE_AFTER_SPACE.search(text) or _LONE_AFTER_ANY_SPACE.search(text, middle - _TUNED.line, middle + _TUNED.line):
+        text = _without_letter_spacing(text)
+    least = max(1, (len(text) - _TUNED.paragraph) / _TUNED.characters_per_gap)
     for separator, pattern in _LINE_ENDS.items():
-        if separator in text:
-            gaps = list(pattern.finditer(text))
-            if len(gaps) * _TUNED.characters_per_gap >= len(text):
-                text = _unwrapped(text, gaps, separator, segmenter)
+        if text.count(separator) >= least and len(gaps := list(pattern.finditer(text))) >= least:
+            text = _unwrapped(text, gaps, separator, segmenter)
     return text
 
 
 def _without_letter_spacing(text: str) -> str:
     """Joins 银 行 贷 款. In a text that is all spaced out, a wider space than the usual one is a boundary."""
-    lengths = [len(piece) for piece in text.split() if has_han(piece)]
+    lengths = list(map(len, filter(has_han, text.split())))
     has_short_pieces = sum(lengths) < _TUNED.word_length * len(lengths)
     if has_short_pieces and lengths.count(1) > _TUNED.lone_share * len(lengths):
         [(usual, _)] = Counter(_GAP.findall(text)).most_common(1)

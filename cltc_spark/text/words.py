@@ -13,6 +13,7 @@ from typing import NamedTuple
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
+from numpy.typing import NDArray
 from scipy import sparse
 
 from cltc_spark.text.normalise import simplified
@@ -55,7 +56,7 @@ class Analyzer:
         short = self._settings.short_text_tokens
         rows: dict[_Group, list[int]] = {} if texts else {_Group("und", False): []}
         for row, language in enumerate(languages):
-            is_short = short > 0 and len(spaced[row].split(maxsplit=short)) <= short
+            is_short = short > 0 and _has_at_most(spaced[row], short)
             rows.setdefault(_Group(language, is_short), []).append(row)
         parts = [self._count([spaced[row] for row in rows[group]], group, list_terms) for group in rows]
         if len(parts) == 1:
@@ -73,10 +74,8 @@ class Analyzer:
         return self._count(spelled, _Group(language, self._settings.short_text_tokens > 0), False)
 
     def _count(self, spaced: Sequence[str], group: _Group, list_terms: bool) -> Bags:
-        token_lists = pc.ascii_split_whitespace(pa.array(spaced, pa.string()))
-        tokens = token_lists.flatten().dictionary_encode()
-        token_words, words = self._table(group).look_up(tokens.dictionary.to_pylist())
-        sequence, starts = tokens.indices.to_numpy(), token_lists.offsets.to_numpy()
+        distinct, sequence, starts = _tokens(spaced)
+        token_words, words = self._table(group).look_up(distinct)
         arrays = (np.ones(len(sequence), np.int32), sequence, starts)
         text_tokens = sparse.csr_array(arrays, shape=(len(spaced), token_words.shape[0]))
         counts = text_tokens @ token_words
@@ -111,6 +110,27 @@ class Analyzer:
     @functools.cached_property
     def _segmenter(self) -> Segmenter:
         return Segmenter(self._settings.segmenter, self._settings.terms)
+
+
+def _has_at_most(text: str, tokens: int) -> bool:
+    """The text's start mostly decides, which saves `split` from copying all the rest."""
+    return len(text[: 10 * tokens].split(maxsplit=tokens)) <= tokens and len(text.split(maxsplit=tokens)) <= tokens
+
+
+def _tokens(texts: Sequence[str]) -> tuple[list[str], NDArray[np.int32], NDArray[np.int32]]:
+    """The tokens that occur, the texts as one sequence of places in that list, and where each text starts in it.
+
+    Arrow's split copies every token. Here each keeps the space after it, so that the texts' buffer serves as it is.
+    """
+    _, offsets, data = pa.array(texts, pa.string()).buffers()
+    text_starts = np.frombuffer(offsets, np.int32, len(texts) + 1)
+    is_boundary = np.empty(text_starts[-1] + 1, bool)
+    np.less_equal(np.frombuffer(data, np.uint8, text_starts[-1]), ord(" "), out=is_boundary[1:])
+    is_boundary[text_starts] = True
+    boundaries = np.flatnonzero(is_boundary).astype(np.int32)
+    tokens = pa.StringArray.from_buffers(len(boundaries) - 1, pa.py_buffer(boundaries), data).dictionary_encode()
+    distinct = pc.ascii_rtrim_whitespace(tokens.dictionary).to_pylist()
+    return distinct, tokens.indices.to_numpy(), np.searchsorted(boundaries, text_starts).astype(np.int32)
 
 
 def _diagonal(parts: list[sparse.csr_array]) -> sparse.csr_array:
