@@ -12,12 +12,13 @@ import pyarrow.compute as pc
 from numpy.typing import NDArray
 from scipy import sparse
 
-from cltc_spark.lexicon.lexicon import Lexicon, native_keys
+from cltc_spark.lexicon.lexicon import Lexicon
 from cltc_spark.lexicon.translation import Translation
 from cltc_spark.maths.arrays import Floats, Integers, one_hot_rows, scaled_rows, unit_rows
 from cltc_spark.maths.ranking import largest_in_rows
 from cltc_spark.text.frequencies import general_frequencies
 from cltc_spark.text.settings import TextSettings
+from cltc_spark.text.tokens import native_keys
 from cltc_spark.text.vocabulary import merge_columns
 
 _CODE_POINTS = 0x10000  # Unicode's basic plane; the characters beyond it are too rare to be features
@@ -80,7 +81,7 @@ def word_features(
     language = np.concatenate([vocabulary.language, common_language[is_new]])
     no_parts = sparse.csr_array((is_new.sum(), translation.parts.shape[1]))
     parts = sparse.vstack([translation.parts, no_parts], "csr")
-    keys = native_keys(words.append_column("lang", pa.array(vocabulary.languages).take(language)), lexicon)
+    keys = native_keys(words.append_column("lang", pa.array(vocabulary.languages).take(language)), vocabulary.languages)
     in_headword_language = language == vocabulary.languages.index(lexicon.headwords.language)
     is_guest = keys != np.asarray(words["key"])  # in the script of the other language
     matrix = _feature_matrix(words, keys, in_headword_language != is_guest, parts, lexicon, weights)

@@ -11,7 +11,6 @@ from typing import Self
 
 import numpy as np
 import pyarrow as pa
-import pyarrow.compute as pc
 from numpy.typing import NDArray
 from scipy import sparse
 
@@ -117,20 +116,6 @@ def _with_variants(
 
     keys = np.append(glosses.keys, np.array([hash_of(glosses.language, term) for term in new], np.uint64))
     return LexiconTerms(glosses.language, keys, [*glosses.words, *new.values()], [*glosses.terms, *new]), readings
-
-
-def native_keys(words: pa.Table, lexicon: Lexicon) -> NDArray[np.uint64]:
-    """The `key` that each word's `term` has in the language of its script.
-
-    A term belongs to its document's language, so the 银行 of an English document is not the lexicon's by its own key.
-    """
-    keys = np.asarray(words["key"]).copy()
-    if lexicon.headwords.language == "zh":
-        is_chinese = np.asarray(pc.match_substring_regex(words["term"], r"\p{Han}"))
-        guests = np.flatnonzero(is_chinese != np.asarray(pc.equal(words["lang"], "zh")))
-        languages = np.where(is_chinese[guests], "zh", lexicon.glosses.language).tolist()
-        keys[guests] = list(map(hash_of, languages, words["term"].take(guests).to_pylist()))
-    return keys
 
 
 def chinese_terms(words: list[str]) -> list[str]:

@@ -11,9 +11,10 @@ from scipy import sparse
 
 from cltc_spark.errors import UserError
 from cltc_spark.lexicon.display import displayed_translations
-from cltc_spark.lexicon.lexicon import Lexicon, native_keys
+from cltc_spark.lexicon.lexicon import Lexicon
 from cltc_spark.maths.arrays import one_hot_rows, scaled_rows
 from cltc_spark.text.segmenters import longest_matches
+from cltc_spark.text.tokens import native_keys
 from cltc_spark.text.vocabulary import Vocabulary, merge_columns
 
 _CHARACTER_WEIGHT = 0.3  # one character says less about a compound than a longer part does; set by judgement
@@ -56,7 +57,7 @@ class Translation:
         size = len(vocabulary)
         headword_columns = vocabulary.index.find(lexicon.headwords.keys)
         gloss_columns = vocabulary.index.find(lexicon.glosses.keys)
-        keys = native_keys(vocabulary.table, lexicon)
+        keys = native_keys(vocabulary.table, vocabulary.languages)
         listed = np.isin(np.arange(size), np.concatenate([headword_columns, gloss_columns]))
         listed |= np.isin(keys, np.concatenate([lexicon.headwords.keys, lexicon.glosses.keys]))
 

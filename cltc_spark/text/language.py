@@ -31,7 +31,7 @@ class _Thresholds:
     probe_characters: int = 20  # the Chinese ones among them that it needs
     longest_weighed: int = 10_000  # characters. Of a longer text, this many are weighed,
     parts: int = 20  # in so many parts
-    non_latin_bytes: float = 1.2  # the same, above which words in other scripts are looked for
+    non_latin_bytes: float = 1.2  # the UTF-8 bytes for each character above which words in other scripts are looked for
     japanese_share: float = 0.05  # of kana, or of kanji that only Japanese has, above which a text is Japanese
     korean_share: float = 0.2  # of Hangul, above which a text is Korean
     # A text with this many characters that Japanese lacks is Chinese, if kana and Hangul are below this share of it.

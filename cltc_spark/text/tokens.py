@@ -6,8 +6,10 @@ from collections.abc import Sequence
 
 import numpy as np
 import pyarrow as pa
+import pyarrow.compute as pc
 import regex
 import xxhash
+from numpy.typing import NDArray
 from scipy import sparse
 
 from cltc_spark.text.scripts import has_han
@@ -35,6 +37,21 @@ WORDS_SCHEMA = pa.schema(
 
 def hash_of(language: str, text: str) -> int:
     return xxhash.xxh3_64_intdigest(f"{language}\t{text}".encode())
+
+
+def native_keys(words: pa.Table, languages: tuple[str, ...]) -> NDArray[np.uint64]:
+    """The `key` that each word's `term` has in the language of its script, if the two languages include Chinese.
+
+    A term belongs to its document's language, so the 银行 of an English document has another key than the lexicon's.
+    """
+    keys = np.asarray(words["key"]).copy()
+    if "zh" in languages and len(languages) == 2:
+        [other] = set(languages) - {"zh"}
+        native = pc.if_else(pc.match_substring_regex(words["term"], r"\p{Han}"), "zh", other)
+        is_guest = pc.and_(pc.not_equal(native, words["lang"]), pc.is_in(words["lang"], pa.array(languages)))
+        guests = np.flatnonzero(np.asarray(is_guest))
+        keys[guests] = list(map(hash_of, native.take(guests).to_pylist(), words["term"].take(guests).to_pylist()))
+    return keys
 
 
 class TokenTable(dict[str, int]):
