@@ -108,8 +108,8 @@ def _is_plainly_chinese(text: str) -> bool:
 
 
 def _outweighs_any_words(characters: int, text: str) -> bool:
-    """A shortcut that saves weighing. A word of prose weighs under two characters, and has a space and four letters."""
-    return characters > max(2 * text.count(" "), _letters(text.encode(errors="ignore")) / 2)
+    """A shortcut that saves weighing. A word of prose weighs under two characters, and has over four letters."""
+    return characters > _letters(text.encode(errors="ignore")) / 2
 
 
 def _letters(utf8: bytes) -> int:

@@ -29,6 +29,7 @@ _BRACKETED_NAME = re.compile(rf"(?<=[a-zA-Z] )\([^()]{{0,12}}?[{_EAST_ASIAN}]{{1
 _CAPITALISED = re.compile(rf"(?<![^\s])(?:[A-Z][A-Za-z'’-]*+,?+ ){{{_TUNED.sentence},}}+")
 _FUNCTION_WORD = re.compile(r" (?:the|of|and|to|that|is|was) ", re.IGNORECASE)
 
+_LINES_WITHOUT_LETTERS = re.compile(r"\n[\s\d.,%+-]*\n")  # a table may have thousands
 _FENCED = re.compile(r"```.*?```", re.DOTALL)
 _LINE_END = re.compile(r"\n|(?=\[\d{1,3}\] ?\w)")  # a list of references may have lost its line breaks
 _SENTENCE_END = re.compile(rf"(?<=[a-z]{{2}}[.?!]) (?=[A-Z])|[{_EAST_ASIAN}]{{5,}}")
@@ -52,7 +53,7 @@ def east_asian_share(text: str) -> float:
     """From 0 to 1: the East Asian part of the weight of the text's prose."""
     if not EAST_ASIAN_RUN.search(text):
         return 0
-    text = _BRACKETED_NAME.sub("", text)
+    text = _BRACKETED_NAME.sub("", _LINES_WITHOUT_LETTERS.sub("\n", text))
     east_asian, alphabetic = _TUNED.outside_prose * _characters(text), _TUNED.outside_prose * len(WORD.findall(text))
     in_references = False
     for line in filter(None, _LINE_END.split(_FENCED.sub("\n", text))):
