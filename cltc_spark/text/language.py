@@ -37,6 +37,8 @@ class _Thresholds:
     # A text with this many characters that Japanese lacks is Chinese, if kana and Hangul are below this share of it.
     chinese_only: int = 5
     quoted_share: float = 0.3
+    # They may be up to half of it if this share of the Chinese characters is such. In Simplified text it is a quarter.
+    simplified_share: float = 0.15
     # The words needed to accept CLD2's answer. In a short text it often takes names for a rare language.
     words_if_common: int = 5
     words_if_rare: int = 14
@@ -122,8 +124,10 @@ def _east_asian_language(sample: str, han_language: str) -> str:
     letters = len(han) + len(kana) + hangul
     # Only Japanese has 済, so the Chinese character sets lack it. Only Chinese has 济.
     not_chinese, not_japanese = _missing_from(han, "gb2312", "cp950"), _missing_from(han, "cp932")
-    is_partly_chinese = sum(map(han.count, not_japanese)) >= _TUNED.chinese_only
-    if is_partly_chinese and len(kana) + hangul < _TUNED.quoted_share * letters:
+    chinese_only, quoted = sum(map(han.count, not_japanese)), len(kana) + hangul
+    if chinese_only >= _TUNED.chinese_only and quoted < _TUNED.quoted_share * letters:
+        return "zh"
+    if chinese_only > max(1, _TUNED.simplified_share * len(han)) and quoted <= len(han):
         return "zh"
     if hangul > max(len(kana), _TUNED.korean_share * letters):
         return "ko"

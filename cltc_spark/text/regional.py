@@ -17,10 +17,11 @@ from cltc_spark.text.segmenters import Segmenter
 # About a third of a Traditional text's characters have a Simplified form. Far fewer are a name or a quotation.
 _TRADITIONAL_SHARE = 0.07
 # OpenCC also changes everyday words that have another sense in computing, such as 程序 (procedure) and 核心 (core).
-# So a term is changed only if the mainland seldom uses it, by the frequencies in jieba's dictionary. The two limits
-# were set by reading OpenCC's list: 程式 (197) is the commonest term that is seldom meant in its mainland sense.
-_RARE_BELOW = 200
-_TIMES_COMMONER = 5  # the mainland's term than the regional one
+# So a term is changed only if the mainland's is far commoner, by the frequencies in jieba's dictionary. The limits were
+# set by reading OpenCC's list: 程式 (program) is changed, but not 变数 or 连线, which have other everyday senses.
+_TIMES_COMMONER = 5
+_EVERYDAY_FREQUENCY = 100  # from which the mainland uses the regional term too,
+_TIMES_COMMONER_IF_EVERYDAY = 20  # and this applies
 _LEAST_FREQUENCY = 3 * _TIMES_COMMONER  # jieba gives 3 to the words that it has no count of
 _COUNTED_WORD = re.compile(r"(?m)^(\S+) ([4-9]|\d\d+) (\w+)$")
 _NAME_TAGS = ("nr", "ns")  # of people and places
@@ -105,11 +106,11 @@ def _terms() -> dict[str, str]:
             if term != word and len(term) > 1 and not is_short_name and back(original) == word:
                 pairs[term] = max((frequency, word), pairs.get(term, (0, "")))
     own = {word: frequency for entries in _dictionary() for word, frequency, _ in entries if word in pairs}
-    return {
-        term: word
-        for term, (frequency, word) in pairs.items()
-        if own.get(term, 0) < min(_RARE_BELOW, frequency / _TIMES_COMMONER)
-    }
+    return {term: word for term, (frequency, word) in pairs.items() if _is_far_commoner(frequency, own.get(term, 0))}
+
+
+def _is_far_commoner(mainland: int, regional: int) -> bool:
+    return mainland > regional * (_TIMES_COMMONER if regional < _EVERYDAY_FREQUENCY else _TIMES_COMMONER_IF_EVERYDAY)
 
 
 @functools.cache

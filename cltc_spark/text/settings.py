@@ -27,4 +27,5 @@ class TextSettings:
     @classmethod
     def from_json(cls, stored: dict[str, Any]) -> Self:
         values: dict[str, Any] = {name: tuple(v) if isinstance(v, list) else v for name, v in stored.items()}
-        return cls(**{"repairs": False} | values)  # a model without the field has the terms of unrepaired text
+        values.setdefault("repairs", False)  # a model without the field has the terms of unrepaired text
+        return cls(**values)

@@ -39,6 +39,7 @@ def test_each_language_gets_its_own_code(language, sentence, repeats):
         ("zh", "Zorbo Phone 12 Pro Max 与 Kestrel Note S9 Ultra 对比评测"),
         ("zh", "ＮＢＡ总决赛ＭＶＰ"),
         ("zh", "奶茶の店今天开业"),
+        ("zh", "这个乐队的新歌叫 あおいそら"),
         ("zh", "請開啓客廳的燈"),
         ("zh", "他説衞生間在樓上"),
         ("zh", "把 link 用 email 寄給 amy"),
