@@ -22,6 +22,7 @@ _TRADITIONAL_SHARE = 0.07
 _TIMES_COMMONER = 5
 _EVERYDAY_FREQUENCY = 100  # from which the mainland uses the regional term too,
 _TIMES_COMMONER_IF_EVERYDAY = 20  # and this applies
+_COMMON_FREQUENCY = 200  # from which it is a mainland word too, such as 资讯, and always stays
 _LEAST_FREQUENCY = 3 * _TIMES_COMMONER  # jieba gives 3 to the words that it has no count of
 _COUNTED_WORD = re.compile(r"(?m)^(\S+) ([4-9]|\d\d+) (\w+)$")
 _NAME_TAGS = ("nr", "ns")  # of people and places
@@ -110,7 +111,8 @@ def _terms() -> dict[str, str]:
 
 
 def _is_far_commoner(mainland: int, regional: int) -> bool:
-    return mainland > regional * (_TIMES_COMMONER if regional < _EVERYDAY_FREQUENCY else _TIMES_COMMONER_IF_EVERYDAY)
+    times = _TIMES_COMMONER if regional < _EVERYDAY_FREQUENCY else _TIMES_COMMONER_IF_EVERYDAY
+    return regional < _COMMON_FREQUENCY and mainland > times * regional
 
 
 @functools.cache
