@@ -155,7 +155,7 @@ def _languages(rows: CorpusRows) -> set[str]:
 
 
 _DEFAULT_TEXT = TextSettings(short_text_tokens=DefaultParameters.short_text_tokens)
-_PAPER_TEXT = TextSettings(extraction="all", stemmer="porter", chinese_stop_words=False)
+_PAPER_TEXT = TextSettings(extraction="all", stemmer="porter", chinese_stop_words=False, repairs=False)
 _PAPER_RULE = VocabularyRule(VOCABULARY_SIZE, min_occurrences=PaperParameters.min_occurrences, single_characters=False)
 
 # The keys are `settings.CLASSIFY_METHODS`.

@@ -13,7 +13,7 @@ from cltc_spark.corpus.batch import Batch
 from cltc_spark.ingest.roles import LABELLED
 from cltc_spark.maths.rows import Rows
 from cltc_spark.text.labels import label_key
-from cltc_spark.text.tokens import hash_of
+from cltc_spark.text.tokens import hash_of, native_keys
 from cltc_spark.text.vocabulary import Index, places_in
 
 
@@ -21,11 +21,15 @@ from cltc_spark.text.vocabulary import Index, places_in
 class Vectorizer:
     index: Index
     classes: tuple[str, ...] = ()
+    across_languages: bool = False  # whether an English document's 银行, if it has no column, takes the Chinese one
 
     def rows(self, batch: Batch, chosen: NDArray[np.bool_]) -> tuple[Rows, NDArray[np.intp]]:
         """Those of the chosen records that have a word of the vocabulary, and their places in the batch."""
         records, places = batch.records, np.flatnonzero(chosen)
-        counts = self.index.encode(batch.counts if chosen.all() else batch.counts[places], batch.word_keys)
+        keys = batch.word_keys
+        if self.across_languages:
+            keys = np.where(self.index.find(keys) < 0, native_keys(batch.words, self.index.languages), keys)
+        counts = self.index.encode(batch.counts if chosen.all() else batch.counts[places], keys)
         is_filled = np.diff(counts.indptr) > 0
         places, starts = places[is_filled], counts.indptr[np.append(True, is_filled)]  # drops rows without a copy
         counts = sparse.csr_array((counts.data, counts.indices, starts), shape=(len(places), counts.shape[1]))

@@ -27,7 +27,7 @@ _MODULES = [
         "nltk",
         "Stemmer",
     ],
-    *["RAKE", "resiliparse", "stopwordsiso"],
+    *["RAKE", "langcodes", "resiliparse", "stopwordsiso"],
 ]
 _MEND = "ship the environment that scripts/build_env.sh builds, as scripts/submit.sh does"
 _MAX_TASKS = 64

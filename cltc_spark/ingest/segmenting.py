@@ -14,6 +14,7 @@ from cltc_spark.ingest.kept_columns import kept_array
 from cltc_spark.maths.arrays import with_values
 from cltc_spark.readers.records import Record, Reject
 from cltc_spark.text.declared import languages_of
+from cltc_spark.text.mojibake import is_garbled
 from cltc_spark.text.normalise import clean
 from cltc_spark.text.pages import MAX_TITLE_LENGTH, extract
 from cltc_spark.text.residue import without_residue
@@ -24,6 +25,7 @@ BLOCK_RECORDS = 10_000
 BLOCK_CHARACTERS = 8_000_000
 EXCERPT_CHARACTERS = 120
 NO_TEXT = "no text"
+GARBLED = "garbled text: wrong or mixed encoding"
 
 
 def segment(
@@ -65,6 +67,8 @@ def _row(item: Record | Reject, settings: TextSettings) -> dict[str, Any]:
     row["text"] = clean(text or "")
     if (not row["text"] or row["text"].isspace()) and (html is not None or not row["title"]):
         row |= {"lang": None, "reason": NO_TEXT}
+    elif is_garbled(row["text"] or row["title"] or ""):
+        row |= {"lang": None, "reason": GARBLED}
     return row
 
 

@@ -136,7 +136,10 @@ class TrimTask:
 
 
 def _note_chinese(block: Block, splits: list[FileSplit]) -> Block:
-    for place in block.records["split"].filter(pc.equal(block.records["lang"], "zh")).unique().to_pylist():
+    """A document in another language may have Chinese words too."""
+    is_chinese = np.asarray(pc.match_substring_regex(block.words["word"], r"\p{Han}"), np.int32)
+    has_chinese = (block.counts @ is_chinese > 0) | np.asarray(pc.equal(block.records["lang"], "zh").fill_null(False))
+    for place in block.records["split"].filter(has_chinese).unique().to_pylist():
         splits[place].has_chinese = True
     return block
 

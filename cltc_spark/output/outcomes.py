@@ -71,7 +71,8 @@ def answer_schema(model: Model) -> pa.Schema:
 def _answered(batch: Batch, model: Model) -> Outcome:
     """Labelled records get no answer, but are rejected by the same rules."""
     outcome, answers = screen(batch, model.vocabulary.languages), None
-    rows, known = Vectorizer(model.vocabulary.index).rows(batch, outcome.is_accepted)
+    vectorizer = Vectorizer(model.vocabulary.index, across_languages=model.text.repairs)
+    rows, known = vectorizer.rows(batch, outcome.is_accepted)
     if batch.role != LABELLED:
         ids = batch.records["id"]
         answers = model.answer(rows, None if ids.null_count else ids.take(known))

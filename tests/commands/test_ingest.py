@@ -130,3 +130,13 @@ def test_tables_without_a_suffix_must_have_the_columns_unless_they_lie_among_pag
         2,
         {"table without the needed columns": 1},
     )
+
+
+def test_the_rows_of_a_second_encoding_are_rejects(cltc, tmp_path, out):
+    lines = [f"{row['id']},{row['text']}\n" for row in documents("zh")]
+    (tmp_path / "a.csv").write_bytes("".join(["id,text\n", *lines[:26]]).encode() + "".join(lines[26:]).encode("gbk"))
+    cltc("ingest", "--input", tmp_path / "a.csv", "--output", out)
+    texts = {row["id"]: row["text"] for row in documents("zh")}
+    assert column(out / "documents", "text").items() <= texts.items()
+    assert {row["reason"] for row in rows(out / "rejects")} == {"garbled text: wrong or mixed encoding"}
+    assert record_of(out)["documents"] + record_of(out)["rejected"] == 30

@@ -103,3 +103,14 @@ def test_the_other_languages_part_decides_a_documents_class(cltc, tmp_path, labe
     assert [(languages[record["id"]], labels[record["id"]]) for record in mixed] == [
         (main, record["label"]) for record in mixed
     ]
+
+
+@pytest.mark.parametrize(("main", "part"), [("en", "zh"), ("zh", "en")])
+def test_a_model_of_unmixed_documents_reads_the_other_languages_part(cltc, tmp_path, main, part):
+    examples = write_lines(tmp_path / "examples.jsonl", documents("en"))
+    crawl = write_lines(tmp_path / "crawl.jsonl", documents("zh"), without=["label"])
+    cltc("classify", "--labelled", examples, "--input", crawl, "--output", tmp_path / "out")
+    mixed = [record | {"text": f"{NEUTRAL[main]}\n{record['text']}"} for record in documents(part, each=4, seed=1)]
+    later = write_lines(tmp_path / "later.jsonl", mixed, without=["label"])
+    cltc("predict", "--model", tmp_path / "out/model", "--input", later, "--output", tmp_path / "new")
+    assert column(tmp_path / "new/predictions", "label") == {record["id"]: record["label"] for record in mixed}

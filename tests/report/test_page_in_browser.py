@@ -57,7 +57,7 @@ def reports(spark, tmp_path_factory):
 
     def hostile(language):
         records = [
-            {"id": row["id"] + SCRIPT, "text": row["text"], "label": row["label"] + LABEL}
+            {"id": row["id"] + SCRIPT, "text": row["text"] + " zorbo", "label": row["label"] + LABEL}
             | {"title": TITLE, "url": URLS[number % len(URLS)], "lang": language}
             for number, row in enumerate(documents(language, each=4))
         ]

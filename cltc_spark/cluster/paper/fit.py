@@ -31,7 +31,7 @@ from cltc_spark.text.settings import TextSettings
 
 @dataclass(frozen=True)
 class PaperMethod:
-    text: ClassVar[TextSettings] = TextSettings(extraction="all", stemmer="porter")
+    text: ClassVar[TextSettings] = TextSettings(extraction="all", stemmer="porter", repairs=False)
     uses_lexicon: ClassVar[bool] = False
 
     uses_lsa: bool
