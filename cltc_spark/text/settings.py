@@ -17,7 +17,8 @@ class TextSettings:
     terms: tuple[str, ...] = ()  # Chinese words that the segmenter must keep whole
     stop_words: tuple[str, ...] = ()  # the user's own, left out of the vocabulary
     # Whether markup and stray spaces are removed, Taiwan's and Hong Kong's terms become the mainland's, Chinese is
-    # segmented in other languages' documents, and English variants reach the lexicon. The papers do none of this.
+    # segmented in other languages' documents, a phrase's halves count, and English variants reach the lexicon. The
+    # papers do none of this.
     repairs: bool = True
 
     def reads_chinese_in(self, language: str) -> bool:

@@ -2,7 +2,7 @@
 
 import unicodedata
 from array import array
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
 import numpy as np
 import pyarrow as pa
@@ -23,10 +23,7 @@ _FIRST_CJK_CHARACTER = "\u2e80"  # from here on, one letter can be a word
 
 WORDS_SCHEMA = pa.schema(
     [
-        (
-            "lang",
-            pa.string(),
-        ),  # of the document: a Latin name in Chinese text is a Chinese word, and the other way round
+        ("lang", pa.string()),  # of the document: a Latin name in Chinese text is a Chinese word
         ("word", pa.string()),  # as a reader would write it
         ("term", pa.string()),  # its stem
         ("key", pa.uint64()),  # hash of the language and the term
@@ -57,7 +54,16 @@ def native_keys(words: pa.Table, languages: tuple[str, ...]) -> NDArray[np.uint6
 class TokenTable(dict[str, int]):
     """Numbers one language's tokens, and analyses each only when it is first seen."""
 
-    def __init__(self, language: str, settings: TextSettings, *, keep_stop_words: bool = False) -> None:
+    def __init__(
+        self,
+        language: str,
+        settings: TextSettings,
+        *,
+        keep_stop_words: bool = False,
+        parts_of: Callable[[str], list[str]] | None = None,
+    ) -> None:
+        """`parts_of` gives the words that count beside a Chinese word."""
+        self._parts_of = parts_of
         self._language = language
         self._reads_chinese = settings.reads_chinese_in(language)
         alphabetic = "en" if language == "zh" else language  # Latin words in Chinese text are read as English
@@ -89,7 +95,8 @@ class TokenTable(dict[str, int]):
         elif normalised in self._chinese_stop:
             words = []
         else:
-            words = [normalised]
+            parts = self._parts_of(normalised) if self._parts_of else []
+            words = [normalised, *(part for part in parts if part not in self._chinese_stop)]
         for word in words:
             if word not in self._word_numbers:
                 self._word_numbers[word] = len(self._word_numbers)

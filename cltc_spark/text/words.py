@@ -41,6 +41,7 @@ class _Group(NamedTuple):
 
     language: str
     keep_stop_words: bool
+    with_parts: bool = False  # whether the halves of a Chinese phrase count beside it
 
 
 class Analyzer:
@@ -57,7 +58,7 @@ class Analyzer:
         rows: dict[_Group, list[int]] = {} if texts else {_Group("und", False): []}
         for row, language in enumerate(languages):
             is_short = short > 0 and _has_at_most(spaced[row], short)
-            rows.setdefault(_Group(language, is_short), []).append(row)
+            rows.setdefault(_Group(language, is_short, self._settings.repairs), []).append(row)
         parts = [self._count([spaced[row] for row in rows[group]], group, list_terms) for group in rows]
         if len(parts) == 1:
             return parts[0]
@@ -89,7 +90,11 @@ class Analyzer:
         if sum(map(len, self._tables.values())) > _CACHED_TOKENS:
             self._tables.clear()
         if group not in self._tables:
-            self._tables[group] = TokenTable(group.language, self._settings, keep_stop_words=group.keep_stop_words)
+            # The segmenter is loaded only if a text has Chinese.
+            parts_of = (lambda word: self._segmenter.halves(word)) if group.with_parts else None
+            self._tables[group] = TokenTable(
+                group.language, self._settings, keep_stop_words=group.keep_stop_words, parts_of=parts_of
+            )
         return self._tables[group]
 
     def _spaced(self, text: str, language: str) -> str:

@@ -76,3 +76,15 @@ def test_counting_a_batch_equals_counting_each_text(batch):
     for row, listed, (text, language) in zip(bags.counts.toarray(), bags.terms.to_pylist(), batch, strict=True):
         assert listed == terms(text, language, Analyzer(TextSettings()))
         assert Counter(np.repeat(bags.words["term"].to_pylist(), row).tolist()) == Counter(listed)
+
+
+@pytest.mark.parametrize("segmenter", ["rjieba", "jieba"])
+def test_a_phrase_of_the_dictionary_also_counts_as_its_two_words(segmenter):
+    def terms(**settings):
+        bags = Analyzer(TextSettings(segmenter=segmenter, **settings)).count(
+            ["银行贷款，中央银行"], ["zh"], list_terms=True
+        )
+        return bags.terms.to_pylist()[0]
+
+    assert terms() == ["银行贷款", "银行", "贷款", "中央银行"]
+    assert terms(terms=("银行贷款",)) == terms(repairs=False) == ["银行贷款", "中央银行"]
