@@ -8,7 +8,8 @@ from typing import Any
 # The dictionary frequency of a user's term, set by judgement to that of an everyday word. It must be high enough for
 # the segmenter to prefer the term to its parts, and low enough for the term not to take characters from its neighbours.
 _TERM_FREQUENCY = 20_000
-_PHRASE_FREQUENCY = 3  # which jieba's dictionary gives to 63,000 four-character phrases, such as 银行贷款
+# jieba's dictionary gives 63,000 four-character phrases the frequency 3, to which `suggest_freq` adds one.
+_PHRASE_FREQUENCY = 4
 LONGEST_MATCH = 6  # characters in a word that `longest_matches` looks up; set by judgement
 
 
@@ -30,7 +31,6 @@ class Segmenter:
             library.add_word(term, max(_TERM_FREQUENCY, library.suggest_freq(term)), "n")
         self.terms = frozenset(terms)
         self._frequency: Callable[[str], int] = library.suggest_freq
-        self._phrase_frequency = _PHRASE_FREQUENCY + (name != "jieba")  # rjieba adds one to every frequency
         self.cut: Callable[[str], list[str]] = library.lcut if name == "jieba" else library.cut
         # Without the hidden Markov model, which guesses unknown words, every word is the dictionary's or a character.
         self.cut_by_dictionary: Callable[[str], list[str]] = (
@@ -39,7 +39,7 @@ class Segmenter:
 
     def halves(self, word: str) -> list[str]:
         """银行 and 贷款 for 银行贷款: the two words of a phrase that the dictionary lists as one. Idioms have none."""
-        if len(word) != 4 or self._frequency(word) > self._phrase_frequency:
+        if len(word) != 4 or self._frequency(word) > _PHRASE_FREQUENCY:
             return []
         halves = [word[:2], word[2:]]
         return halves if all(self.cut_by_dictionary(half) == [half] for half in halves) else []

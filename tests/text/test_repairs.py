@@ -122,7 +122,7 @@ PIECES = st.sampled_from(
 @given(st.lists(PIECES, max_size=40).map("".join))
 def test_no_chinese_character_is_lost(text):
     found = words(f"中{text}", TextSettings(chinese_stop_words=False))
-    assert "".join(found).count("行") == text.count("行")
+    assert "".join(word for word in found if word != "银行贷款").count("行") == text.count("行")  # its halves count too
 
 
 @pytest.mark.parametrize(
