@@ -8,7 +8,7 @@ from typing import Any
 # The dictionary frequency of a user's term, set by judgement to that of an everyday word. It must be high enough for
 # the segmenter to prefer the term to its parts, and low enough for the term not to take characters from its neighbours.
 _TERM_FREQUENCY = 20_000
-# jieba's dictionary gives 63,000 four-character phrases the frequency 3, to which `suggest_freq` adds one.
+# jieba's dictionary gives 63,000 four-character phrases the frequency 3, to which rjieba's `suggest_freq` adds one.
 _PHRASE_FREQUENCY = 4
 LONGEST_MATCH = 6  # characters in a word that `longest_matches` looks up; set by judgement
 
@@ -31,6 +31,8 @@ class Segmenter:
             library.add_word(term, max(_TERM_FREQUENCY, library.suggest_freq(term)), "n")
         self.terms = frozenset(terms)
         self._frequency: Callable[[str], int] = library.suggest_freq
+        if name == "jieba":  # which, unlike rjieba, does not add one to a frequency from the dictionary
+            self._frequency = lambda word: max(library.suggest_freq(word), library.FREQ.get(word, 0) + 1)
         self.cut: Callable[[str], list[str]] = library.lcut if name == "jieba" else library.cut
         # Without the hidden Markov model, which guesses unknown words, every word is the dictionary's or a character.
         self.cut_by_dictionary: Callable[[str], list[str]] = (
