@@ -1,6 +1,7 @@
 """The lines of delimited text, with a view of those before and after the row that is being read."""
 
 import io
+import sys
 from collections import deque
 from collections.abc import Iterator, Sequence
 
@@ -22,6 +23,7 @@ class Lines:
         self._size = 0
         self.of_row: list[str] = []
         self.ran_out = False
+        self.most_lines = sys.maxsize  # of one row
 
     def __iter__(self) -> "Lines":
         return self
@@ -33,7 +35,7 @@ class Lines:
             raise StopIteration
         self.of_row.append(line)
         self._size += len(line)
-        if self._size > MAX_PAGE_BYTES:
+        if self._size > MAX_PAGE_BYTES or len(self.of_row) > self.most_lines:
             raise RowTooLarge
         return line
 

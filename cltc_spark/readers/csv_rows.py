@@ -17,6 +17,7 @@ BROKEN_QUOTES = "broken quoting"
 UNCLEAR_QUOTES = "unclear whether quotation marks join several lines"
 
 _NEARBY_LINES = 30  # are compared with a doubtful row, on each side
+_LONG_RUN = 500  # lines
 _TRUSTED_AFTER = 20  # doubtful cells that proved real: the writer quotes, so its cells need no more judging
 
 Row = list[str] | str  # its cells, or why it cannot be read
@@ -147,6 +148,8 @@ class RowReader:
             if any(map(surroundings.is_row, taken)):
                 return _each_rejected(lines.of_row, BROKEN_QUOTES)
             raise Damaged("ends inside a quoted cell")
+        if len(taken) > _LONG_RUN and taken[0].count('"') > 1:  # each of these rows would scan all the others again
+            lines.most_lines = _NEARBY_LINES
         lines.unread(taken)
         rest_of_cell = self._rest_of_cell(surroundings)
         if not rest_of_cell:

@@ -116,6 +116,8 @@ def _format_of(source: Source, schema: Schema) -> tuple[str, Iterator[bytes]]:
         found = None
     if found is None and named not in _SCRIPTS and _READERS.get(named) not in ("json_lines", "warc"):
         found = text_format(head, schema)
+        if found == "csv" and named in (*_PAGES, "md"):  # a document may open with a table
+            found = None
     return found or named, pieces
 
 

@@ -47,6 +47,8 @@ def _parallel_lists(whole: Row, schema: Schema) -> list[Row] | None:
         return None
     fields = match_columns(list(columns), schema)
     runs_with_text = "id" in fields or ("label" in fields and max(lengths) > _MOST_LABELS)
+    if fields.keys().isdisjoint(("id", "label")) and max(lengths) <= _MOST_LABELS:  # such as paragraphs and tags
+        return None
     if len(columns) < len(whole) and not (runs_with_text and is_row(columns, schema)):
         return None
     return [whole | dict(zip(columns, cells, strict=True)) for cells in zip(*columns.values(), strict=True)]

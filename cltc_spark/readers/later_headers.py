@@ -7,6 +7,7 @@ from cltc_spark.readers.records import FIELDS, Schema
 
 _BOM = "\ufeff"
 _LONGEST_NAME, _LONGEST_LINE = 64, 400  # characters
+_LONGEST_LABEL = 30  # bytes
 _NAME = re.compile(r"[^\W\d]\S*( \S+){0,3}(?<![.!?。！？])")  # up to four words that are no number and no sentence
 
 
@@ -50,7 +51,9 @@ class LaterHeaders:
         content = self._content_in(row)
         if content == self._content:
             return len(below) == len(row) != len(self._names)
-        return content == max(range(len(below)), key=lambda at: len(below[at]))
+        longest = max(range(len(below)), key=lambda at: len(below[at]))
+        is_prose = len(below[longest].split()) > 2 or len(below[longest].encode()) > _LONGEST_LABEL
+        return content == longest and (len(row) != len(self._names) or is_prose)
 
     def at_end_of(self, row: list[str]) -> list[str] | None:
         """The header that a long row runs into, where the file before it had no last line break."""

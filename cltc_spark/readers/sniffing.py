@@ -34,9 +34,11 @@ _JSON_START = re.compile(rb'(\[\s*)?\{\s*"')
 _SECOND_OBJECT = re.compile(rb'\}[,\r]*\n\s*\{\s*"')
 _FASTTEXT_LABEL = re.compile(rb"(^|\s)__label__\S")
 _DELIMITER = re.compile(rb"[,\t;|]")
-_SENTENCE_END = re.compile(rb"([.!?]|\xe3\x80\x82|\xa1\xa3)$")  # also the Chinese full stop, in UTF-8 and GBK
+_PROSE = re.compile(rb": |([.!?]|\xe3\x80\x82|\xa1\xa3)$")  # with the Chinese full stop, in UTF-8 and GBK
 _TAB = re.compile(rb"[\t\x01]")  # the second is Hive's delimiter
-_LIST_ITEM = re.compile(rb"(\w{1,3}[.)]|[^\t]*:|[-*]|\xe2\x80\xa2)\t")  # such as "1.", "From:" or a bullet
+_LIST_ITEM = re.compile(
+    rb"(\(?\w{1,3}[.)]|\d+([.:]\d+)+|[\x80-\xff]*\d+[\x80-\xff]+|[^\t]*:|[-*]|\xe2\x80\xa2)\t"
+)  # such as "1.", "1.2", "第1条", "From:" or a bullet
 _FIRST_CELL = re.compile(rb'"?([^,"]{1,30})"?,\S')
 
 # All set by judgement.
@@ -73,7 +75,7 @@ def _has_header(head: bytes, lines: list[bytes], schema: Schema) -> bool:
     """Prose may start with "Text, images and video", so a header needs two fields, or no space after a delimiter."""
     for place, (line, below) in enumerate(itertools.pairwise(lines[: _TITLE_LINES + 2])):
         found = _DELIMITER.search(line)
-        if found and len(line) <= _LONGEST_HEADER and found[0] in below and not _SENTENCE_END.search(line):
+        if found and len(line) <= _LONGEST_HEADER and found[0] in below and not _PROSE.search(line):
             decoded = [one for one in decode(head[: 4 * _LONGEST_HEADER]).split("\n") if one.strip()]
             cells = "".join(decoded[place : place + 1]).strip().split(found[0].decode())
             names, is_spaced = [cell.strip('" ') for cell in cells], any(cell.startswith(" ") for cell in cells)
@@ -90,4 +92,7 @@ def _has_columns(lines: list[bytes]) -> bool:
     if any(count and rows >= _ROW_SHARE * len(lines) for count, rows in tabs.items()):
         return True
     firsts = [found[1] for found in map(_FIRST_CELL.match, lines) if found]
-    return len(firsts) == len(lines) and (all(map(bytes.isdigit, firsts)) or 1 < len(set(firsts)) <= len(lines) / 2)
+    is_dialogue = all(map(bytes.__eq__, firsts, firsts[2:]))  # two speakers in turn
+    return len(firsts) == len(lines) and (
+        all(map(bytes.isdigit, firsts)) or (1 < len(set(firsts)) <= len(lines) / 2 and not is_dialogue)
+    )

@@ -12,6 +12,8 @@ from functools import cached_property
 _NUMBERED = re.compile(r"(\D*)(\d{1,18})")
 _HASH = re.compile(r"[0-9a-fA-F-]{16,}")
 _DIGITS = re.compile(r"\d+")
+_SMALL_NUMBER = re.compile(r"\d{1,3}\D")
+_FEWEST_DOUBTFUL_LINES = 5  # in valid CSV, fewer lines often have a row's number of commas by chance
 
 
 class Verdict(Enum):
@@ -66,10 +68,12 @@ class Surroundings:
         if self._has_quoted_cells and not self._has_stray_quotes:
             return Verdict.UNCLEAR if is_numbered_on else Verdict.ONE_ROW
         inner = lines[1:] if self._keys_lead else lines[:-1]  # the remaining line has the row's own keys
-        if is_numbered_on or self._has_header(lines) or _most([self._has_familiar_key(line) for line in inner]):
+        if is_numbered_on or self._has_header(lines) or _most([self._has_telling_key(line) for line in inner]):
             return Verdict.SEVERAL_ROWS
         full = sum(len(self._cells(line)) == self._width and self.is_row(line) for line in lines)
-        if 2 * full > len(lines):
+        starts_with_keys = self._keys_lead and not any(map(_SMALL_NUMBER.match, inner))
+        is_telling = self.writer_never_quotes or starts_with_keys or len(lines) >= _FEWEST_DOUBTFUL_LINES
+        if 2 * full > len(lines) and is_telling:
             return Verdict.SEVERAL_ROWS if self._has_stray_quotes else Verdict.UNCLEAR
         return Verdict.UNCLEAR if self._has_stray_quotes and not self._has_quoted_cells else Verdict.ONE_ROW
 
@@ -100,6 +104,10 @@ class Surroundings:
             return False
         this, following = _NUMBERED.fullmatch(own[0]), _NUMBERED.fullmatch(other[0])
         return bool(this and following and this[1] == following[1] and int(this[2]) + 1 == int(following[2]))
+
+    def _has_telling_key(self, line: str) -> bool:
+        """A real cell's line may start with a small number too, as in "1,200 dollars" or in a list."""
+        return self._has_familiar_key(line) and (self.writer_never_quotes or not _SMALL_NUMBER.match(line))
 
     def _has_familiar_key(self, line: str) -> bool:
         cells = self._cells(line)

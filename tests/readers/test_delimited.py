@@ -199,3 +199,20 @@ def test_latex_and_paths_stay_as_they_are():
     expected = ["a, b \\\\ c", 'G\\"odel', "a, C:\\", "\\\\server\\share, x", "one \\\ntwo"]
     assert texts(read("a.csv", csv_file([["id", "text"], *enumerate(expected)]))) == expected
     assert cells('id\ttext\n1\tG\\"odel and Schr\\"oder\n') == [("1", 'G\\"odel and Schr\\"oder')]
+
+
+@pytest.mark.parametrize(
+    "rows",
+    [
+        [["text", "label"], ["nice photo", "text"], ["cat", "image"], ["A long message about it", "image"]],
+        [["id", "text"], ["1", "ok fine"], ["2", "Revenue was\n1,200 dollars"]],
+        [["id", "text"], ["17", "好"], ["40", "优点:\n1,速度快\n2,价格低"], ["93", "差"]],
+        [["text", "label"], ["很好", "pos"], ["不错,很快\n下次再来", "pos"], ["差", "neg"]],
+    ],
+)
+def test_valid_csv_that_looks_a_little_like_damage_is_read_as_written(rows):
+    assert texts(read("a.csv", csv_file(rows))) == [row[rows[0].index("text")] for row in rows[1:]]
+
+
+def test_many_rows_that_each_leave_a_quote_open_are_all_there():
+    assert len(read("a.csv", b"id,text\n" + b'1,a","b\n' * 3000)) == 3000

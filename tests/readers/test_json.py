@@ -124,3 +124,7 @@ def test_gzip_members_and_padding_are_read_through():
 @pytest.mark.parametrize("data", [b"", b"\n", b"[]", gzip.compress(b"")])
 def test_an_empty_table_has_no_items(data):
     assert read("part-0.json", data, splits=2) == []
+
+
+def test_paragraphs_beside_as_many_tags_are_one_record():
+    assert texts(read("a.json", b'{"text": ["a", "b"], "tags": ["x", "y"]}')) == ["a\nb"]

@@ -62,3 +62,19 @@ def test_a_few_damaged_characters_pass():
 @pytest.mark.parametrize(("written", "read"), [("utf-8", "cp1252"), ("cp1252", "utf-8")])
 def test_english_with_damaged_quotation_marks_passes(written, read):
     assert not is_garbled((ENGLISH * 10).encode(written).decode(read, "replace"))
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        *[
+            "茯苓 黄芪 枸杞 薏苡仁",
+            "王喆 李堃 张淼 刘鑫",
+            "苯并噻唑、吡啶、嘧啶、咪唑和吲哚的合成",
+            "I don´t know, it´s ok",
+        ],
+        *["Box L×W×H", "5µg 10µm", "Доза 5 мЕд, 10 кДж", "СІЧ РІК", "Thank you \uf04a\uf04a\uf04a"],
+    ],
+)
+def test_short_texts_of_rare_characters_pass(text):
+    assert not is_garbled(text)
