@@ -7,7 +7,7 @@ import pytest
 import cltc_spark
 
 LAYERS = [
-    *["errors", "phrases", "settings", "maths", "text", "readers", "storage", "lexicon", "engine"],
+    *["errors", "phrases", "settings", "maths", "text", "readers", "storage", "bridge", "engine"],
     *["ingest", "corpus", "models", "output"],
     *["classify", "cluster", "report", "experiment", "commands", "api", "cli"],
 ]
@@ -26,7 +26,7 @@ def test_imports_point_one_way(layer):
     assert used <= set(LAYERS[: LAYERS.index(layer) + 1])
 
 
-@pytest.mark.parametrize("layer", ["maths", "text", "readers", "lexicon"])
+@pytest.mark.parametrize("layer", ["maths", "text", "readers", "bridge"])
 def test_the_lower_layers_need_no_spark(layer):
     assert "pyspark" not in imports(layer)
 

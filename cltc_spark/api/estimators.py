@@ -11,12 +11,12 @@ from pyspark.sql import DataFrame
 
 from cltc_spark.api.models import CrossLanguageClassifierModel, CrossLanguageClustererModel
 from cltc_spark.api.params import ClassifierOptions, ClustererOptions, FrameOptions, Stage, storage_of
+from cltc_spark.bridge.lexicon.sources import load_resources
 from cltc_spark.classify import fit as classify
 from cltc_spark.cluster import fit as cluster
 from cltc_spark.corpus.corpus import Corpus
 from cltc_spark.corpus.frames import frame_batches
 from cltc_spark.ingest.roles import INPUT
-from cltc_spark.lexicon.sources import load_resources
 from cltc_spark.readers.columns import match_columns
 from cltc_spark.readers.records import Schema
 from cltc_spark.text.settings import TextSettings

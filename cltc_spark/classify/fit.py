@@ -8,6 +8,8 @@ import numpy as np
 import pyarrow as pa
 from numpy.typing import NDArray
 
+from cltc_spark.bridge.lexicon.features import word_features
+from cltc_spark.bridge.lexicon.sources import Resources, load_resources
 from cltc_spark.classify.decision import Decider
 from cltc_spark.classify.default import fit as default
 from cltc_spark.classify.default.supervision import Supervision
@@ -26,8 +28,6 @@ from cltc_spark.corpus.keywords import Phrase, keeping_whole
 from cltc_spark.errors import UserError
 from cltc_spark.ingest.roles import LABELLED
 from cltc_spark.ingest.small_tables import SmallTable
-from cltc_spark.lexicon.features import word_features
-from cltc_spark.lexicon.sources import Resources, load_resources
 from cltc_spark.maths.rows import Dataset, InMemory
 from cltc_spark.models.summary import TrainingSummary
 from cltc_spark.settings import PAPER_METHODS, ClassifyOptions

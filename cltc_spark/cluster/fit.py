@@ -3,6 +3,7 @@
 from contextlib import ExitStack
 from functools import partial
 
+from cltc_spark.bridge.lexicon.translation import Translation
 from cltc_spark.cluster.default.fit import DefaultMethod
 from cltc_spark.cluster.describe.identity import Identities
 from cltc_spark.cluster.describe.keywords import keywords
@@ -16,7 +17,6 @@ from cltc_spark.cluster.shared.near_copies import NearCopies, find_near_copies
 from cltc_spark.cluster.shared.weighting import Weighting
 from cltc_spark.corpus.corpus import EncodedCorpus
 from cltc_spark.errors import UserError
-from cltc_spark.lexicon.translation import Translation
 from cltc_spark.maths.rows import Rows, sample_of
 from cltc_spark.models.summary import TrainingSummary
 from cltc_spark.phrases import plural

@@ -4,6 +4,7 @@ from contextlib import ExitStack
 from dataclasses import dataclass
 from typing import ClassVar, Protocol, TypeAlias
 
+from cltc_spark.bridge.lexicon.translation import Translation
 from cltc_spark.cluster.default.naive_bayes import NaiveBayes
 from cltc_spark.cluster.paper.kmeans import NearestCentre
 from cltc_spark.cluster.parameters import SharedParameters
@@ -12,7 +13,6 @@ from cltc_spark.cluster.shared.sums import ClusterSums
 from cltc_spark.cluster.shared.weighting import Weighting
 from cltc_spark.corpus.corpus import EncodedCorpus
 from cltc_spark.corpus.dataset import RowsRDD
-from cltc_spark.lexicon.translation import Translation
 from cltc_spark.maths.arrays import Floats
 from cltc_spark.maths.rows import Rows
 from cltc_spark.models.summary import Convergence

@@ -2,12 +2,12 @@
 
 from typing import Any
 
+from cltc_spark.bridge.lexicon.sources import load_resources
 from cltc_spark.cluster.describe.identity import Identities
 from cltc_spark.cluster.describe.table import clusters_table
 from cltc_spark.cluster.fit import fit, text_defaults, vocabulary_rule
 from cltc_spark.cluster.model import Clusterer
 from cltc_spark.commands.runner import Run, running
-from cltc_spark.lexicon.sources import load_resources
 from cltc_spark.models.stored import StoredModel
 from cltc_spark.settings import ClusterJob
 

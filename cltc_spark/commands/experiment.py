@@ -7,6 +7,8 @@ from typing import Any
 
 import pyarrow as pa
 
+from cltc_spark.bridge.lexicon.features import word_features
+from cltc_spark.bridge.lexicon.sources import Resources, load_resources
 from cltc_spark.classify.fit import text_defaults
 from cltc_spark.commands.runner import Run, running
 from cltc_spark.corpus.corpus import Corpus
@@ -19,8 +21,6 @@ from cltc_spark.experiment.notes import result_notes, sample_notes
 from cltc_spark.experiment.sample import Sample, draw_sample
 from cltc_spark.experiment.tables import SCHEMAS, averaged
 from cltc_spark.experiment.tasks import Results, run_trials
-from cltc_spark.lexicon.features import word_features
-from cltc_spark.lexicon.sources import Resources, load_resources
 from cltc_spark.output.stats import RunStats
 from cltc_spark.output.writing import write_rejects
 from cltc_spark.report.exhibits import Exhibit

@@ -2,8 +2,8 @@
 
 from typing import Any
 
+from cltc_spark.bridge.lexicon.sources import text_settings
 from cltc_spark.commands.runner import running
-from cltc_spark.lexicon.sources import text_settings
 from cltc_spark.phrases import listed
 from cltc_spark.settings import IngestJob
 from cltc_spark.text.settings import TextSettings

@@ -17,6 +17,7 @@ from numpy.typing import NDArray
 from pyspark import SparkContext
 
 from cltc_spark import __version__
+from cltc_spark.bridge.lexicon.sources import Resources
 from cltc_spark.commands.guards import check_damage, check_shrinkage
 from cltc_spark.commands.inputs import Inputs
 from cltc_spark.corpus.corpus import Corpus, EncodedCorpus
@@ -28,7 +29,6 @@ from cltc_spark.engine.session import Engine
 from cltc_spark.errors import UserError
 from cltc_spark.ingest.roles import INPUT
 from cltc_spark.ingest.store import BlockStore, Ingested
-from cltc_spark.lexicon.sources import Resources
 from cltc_spark.models.protocol import Model
 from cltc_spark.output.column_notes import column_notes
 from cltc_spark.output.folder import OutputFolder

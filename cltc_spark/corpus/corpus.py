@@ -7,6 +7,9 @@ from dataclasses import dataclass, replace
 
 from pyspark import RDD, StorageLevel
 
+from cltc_spark.bridge.lexicon.filling import with_translations
+from cltc_spark.bridge.lexicon.lexicon import Lexicon
+from cltc_spark.bridge.lexicon.translation import Translation
 from cltc_spark.corpus.batch import Batch, BatchHandle
 from cltc_spark.corpus.counts import NO_KEYS, CorpusCounts, count_corpus
 from cltc_spark.corpus.dataset import CorpusRows
@@ -18,9 +21,6 @@ from cltc_spark.engine.jobs import broadcast
 from cltc_spark.errors import UserError
 from cltc_spark.ingest.kept_columns import CarriedColumns
 from cltc_spark.ingest.roles import INPUT, LABELLED
-from cltc_spark.lexicon.filling import with_translations
-from cltc_spark.lexicon.lexicon import Lexicon
-from cltc_spark.lexicon.translation import Translation
 from cltc_spark.text.settings import TextSettings
 from cltc_spark.text.vocabulary import Vocabulary, VocabularyRule
 

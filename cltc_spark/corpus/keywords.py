@@ -10,9 +10,9 @@ import regex
 from numpy.typing import NDArray
 from scipy import sparse
 
+from cltc_spark.bridge.lexicon.filling import translated_frequencies, with_terms
+from cltc_spark.bridge.lexicon.lexicon import Lexicon, chinese_terms
 from cltc_spark.corpus.counts import stop_keys
-from cltc_spark.lexicon.filling import translated_frequencies, with_terms
-from cltc_spark.lexicon.lexicon import Lexicon, chinese_terms
 from cltc_spark.maths.rows import Rows
 from cltc_spark.text.labels import label_key
 from cltc_spark.text.normalise import clean

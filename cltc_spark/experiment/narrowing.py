@@ -7,8 +7,8 @@ import numpy as np
 import pyarrow as pa
 from numpy.typing import NDArray
 
+from cltc_spark.bridge.lexicon.translation import Translation
 from cltc_spark.corpus.counts import chosen_terms
-from cltc_spark.lexicon.translation import Translation
 from cltc_spark.maths.arrays import document_frequencies
 from cltc_spark.maths.rows import Rows
 from cltc_spark.maths.tables import with_columns

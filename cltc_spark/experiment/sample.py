@@ -6,6 +6,8 @@ from typing import Self
 import numpy as np
 from numpy.typing import NDArray
 
+from cltc_spark.bridge.lexicon.features import WordFeatures
+from cltc_spark.bridge.lexicon.translation import Translation
 from cltc_spark.corpus.batch import Batch, Status
 from cltc_spark.corpus.corpus import Corpus
 from cltc_spark.corpus.vectorizer import Vectorizer
@@ -13,8 +15,6 @@ from cltc_spark.engine.jobs import broadcast, tree_reduce
 from cltc_spark.errors import UserError
 from cltc_spark.experiment.classes import FEWEST_DOCUMENTS
 from cltc_spark.ingest.roles import INPUT, LABELLED
-from cltc_spark.lexicon.features import WordFeatures
-from cltc_spark.lexicon.translation import Translation
 from cltc_spark.maths.ranking import first_of_groups
 from cltc_spark.maths.rows import Rows
 from cltc_spark.output.outcomes import screen

@@ -5,9 +5,9 @@ from dataclasses import replace
 import numpy as np
 from scipy import sparse
 
+from cltc_spark.bridge.lexicon.translation import Translation
 from cltc_spark.experiment.sample import Documents, Sample
 from cltc_spark.experiment.splits import Places
-from cltc_spark.lexicon.translation import Translation
 from cltc_spark.maths.arrays import document_frequencies
 from cltc_spark.maths.ranking import largest_in_rows
 from cltc_spark.maths.rows import Rows

@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field
 from typing import NotRequired, TypedDict
 
-from cltc_spark.lexicon.translation import LexiconCoverage
+from cltc_spark.bridge.lexicon.translation import LexiconCoverage
 
 
 class Convergence(TypedDict):

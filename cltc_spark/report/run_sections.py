@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from typing import Any
 
-from cltc_spark.lexicon.translation import LexiconCoverage, MissingWord
+from cltc_spark.bridge.lexicon.translation import LexiconCoverage, MissingWord
 from cltc_spark.models.summary import ClusterCount, Convergence
 from cltc_spark.output.record import RunRecord
 from cltc_spark.output.stats import RunStats

@@ -17,11 +17,11 @@ import numpy as np
 from evaluate import CORPORA, HERE, Row, macro_f1, read_tasks, write
 
 import cltc_spark
+from cltc_spark.bridge.lexicon.features import FeatureWeights, word_features
 from cltc_spark.classify.default import fit as default
 from cltc_spark.classify.default.supervision import Supervision
 from cltc_spark.classify.parameters import DefaultParameters
 from cltc_spark.classify.teaching.keyword_rows import keyword_rows
-from cltc_spark.lexicon.features import FeatureWeights, word_features
 from cltc_spark.maths.rows import InMemory
 
 GROUPS = ["absent", "open", "fine", "keywords", "classify"]

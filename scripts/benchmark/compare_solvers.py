@@ -13,12 +13,12 @@ from contextlib import ExitStack
 
 from scipy import sparse
 
+from cltc_spark.bridge.lexicon.sources import load_resources
 from cltc_spark.cluster.fit import METHODS, text_defaults, vocabulary_rule
 from cltc_spark.cluster.parameters import PaperParameters
 from cltc_spark.cluster.shared.batches import map_batches, persist
 from cltc_spark.cluster.svd.distributed import exact_svd, projected_svd, subspace_svd
 from cltc_spark.commands.runner import running
-from cltc_spark.lexicon.sources import load_resources
 from cltc_spark.settings import ClusterJob
 
 

@@ -3,7 +3,7 @@ import io
 
 from corpora import documents, record_of, write_lines
 
-from cltc_spark.lexicon.files import parse
+from cltc_spark.bridge.lexicon.files import parse
 from cltc_spark.report.glossary import glossary_csv
 
 

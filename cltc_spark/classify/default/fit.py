@@ -8,6 +8,7 @@ from typing import NamedTuple, Self
 import numpy as np
 from numpy.typing import NDArray
 
+from cltc_spark.bridge.lexicon.features import WordFeatures
 from cltc_spark.classify.decision import Decider
 from cltc_spark.classify.default import full_pass, review
 from cltc_spark.classify.default.calibration import Calibration
@@ -18,7 +19,6 @@ from cltc_spark.classify.default.supervision import Supervision, first_stages
 from cltc_spark.classify.labels import class_priors
 from cltc_spark.classify.linear import Linear, pruned, stacked
 from cltc_spark.classify.parameters import DEFAULT_PARAMETERS, DefaultParameters
-from cltc_spark.lexicon.features import WordFeatures
 from cltc_spark.maths.arrays import Floats, Integers
 from cltc_spark.maths.rows import Dataset, Rows, sample_of
 from cltc_spark.models.summary import Convergence

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 from scipy import sparse
 
+from cltc_spark.bridge.lexicon.features import WordFeatures
 from cltc_spark.classify.default import strays
 from cltc_spark.classify.default.em import EM
 from cltc_spark.classify.default.feature_space import DesignMatrix, FeatureSpace
@@ -13,7 +14,6 @@ from cltc_spark.classify.default.first_stage import FirstStage
 from cltc_spark.classify.default.neighbours import lsa_vectors, neighbour_graph
 from cltc_spark.classify.default.statistics import rms, smoothed_idf, typical_size
 from cltc_spark.classify.parameters import DefaultParameters
-from cltc_spark.lexicon.features import WordFeatures
 from cltc_spark.maths.arrays import (
     TINY,
     Floats,

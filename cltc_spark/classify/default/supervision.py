@@ -10,10 +10,10 @@ from typing import NamedTuple
 
 import numpy as np
 
+from cltc_spark.bridge.lexicon.features import WordFeatures
 from cltc_spark.classify.default.feature_space import FeatureSpace
 from cltc_spark.classify.default.first_stage import FirstStage
 from cltc_spark.classify.parameters import DefaultParameters
-from cltc_spark.lexicon.features import WordFeatures
 from cltc_spark.maths.arrays import Integers
 from cltc_spark.maths.ranking import first_of_groups
 from cltc_spark.maths.rows import Dataset, Rows

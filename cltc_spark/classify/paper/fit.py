@@ -5,13 +5,13 @@ Each model is a `Linear` whose weights are log P(w|c) and whose bias is log P(c)
 
 import numpy as np
 
+from cltc_spark.bridge.lexicon.translation import Translation
 from cltc_spark.classify.labels import one_hot
 from cltc_spark.classify.linear import Linear
 from cltc_spark.classify.paper import naive_bayes
 from cltc_spark.classify.paper.refinement import refine
 from cltc_spark.classify.paper.transfer import direct_transfer, em_transfer, smoothed
 from cltc_spark.classify.parameters import PAPER_PARAMETERS, PaperParameters
-from cltc_spark.lexicon.translation import Translation
 from cltc_spark.maths.arrays import Floats
 from cltc_spark.maths.rows import Dataset, Rows
 from cltc_spark.models.summary import Convergence

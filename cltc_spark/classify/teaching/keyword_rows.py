@@ -5,9 +5,9 @@ from typing import NamedTuple
 
 import numpy as np
 
+from cltc_spark.bridge.lexicon.translation import Translation
 from cltc_spark.corpus.corpus import EncodedCorpus
 from cltc_spark.errors import UserError
-from cltc_spark.lexicon.translation import Translation
 from cltc_spark.maths.rows import Rows
 from cltc_spark.models.summary import UnmatchedKeyword
 from cltc_spark.phrases import listed, plural

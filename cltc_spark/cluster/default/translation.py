@@ -6,8 +6,8 @@ from typing import Self
 import numpy as np
 from scipy import sparse
 
+from cltc_spark.bridge.lexicon.translation import Translation
 from cltc_spark.cluster.parameters import DefaultParameters
-from cltc_spark.lexicon.translation import Translation
 from cltc_spark.maths.arrays import TINY, Floats, Integers, group_sums, row_lengths, scaled_rows
 from cltc_spark.maths.rows import Rows
 

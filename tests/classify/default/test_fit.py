@@ -8,10 +8,10 @@ import numpy as np
 import pytest
 from scipy import sparse
 
+from cltc_spark.bridge.lexicon.features import WordFeatures
 from cltc_spark.classify.default.fit import fit
 from cltc_spark.classify.default.supervision import Supervision
 from cltc_spark.classify.parameters import DefaultParameters
-from cltc_spark.lexicon.features import WordFeatures
 from cltc_spark.maths.rows import InMemory, Rows, add
 
 TOPIC_WORDS, LISTED = 20, 8  # the lexicon has the first few words of each topic

@@ -5,9 +5,9 @@ import re
 from collections import Counter
 from collections.abc import Collection
 
+from cltc_spark.bridge.lexicon.entries import Entries
+from cltc_spark.bridge.lexicon.pair_tables import PairTable
 from cltc_spark.errors import UserError
-from cltc_spark.lexicon.entries import Entries
-from cltc_spark.lexicon.pair_tables import PairTable
 from cltc_spark.text.language import UNDETERMINED, detect
 from cltc_spark.text.scripts import has_han, has_kana_or_hangul
 

@@ -6,7 +6,7 @@ import pyarrow.compute as pc
 from numpy.typing import NDArray
 from scipy import sparse
 
-from cltc_spark.lexicon.lexicon import Lexicon
+from cltc_spark.bridge.lexicon.lexicon import Lexicon
 from cltc_spark.maths.ranking import largest_in_rows
 from cltc_spark.text.vocabulary import Vocabulary
 

@@ -2,10 +2,10 @@ import numpy as np
 import pyarrow as pa
 import pytest
 
-from cltc_spark.lexicon.entries import Entries
-from cltc_spark.lexicon.features import word_features
-from cltc_spark.lexicon.lexicon import Lexicon
-from cltc_spark.lexicon.translation import Translation
+from cltc_spark.bridge.lexicon.entries import Entries
+from cltc_spark.bridge.lexicon.features import word_features
+from cltc_spark.bridge.lexicon.lexicon import Lexicon
+from cltc_spark.bridge.lexicon.translation import Translation
 from cltc_spark.text.frequencies import general_frequencies
 from cltc_spark.text.settings import TextSettings
 from cltc_spark.text.tokens import hash_of

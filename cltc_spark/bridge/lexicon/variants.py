@@ -10,7 +10,7 @@ import re
 from dataclasses import replace
 from typing import NamedTuple
 
-from cltc_spark.lexicon.entries import Entries
+from cltc_spark.bridge.lexicon.entries import Entries
 from cltc_spark.text.normalise import simplified
 from cltc_spark.text.regional import is_traditional, mainland_term
 from cltc_spark.text.stems import stemmer

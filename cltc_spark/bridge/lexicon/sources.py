@@ -4,10 +4,10 @@ import re
 from concurrent.futures import Future, ThreadPoolExecutor
 from dataclasses import dataclass, replace
 
+from cltc_spark.bridge.lexicon.entries import Entries
+from cltc_spark.bridge.lexicon.files import bundled, parse
+from cltc_spark.bridge.lexicon.lexicon import Lexicon, chinese_terms
 from cltc_spark.errors import UserError
-from cltc_spark.lexicon.entries import Entries
-from cltc_spark.lexicon.files import bundled, parse
-from cltc_spark.lexicon.lexicon import Lexicon, chinese_terms
 from cltc_spark.settings import TextOptions, TrainingOptions
 from cltc_spark.storage import Storage
 from cltc_spark.text.decoding import decode

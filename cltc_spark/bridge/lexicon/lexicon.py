@@ -14,8 +14,8 @@ import pyarrow as pa
 from numpy.typing import NDArray
 from scipy import sparse
 
-from cltc_spark.lexicon.entries import Entries
-from cltc_spark.lexicon.variants import Variant, english_variants, with_variant_headwords
+from cltc_spark.bridge.lexicon.entries import Entries
+from cltc_spark.bridge.lexicon.variants import Variant, english_variants, with_variant_headwords
 from cltc_spark.maths.arrays import TINY, Floats, one_hot_rows, scaled_rows
 from cltc_spark.text.normalise import clean, simplified
 from cltc_spark.text.settings import TextSettings

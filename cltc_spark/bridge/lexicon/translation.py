@@ -9,9 +9,9 @@ import pyarrow.compute as pc
 from numpy.typing import NDArray
 from scipy import sparse
 
+from cltc_spark.bridge.lexicon.display import displayed_translations
+from cltc_spark.bridge.lexicon.lexicon import Lexicon
 from cltc_spark.errors import UserError
-from cltc_spark.lexicon.display import displayed_translations
-from cltc_spark.lexicon.lexicon import Lexicon
 from cltc_spark.maths.arrays import one_hot_rows, scaled_rows
 from cltc_spark.text.segmenters import longest_matches
 from cltc_spark.text.tokens import native_keys

@@ -2,7 +2,7 @@
 
 import re
 
-from cltc_spark.lexicon.entries import Entries
+from cltc_spark.bridge.lexicon.entries import Entries
 from cltc_spark.readers.csv_rows import Dialect, rows
 from cltc_spark.text.scripts import has_han
 

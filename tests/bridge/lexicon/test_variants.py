@@ -4,10 +4,10 @@ import pyarrow as pa
 import pytest
 from corpora import column, documents, write_lines
 
-from cltc_spark.lexicon.entries import Entries
-from cltc_spark.lexicon.features import word_features
-from cltc_spark.lexicon.lexicon import Lexicon
-from cltc_spark.lexicon.translation import Translation
+from cltc_spark.bridge.lexicon.entries import Entries
+from cltc_spark.bridge.lexicon.features import word_features
+from cltc_spark.bridge.lexicon.lexicon import Lexicon
+from cltc_spark.bridge.lexicon.translation import Translation
 from cltc_spark.text.settings import TextSettings
 from cltc_spark.text.vocabulary import Vocabulary
 from cltc_spark.text.words import Analyzer

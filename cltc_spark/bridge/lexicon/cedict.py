@@ -2,7 +2,7 @@
 
 import re
 
-from cltc_spark.lexicon.entries import Entries
+from cltc_spark.bridge.lexicon.entries import Entries
 from cltc_spark.text.scripts import HAN
 
 _SEARCHED_CHARACTERS = 2**16  # for the first entry, which comments may precede

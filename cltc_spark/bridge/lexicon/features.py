@@ -12,8 +12,8 @@ import pyarrow.compute as pc
 from numpy.typing import NDArray
 from scipy import sparse
 
-from cltc_spark.lexicon.lexicon import Lexicon
-from cltc_spark.lexicon.translation import Translation
+from cltc_spark.bridge.lexicon.lexicon import Lexicon
+from cltc_spark.bridge.lexicon.translation import Translation
 from cltc_spark.maths.arrays import Floats, Integers, one_hot_rows, scaled_rows, unit_rows
 from cltc_spark.maths.ranking import largest_in_rows
 from cltc_spark.text.frequencies import general_frequencies

@@ -1,11 +1,11 @@
 import pyarrow as pa
 import pytest
 
+from cltc_spark.bridge.lexicon.entries import Entries
+from cltc_spark.bridge.lexicon.files import bundled
+from cltc_spark.bridge.lexicon.lexicon import Lexicon
+from cltc_spark.bridge.lexicon.translation import Translation
 from cltc_spark.errors import UserError
-from cltc_spark.lexicon.entries import Entries
-from cltc_spark.lexicon.files import bundled
-from cltc_spark.lexicon.lexicon import Lexicon
-from cltc_spark.lexicon.translation import Translation
 from cltc_spark.text.settings import TextSettings
 from cltc_spark.text.tokens import hash_of
 from cltc_spark.text.vocabulary import Vocabulary

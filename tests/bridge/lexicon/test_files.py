@@ -3,8 +3,8 @@ import gzip
 import pytest
 from readers.small_files import xlsx_file
 
+from cltc_spark.bridge.lexicon.files import bundled, parse
 from cltc_spark.errors import UserError
-from cltc_spark.lexicon.files import bundled, parse
 
 PAIRS = [("电脑", "computer"), ("足球", "football"), ("股票市场", "stock market"), ("经济", "economy")]
 ENGLISH = """house water children government beautiful through thought school weather language country night friend

@@ -3,7 +3,7 @@
 import numpy as np
 import pyarrow as pa
 
-from cltc_spark.lexicon.lexicon import Lexicon, LexiconTerms
+from cltc_spark.bridge.lexicon.lexicon import Lexicon, LexiconTerms
 from cltc_spark.maths.arrays import Floats
 from cltc_spark.text.vocabulary import Vocabulary, places_in
 

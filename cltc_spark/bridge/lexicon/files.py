@@ -4,12 +4,12 @@ import gzip
 import io
 from importlib import resources
 
+from cltc_spark.bridge.lexicon.cedict import is_cedict, parse_cedict
+from cltc_spark.bridge.lexicon.ecdict import is_ecdict, parse_ecdict
+from cltc_spark.bridge.lexicon.entries import Entries
+from cltc_spark.bridge.lexicon.orientation import oriented
+from cltc_spark.bridge.lexicon.pair_tables import read_pairs, split_rows
 from cltc_spark.errors import UserError
-from cltc_spark.lexicon.cedict import is_cedict, parse_cedict
-from cltc_spark.lexicon.ecdict import is_ecdict, parse_ecdict
-from cltc_spark.lexicon.entries import Entries
-from cltc_spark.lexicon.orientation import oriented
-from cltc_spark.lexicon.pair_tables import read_pairs, split_rows
 from cltc_spark.readers.compression import chunks
 from cltc_spark.readers.decoded import as_utf8
 from cltc_spark.readers.records import Source

@@ -1,0 +1,1 @@
+"""What links the languages: a lexicon, an encoder, or both."""
