@@ -68,8 +68,9 @@ class ReadConfig:
 
     @functools.cached_property
     def _common_key(self) -> int:
+        text = self.text
         layout = [__version__, FORMAT_VERSION, RECORDS_SCHEMA.names, self.keep_text]
-        words = [self.text.languages, self.text.stemmer, self.text.short_text_tokens, self.text.repairs]
+        words = [text.languages, text.stemmer, text.short_text_tokens, text.repairs, text.morphology]
         return hash_of("", repr([layout, words, self.stored_columns, self.date_column]))
 
     @functools.cached_property

@@ -22,6 +22,7 @@ from cltc_spark.maths.tables import with_columns
 from cltc_spark.readers import formats
 from cltc_spark.readers.records import LineCount, Record, Reject, Schema, Skip
 from cltc_spark.storage import Storage
+from cltc_spark.text.scripts import HAN
 
 NOT_DOCUMENTS = "table without the needed columns"
 
@@ -137,7 +138,7 @@ class TrimTask:
 
 def _note_chinese(block: Block, splits: list[FileSplit]) -> Block:
     """A document in another language may have Chinese words too."""
-    is_chinese = np.asarray(pc.match_substring_regex(block.words["word"], r"\p{Han}"), np.int32)
+    is_chinese = np.asarray(pc.match_substring_regex(block.words["word"], f"[{HAN}]"), np.int32)
     has_chinese = (block.counts @ is_chinese > 0) | np.asarray(pc.equal(block.records["lang"], "zh").fill_null(False))
     for place in block.records["split"].filter(has_chinese).unique().to_pylist():
         splits[place].has_chinese = True

@@ -8,7 +8,7 @@ import regex
 
 from cltc_spark.text.language import UNDETERMINED, detect
 from cltc_spark.text.prose import EAST_ASIAN_RUN, east_asian_share
-from cltc_spark.text.scripts import has_kana_or_hangul
+from cltc_spark.text.scripts import ALSO_IN_LATIN, has_kana_or_hangul, script_of
 
 # ISO 639 has all of these, but in a table they mean that the language is not known.
 _NO_LANGUAGE = frozenset(["all", "mis", "mix", "mul", "na", "nan", "nil", "non", "nul", "und", "unk", "zxx"])
@@ -18,7 +18,6 @@ _EAST_ASIAN_SCRIPTS = frozenset(["Hans", "Hant", "Hani", "Jpan", "Kore"])
 _LEAST_SHARE = 0.3
 _LONGEST_KANJI_TEXT = 30  # characters of Japanese without kana: a name or a headline
 _LETTERS_READ = 2000  # characters that tell one alphabet from another
-_ALSO_IN_LATIN = frozenset(["be", "kk", "mn", "sr"])  # whose usual script is another
 
 
 def languages_of(texts: Sequence[str], declared: Sequence[str | None], expected: tuple[str, ...]) -> list[str]:
@@ -28,7 +27,7 @@ def languages_of(texts: Sequence[str], declared: Sequence[str | None], expected:
     places = [
         place
         for place, (text, code) in enumerate(zip(texts, languages, strict=True))
-        if not (code and text.isascii() and _script(code) == "Latn")
+        if not (code and text.isascii() and script_of(code) == "Latn")
     ]
     for place, detected in zip(places, detect([texts[place] for place in places], expected), strict=True):
         code = languages[place]
@@ -56,16 +55,8 @@ def _code(cell: str | None, expected: tuple[str, ...]) -> str:
     return code if len(code) < len(standard) else standard  # "tl" stays, and is not "fil"
 
 
-@functools.lru_cache(1024)
-def _script(code: str) -> str:
-    """The language's usual script, as an ISO 15924 code."""
-    import langcodes
-
-    return str(langcodes.Language.get(code).maximize().script) if langcodes.tag_is_valid(code) else "Latn"
-
-
 def _contradicts(text: str, code: str, detected: str) -> bool:
-    script, found = _script(code), _script(detected)
+    script, found = script_of(code), script_of(detected)
     if script in _EAST_ASIAN_SCRIPTS and found in _EAST_ASIAN_SCRIPTS:
         if has_kana_or_hangul(text):
             return True
@@ -75,7 +66,7 @@ def _contradicts(text: str, code: str, detected: str) -> bool:
         return east_asian_share(text) < _LEAST_SHARE
     if found in _EAST_ASIAN_SCRIPTS:
         return 1 - east_asian_share(text) < _LEAST_SHARE
-    if script == found or (found == "Latn" and code in _ALSO_IN_LATIN):
+    if script == found or (found == "Latn" and code in ALSO_IN_LATIN):
         return False
     letters = "".join(filter(str.isalpha, text[:_LETTERS_READ]))
     try:

@@ -11,6 +11,7 @@ from cltc_spark.text.vocabulary import merge_columns
 from cltc_spark.text.words import Analyzer
 
 _COMMON_WORDS = 15_000  # they make up about 95% of running text
+_WORDFREQ_CODES = {"bs": "sh", "hr": "sh", "no": "nb", "tl": "fil"}
 
 
 @functools.lru_cache(4)
@@ -22,8 +23,8 @@ def general_frequencies(language: str, text: TextSettings) -> pa.Table:
     """
     import wordfreq  # only the default classifier needs it
 
-    is_listed = language in wordfreq.available_languages("small")
-    by_word = wordfreq.get_frequency_dict(language, "small") if is_listed else {}
+    code = _WORDFREQ_CODES.get(language, language)
+    by_word = wordfreq.get_frequency_dict(code, "small") if code in wordfreq.available_languages("small") else {}
     commonest = sorted(by_word, key=by_word.__getitem__, reverse=True)[:_COMMON_WORDS]
     words, counts, _ = Analyzer(text).count_words(commonest, language)
     _, first_word, term_of_word = np.unique(np.asarray(words["key"]), return_index=True, return_inverse=True)

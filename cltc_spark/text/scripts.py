@@ -1,5 +1,6 @@
-"""The East Asian scripts. Each constant is the inside of a regular expression's character class."""
+"""Scripts, and the languages that use them. A script's constant is the inside of a regular expression's class."""
 
+import functools
 import re
 
 # Unicode's script Han, as ranges, because `re` has no \p{Han} and is faster than `regex`.
@@ -10,6 +11,11 @@ HAN = COMMON_HAN + RARE_HAN + _HAN_SYMBOLS
 
 KANA = "\u3041-\u3096\u30a1-\u30fa"
 HANGUL = "\uac00-\ud7a3"
+# The letters and marks of Thai, Lao, Burmese and Khmer, without their digits, punctuation and signs for repetition.
+SOUTHEAST_ASIAN = (
+    "\u0e01-\u0e3a\u0e40-\u0e45\u0e47-\u0e4e\u0e81-\u0ec4\u0ec8-\u0ece\u0edc-\u0edf\u1000-\u103f\u1780-\u17d3"
+)
+ALSO_IN_LATIN = frozenset(["be", "kk", "mn", "sr"])  # languages whose usual script is another
 
 COMMON_HAN_LEAD_BYTES = range(0xE4, 0xEA)  # in UTF-8
 _HAN_CHARACTER = re.compile(f"[{HAN}]")
@@ -27,3 +33,11 @@ def has_common_han(text: str) -> bool:
 
 def has_kana_or_hangul(text: str) -> bool:
     return _KANA_OR_HANGUL.search(text) is not None
+
+
+@functools.lru_cache(1024)
+def script_of(language: str) -> str:
+    """The language's usual script, as an ISO 15924 code."""
+    import langcodes  # most jobs in English and Chinese do not need it
+
+    return str(langcodes.Language.get(language).maximize().script) if langcodes.tag_is_valid(language) else "Latn"

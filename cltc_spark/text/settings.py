@@ -20,13 +20,19 @@ class TextSettings:
     # segmented in other languages' documents, a phrase's halves count, and English variants reach the lexicon. The
     # papers do none of this.
     repairs: bool = True
+    # Whether the languages of `cutting.CUTTERS` are cut into words, a language's own rules of spelling apply, and Latin
+    # words among another script are read as English. It changes nothing for English and Chinese.
+    morphology: bool = True
 
     def reads_chinese_in(self, language: str) -> bool:
         """Whether the Chinese in a document of this language is cut into Chinese words."""
+        if self.morphology and language in ("ja", "ko"):  # their Chinese characters spell their own words
+            return False
         return language == "zh" or (self.repairs and "zh" in self.languages and language in self.languages)
 
     @classmethod
     def from_json(cls, stored: dict[str, Any]) -> Self:
         values: dict[str, Any] = {name: tuple(v) if isinstance(v, list) else v for name, v in stored.items()}
         values.setdefault("repairs", False)  # a model without the field has the terms of unrepaired text
+        values.setdefault("morphology", False)
         return cls(**values)

@@ -1,6 +1,5 @@
 """From a token, which is text between spaces, to its words and their stems."""
 
-import unicodedata
 from array import array
 from collections.abc import Callable, Sequence
 
@@ -12,9 +11,11 @@ import xxhash
 from numpy.typing import NDArray
 from scipy import sparse
 
+from cltc_spark.text.cutting import CUT_LETTER
 from cltc_spark.text.scripts import has_han
 from cltc_spark.text.settings import TextSettings
-from cltc_spark.text.stems import stemmer, stop_words
+from cltc_spark.text.spelling import spelling_of
+from cltc_spark.text.stems import stop_words
 
 _MAX_WORD_LENGTH = 40  # longer strings are seldom words; set by judgement
 _UNICODE_WORD = regex.compile(r"\b\w.*?\b", regex.WORD)
@@ -66,9 +67,8 @@ class TokenTable(dict[str, int]):
         self._parts_of = parts_of
         self._language = language
         self._reads_chinese = settings.reads_chinese_in(language)
-        alphabetic = "en" if language == "zh" else language  # Latin words in Chinese text are read as English
-        self._stemmer = (alphabetic, settings.stemmer)
-        self._stop = frozenset() if keep_stop_words else stop_words(alphabetic)
+        self._spelling = spelling_of(language, settings)
+        self._stop = frozenset() if keep_stop_words else self._spelling.stop_words
         self._chinese_stop = stop_words("zh") if settings.chinese_stop_words and not keep_stop_words else frozenset()
         self._word_numbers: dict[str, int] = {}
         self._starts, self._columns = array("i", [0]), array("i")  # tokens × words, as CSR
@@ -88,7 +88,7 @@ class TokenTable(dict[str, int]):
         return sparse.csr_array(arrays, shape=(len(tokens), len(words))), words
 
     def __missing__(self, token: str) -> int:
-        normalised = unicodedata.normalize("NFKC", token).lower()
+        normalised = self._spelling.folded(token)
         is_chinese = self._reads_chinese and has_han(normalised)
         if not is_chinese:
             words = self._split(normalised)
@@ -112,6 +112,8 @@ class TokenTable(dict[str, int]):
             parts = [token]
         elif token.isdigit():
             return []
+        elif self._spelling.is_cut and CUT_LETTER.search(token):
+            parts = [token]
         else:
             words = _UNICODE_WORD.findall(token.replace("’", "'"))
             parts = [part for word in words if word not in self._stop for part in _JOINERS.split(word)]
@@ -126,7 +128,7 @@ class TokenTable(dict[str, int]):
     def _store_new_words(self) -> None:
         language, words = self._language, list(self._new_words)
         if words:
-            stem = stemmer(*self._stemmer)
+            stem = self._spelling.stemmer()
             terms = [word if is_chinese else stem(word) for word, is_chinese in self._new_words.items()]
             forms = [hash_of(language, word) for word in words]
             keys = [

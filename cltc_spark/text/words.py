@@ -1,7 +1,7 @@
 """Texts to counts of words.
 
-A text is only split at spaces, after segmenting if it is Chinese. Normalising and stemming run once for each distinct
-token. The counts are the product (texts × tokens) @ (tokens × words).
+A text is only split at spaces, after segmenting if its language needs that. Normalising and stemming run once for each
+distinct token. The counts are the product (texts × tokens) @ (tokens × words).
 """
 
 import functools
@@ -16,6 +16,7 @@ import pyarrow.compute as pc
 from numpy.typing import NDArray
 from scipy import sparse
 
+from cltc_spark.text.cutting import CUTTERS
 from cltc_spark.text.normalise import simplified
 from cltc_spark.text.regional import is_traditional, mainland_characters, with_mainland_terms
 from cltc_spark.text.scripts import HAN, has_common_han
@@ -70,8 +71,8 @@ class Analyzer:
         )
 
     def count_words(self, words: Sequence[str], language: str) -> Bags:
-        """As `count`, for words that need no segmenting, such as a user's stop words."""
-        spelled = [simplified(word) for word in words] if language == "zh" else words
+        """As `count`, for single words, such as a user's stop words. A Chinese one is not segmented."""
+        spelled = [simplified(word) if language == "zh" else self._cut(word, language) for word in words]
         return self._count(spelled, _Group(language, self._settings.short_text_tokens > 0), False)
 
     def _count(self, spaced: Sequence[str], group: _Group, list_terms: bool) -> Bags:
@@ -100,9 +101,13 @@ class Analyzer:
     def _spaced(self, text: str, language: str) -> str:
         if language == "zh":
             return " ".join(self._segmenter.cut(self._standard_chinese(text)))
+        text = self._cut(text, language)
         if has_common_han(text) and self._settings.reads_chinese_in(language):
             return _HAN_RUN.sub(lambda run: f" {' '.join(self._segmenter.cut(run[0]))} ", self._standard_chinese(text))
         return text
+
+    def _cut(self, text: str, language: str) -> str:
+        return CUTTERS[language](text) if self._settings.morphology and language in CUTTERS else text
 
     def _standard_chinese(self, text: str) -> str:
         if not self._settings.repairs:
