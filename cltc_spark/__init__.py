@@ -1,4 +1,4 @@
-"""Classify and cluster text across languages on Spark, with only a bilingual lexicon."""
+"""Classify and cluster text across languages on Spark, with only bilingual lexicons."""
 
 import importlib
 from typing import TYPE_CHECKING, Any

@@ -15,5 +15,10 @@ def listed(names: Sequence[str], most: int = 10, separator: str = ", ") -> str:
     return separator.join([*names[:most], "..."] if len(names) > most else names)
 
 
+def joined(names: Sequence[str], conjunction: str = "and") -> str:
+    """Gives "de, en and zh"."""
+    return f" {conjunction} ".join(filter(None, [", ".join(names[:-1]), *names[-1:]]))
+
+
 def plural(count: int, noun: str) -> str:
     return f"{count} {noun}{'s' * (count != 1)}"

@@ -12,6 +12,7 @@ PAPER_VARIANTS = ("d1", "d2", "em1", "em2")
 PAPER_METHODS = tuple(f"{stage}-{name}" for stage in ("r", "clmt") for name in PAPER_VARIANTS)
 CLASSIFY_METHODS = ("default", *PAPER_METHODS, "mono")
 CLUSTER_METHODS = ("default", "cltc-lsa", "cltc")
+DEFAULT_LEXICON = "default"  # names the bundled one
 DATE_ORDERS = ("dmy", "mdy", "ymd")
 _KIND_NAMES = {str: "text", int: "a whole number", float: "a number", bool: "true or false"}
 
@@ -93,9 +94,16 @@ class TextOptions(Options):
 
 @dataclass(frozen=True, kw_only=True)
 class TrainingOptions(TextOptions):
-    lexicon: str | None = option("a bilingual lexicon to use in place of CC-CEDICT", path=True, shown="FILE")
-    glossary: tuple[str, ...] = _paths("word pairs to add to the lexicon")
-    languages: str | None = option("the languages of the lexicon's two columns, such as en,de", shown="A,B")
+    lexicon: tuple[str, ...] = option(
+        "bilingual lexicons, which link through shared languages. They replace CC-CEDICT, unless one is `default`. "
+        "Write en,de:FILE to name a file's languages",
+        (),
+        many=True,
+        path=True,
+        shown="FILE",
+    )
+    glossary: tuple[str, ...] = _paths("word pairs to add to the lexicons, in any of their languages")
+    languages: str | None = option("the languages of the only lexicon file's two columns, such as en,de", shown="A,B")
     stop_words: tuple[str, ...] = _paths("further words to ignore, one on each line")
     vocabulary_size: int | None = option("the most terms kept for each language", kind=int, least=1)
     max_rounds: int = option("the most rounds of EM or k-means", 100, int, least=1)
@@ -191,7 +199,7 @@ class IngestJob(TextOptions, InputRunOptions):
 
 @dataclass(frozen=True, kw_only=True)
 class ClassifyJob(ClassifyOptions, ScoredRunOptions):
-    """Label documents, learning from labelled ones or from class names, in either language."""
+    """Label documents, learning from labelled ones or from class names, in any of the languages."""
 
     labelled: tuple[str, ...] = _paths("labelled documents; in a folder, the sub-folder is the label")
     reviewed: tuple[str, ...] = option(
@@ -206,7 +214,7 @@ class ClassifyJob(ClassifyOptions, ScoredRunOptions):
 
 @dataclass(frozen=True, kw_only=True)
 class ClusterJob(ClusterOptions, ScoredRunOptions):
-    """Group the documents of both languages by topic."""
+    """Group the documents of all languages by topic."""
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -50,7 +50,7 @@ class CrossLanguageClassifier(_Trainer, Estimator[CrossLanguageClassifierModel],
 
 
 class CrossLanguageClusterer(_Trainer, Estimator[CrossLanguageClustererModel], options=ClustererOptions):
-    """Groups the rows of both languages by topic.
+    """Groups the rows of all languages by topic.
 
     Keywords are the options of `cltc cluster`, such as `clusters`, `method`, `glossary` and `text_column`.
     """

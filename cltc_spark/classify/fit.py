@@ -9,7 +9,7 @@ import pyarrow as pa
 from numpy.typing import NDArray
 
 from cltc_spark.bridge.lexicon.features import word_features
-from cltc_spark.bridge.lexicon.sources import Resources, load_resources
+from cltc_spark.bridge.lexicon.sources import Resources, load_resources, require_two_languages
 from cltc_spark.classify.decision import Decider
 from cltc_spark.classify.default import fit as default
 from cltc_spark.classify.default.supervision import Supervision
@@ -65,6 +65,8 @@ def resources_for(storage: Storage, options: ClassifyOptions) -> tuple[Resources
     resources = load_resources(
         storage, options, text_defaults(options), needs_lexicon=METHODS[options.method].needs_lexicon
     )
+    if options.method in PAPER_METHODS:
+        require_two_languages(resources, f"--method {options.method}", ", or use the default method")
     paths = [*resources.paths, table.file.path] if table else resources.paths
     return replace(resources, text=keeping_whole(resources.text, phrases), paths=paths), phrases
 

@@ -37,7 +37,9 @@ def text_defaults(options: ClusterOptions) -> TextSettings:
 
 
 def vocabulary_rule(options: ClusterOptions) -> VocabularyRule:
-    return VocabularyRule(options.vocabulary_size or METHODS[options.method].parameters.vocabulary_size)
+    method = METHODS[options.method]
+    size = options.vocabulary_size or method.parameters.vocabulary_size
+    return VocabularyRule(size, fill_if_multilingual=method.uses_lexicon)
 
 
 def fit(
@@ -46,7 +48,7 @@ def fit(
     """Trains `options.method`, and describes its clusters. One that matches a cluster of `previous` keeps its id."""
     method = METHODS[options.method]
     parameters, translation = method.parameters, corpus.translation
-    assert translation is not None
+    assert translation is not None and corpus.lexicon is not None
 
     min_clusters = options.clusters or 1
     sample, is_whole = sample_of(corpus.input, _sample_size(min_clusters, parameters))
@@ -72,8 +74,9 @@ def fit(
         weighting=weighting,
         predictor=clustering.predictor,
         identities=Identities.of(sums, vocabulary, previous, parameters),
-        keywords=keywords(sums, vocabulary, parameters),
+        keywords=keywords(sums, translation, corpus.lexicon, parameters),
         angles=cluster_angles(sums.words),
+        gloss_language=translation.gloss_language,
     )
     return model, _summary(clustering, translation, near_copies)
 

@@ -11,6 +11,7 @@ from cltc_spark.cluster.default.naive_bayes import NaiveBayes
 from cltc_spark.cluster.describe.identity import Identities
 from cltc_spark.cluster.describe.keywords import Keyword
 from cltc_spark.cluster.describe.layout import positions
+from cltc_spark.cluster.describe.names import name_parts
 from cltc_spark.cluster.method import Predictor
 from cltc_spark.cluster.paper.kmeans import NearestCentre
 from cltc_spark.cluster.paper.space import VectorSpace
@@ -20,8 +21,6 @@ from cltc_spark.maths.rows import Rows
 from cltc_spark.models.stored import StoredModel
 from cltc_spark.text.settings import TextSettings
 from cltc_spark.text.vocabulary import Vocabulary
-
-_NAME_WORDS = 3
 
 
 @dataclass(frozen=True)
@@ -40,6 +39,7 @@ class Clusterer:
     identities: Identities
     keywords: list[dict[str, list[Keyword]]]  # for each cluster, by language
     angles: Floats  # of the clusters on the map
+    gloss_language: str | None = None  # the reader's; a model of an earlier release has none
 
     @property
     def width(self) -> int:
@@ -67,8 +67,13 @@ class Clusterer:
         return answers
 
     def names(self) -> dict[str, str]:
-        """By id, each cluster's first keywords in each language."""
-        return {str(cluster): _name(found) for cluster, found in zip(self.identities.ids, self.keywords, strict=True)}
+        """By id, each cluster's first keywords in one or two languages."""
+        return {cluster: " / ".join(parts.values()) for cluster, parts in self.name_parts().items()}
+
+    def name_parts(self) -> dict[str, dict[str, str]]:
+        """By id and language."""
+        clusters = zip(self.identities.ids, self.keywords, self.identities.signatures, strict=True)
+        return {str(one): name_parts(words, signature, self.gloss_language) for one, words, signature in clusters}
 
     def stored(self) -> StoredModel:
         weighting, predictor = self.weighting, self.predictor
@@ -79,6 +84,7 @@ class Clusterer:
             "identities": asdict(self.identities),
             "keywords": self.keywords,
             "angles": self.angles.tolist(),
+            "gloss_language": self.gloss_language,
         }
         if weighting.entropy is not None:
             arrays["entropy"] = weighting.entropy[:, None]
@@ -109,9 +115,5 @@ class Clusterer:
             Identities(**parameters["identities"]),
             parameters["keywords"],
             np.array(parameters["angles"]),
+            parameters.get("gloss_language"),
         )
-
-
-def _name(by_language: dict[str, list[Keyword]]) -> str:
-    first_words = [[str(keyword["word"]) for keyword in words[:_NAME_WORDS]] for words in by_language.values()]
-    return " / ".join(", ".join(words) for words in first_words if words)

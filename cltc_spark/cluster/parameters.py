@@ -70,7 +70,7 @@ class DefaultParameters(SharedParameters):
     max_starts: int = 8
 
     # The smoothing of naive Bayes. Set by judgement.
-    translation_weight: float = 0.5  # of the translation of the cluster's words in the other language
+    translation_weight: float = 0.5  # of the translation of the cluster's words in the other languages
     background_weight: float = 0.5  # of the mean cluster
     additive_smoothing: float = 1e-6  # keeps the logarithm finite for a word that no cluster has
 

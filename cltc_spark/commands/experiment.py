@@ -8,7 +8,7 @@ from typing import Any
 import pyarrow as pa
 
 from cltc_spark.bridge.lexicon.features import word_features
-from cltc_spark.bridge.lexicon.sources import Resources, load_resources
+from cltc_spark.bridge.lexicon.sources import Resources, load_resources, require_two_languages
 from cltc_spark.classify.fit import text_defaults
 from cltc_spark.commands.runner import Run, running
 from cltc_spark.corpus.corpus import Corpus
@@ -34,6 +34,7 @@ def run(options: ExperimentJob) -> dict[str, Any]:
     with running("experiment", options, input_option="translations") as job:
         # Wu and Lu's settings keep every word that another method needs.
         resources = load_resources(job.storage, options, text_defaults(ClassifyOptions(method="r-d1")))
+        require_two_languages(resources, "cltc experiment")
         corpus = job.read(resources.text, resources.paths)
         sample, notes = _sample(job, corpus, resources, options)
         spark, scores, cells = corpus.spark, Results(), Results()

@@ -21,6 +21,7 @@ from cltc_spark.bridge.lexicon.sources import Resources
 from cltc_spark.commands.guards import check_damage, check_shrinkage
 from cltc_spark.commands.inputs import Inputs
 from cltc_spark.corpus.corpus import Corpus, EncodedCorpus
+from cltc_spark.corpus.coverage import coverage_advice
 from cltc_spark.corpus.files import file_batches
 from cltc_spark.corpus.keywords import Phrase
 from cltc_spark.engine.preflight import check_workers
@@ -101,7 +102,8 @@ class Run:
         if not stats.documents:
             reasons = stats.rejects + self._skipped()
             why = ", ".join(f"{reason} ({count})" for reason, count in reasons.most_common(3)) or "its files are empty"
-            raise UserError(f"--input has no document that can be used: {why}")
+            advice = coverage_advice(reasons, is_trained=self.job == "predict")
+            raise UserError(f"--input has no document that can be used: {why}{advice}")
         if self._input:
             self.record.notes += column_notes(self._input, Table.of_results(model, corpus.carried), stats)
         return stats

@@ -12,6 +12,7 @@ from cltc_spark.bridge.lexicon.lexicon import Lexicon
 from cltc_spark.bridge.lexicon.translation import Translation
 from cltc_spark.corpus.batch import Batch, BatchHandle
 from cltc_spark.corpus.counts import NO_KEYS, CorpusCounts, count_corpus
+from cltc_spark.corpus.coverage import how_to_cover
 from cltc_spark.corpus.dataset import CorpusRows
 from cltc_spark.corpus.duplicates import with_statuses
 from cltc_spark.corpus.keywords import Analyses, Phrase
@@ -21,6 +22,7 @@ from cltc_spark.engine.jobs import broadcast
 from cltc_spark.errors import UserError
 from cltc_spark.ingest.kept_columns import CarriedColumns
 from cltc_spark.ingest.roles import INPUT, LABELLED
+from cltc_spark.phrases import joined, listed
 from cltc_spark.text.settings import TextSettings
 from cltc_spark.text.vocabulary import Vocabulary, VocabularyRule
 
@@ -57,9 +59,10 @@ class EncodedCorpus:
         if any((self.labelled if role == LABELLED else self.input).documents.values()):
             return
         if found := self.counts.by_language(role):
+            languages = [language for language, _ in found.most_common()]
             raise UserError(
-                f"--{role} is in {', '.join(language for language, _ in found.most_common(3))}, but the lexicon "
-                f"covers {' and '.join(self.vocabulary.languages)}: give a --lexicon for its language"
+                f"--{role} is in {listed(languages, 3)}, but the lexicon covers "
+                f"{joined(self.vocabulary.languages)}: {how_to_cover(languages)}"
             )
         needs = "both words and a label (a `label` column, or a sub-folder)" if role == LABELLED else "any words"
         raise UserError(f"no document in --{role} has {needs}: check the path and the column options")
@@ -95,11 +98,10 @@ class Corpus:
         languages = self.text.languages if pending_lexicon else None
         counts = count_corpus(self.batches(), self.text, languages, rule, keywords.keys if keywords else NO_KEYS)
         vocabulary, lexicon = counts.vocabulary, pending_lexicon.result() if pending_lexicon else None
-        if lexicon and rule.fill_from_lexicon:
+        if lexicon and (rule.fill_from_lexicon or (rule.fill_if_multilingual and not lexicon.is_bilingual)):
             documents = counts.by_language()
-            rarer = min(self.text.languages, key=documents.__getitem__)
-            if documents[rarer] < _FEW_DOCUMENTS:
-                vocabulary = with_translations(vocabulary, lexicon, rarer, rule.size)
+            rare = [language for language in lexicon.languages if documents[language] < _FEW_DOCUMENTS]
+            vocabulary = with_translations(vocabulary, lexicon, rare, rule.size)
         if lexicon and keywords:
             keywords = keywords.best(vocabulary, lexicon)
             vocabulary = keywords.added_to(vocabulary)
@@ -111,7 +113,16 @@ class Corpus:
             documents = counts.by_language(role)
             return CorpusRows(self.batches(role), {code: documents[code] for code in vocabulary.languages}, vectorizer)
 
-        translation = Translation.between(lexicon, vocabulary) if lexicon else None
+        translation = Translation.between(lexicon, vocabulary, _reader_language(counts, keywords)) if lexicon else None
         return EncodedCorpus(
             self.text, vocabulary, classes, rows(LABELLED), rows(INPUT), counts, lexicon, translation, keywords
         )
+
+
+def _reader_language(counts: CorpusCounts, keywords: Analyses | None) -> str | None:
+    """The labels' main language: that of most labelled documents, or else of the class names."""
+    labelled = counts.by_language(LABELLED)
+    main = max(counts.vocabulary.languages, key=labelled.__getitem__)
+    if labelled[main]:
+        return main
+    return keywords.main_language() if keywords else None

@@ -13,6 +13,7 @@ from numpy.typing import NDArray
 from pyspark import RDD
 
 from cltc_spark.corpus.batch import STATUS_REASONS, Batch, Status
+from cltc_spark.corpus.coverage import NOT_COVERED
 from cltc_spark.engine.jobs import exchange, grouped, tree_reduce
 from cltc_spark.errors import UserError
 from cltc_spark.ingest.roles import LABELLED
@@ -51,7 +52,7 @@ class CorpusCounts:
     def unusable(self) -> set[tuple[str, str]]:
         """Each label with the reasons why documents of it are not trained on."""
         uncovered = {
-            (label, f"language not covered: {language}")
+            (label, NOT_COVERED + language)
             for _, language, label in self.documents
             if label is not None and language not in self.vocabulary.languages
         }

@@ -1,5 +1,6 @@
 """The names and keywords of classes as words: each phrase's language, and its terms in the vocabulary."""
 
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import NamedTuple, Self
@@ -11,8 +12,11 @@ from numpy.typing import NDArray
 from scipy import sparse
 
 from cltc_spark.bridge.lexicon.filling import translated_frequencies, with_terms
-from cltc_spark.bridge.lexicon.lexicon import Lexicon, chinese_terms
+from cltc_spark.bridge.lexicon.lexicon import Lexicon
+from cltc_spark.bridge.lexicon.terms import chinese_terms
+from cltc_spark.bridge.lexicon.writing_systems import possible_languages
 from cltc_spark.corpus.counts import stop_keys
+from cltc_spark.maths.ranking import first_of_groups
 from cltc_spark.maths.rows import Rows
 from cltc_spark.text.labels import label_key
 from cltc_spark.text.normalise import clean
@@ -20,7 +24,7 @@ from cltc_spark.text.regional import is_traditional, mainland_term
 from cltc_spark.text.scripts import has_han
 from cltc_spark.text.settings import TextSettings
 from cltc_spark.text.tokens import hash_of
-from cltc_spark.text.vocabulary import Vocabulary
+from cltc_spark.text.vocabulary import Vocabulary, places_in
 from cltc_spark.text.words import Analyzer
 
 _ALPHANUMERIC_RUN = regex.compile(r"[\p{L}\p{N}]+")
@@ -44,36 +48,36 @@ def keeping_whole(text: TextSettings, phrases: Sequence[Phrase]) -> TextSettings
 
 @dataclass(frozen=True)
 class Analyses:
-    """The words of phrases. `of` makes two candidate analyses of each phrase, and `best` keeps one.
-
-    For n phrases, row i is an analysis of phrase i mod n.
-    """
+    """The words of phrases. `of` makes candidate analyses of each phrase, and `best` keeps one. A row is one."""
 
     phrases: Sequence[Phrase]
-    language: NDArray[np.int32]  # of each row: its place in the covered languages
+    phrase: NDArray[np.intp]  # of each row: its place in `phrases`
+    language: NDArray[np.str_]  # of each row
     words: pa.Table  # as in a block
     counts: sparse.csr_array  # rows × words
 
     @classmethod
-    def of(cls, phrases: Sequence[Phrase], text: TextSettings) -> Self:
-        """Analyses each phrase in each language.
+    def of(cls, phrases: Sequence[Phrase], text: TextSettings, languages: Sequence[str] = ()) -> Self:
+        """Analyses each phrase in each of the `languages` that its script allows. They default to those of `text`.
 
-        If one language is Chinese, the script gives a phrase's language. The first candidate then keeps keywords whole,
-        and the second lets the segmenter cut them.
+        In Chinese, a first candidate keeps keywords whole, and a second lets the segmenter cut them.
         """
         texts = [clean(phrase.text) for phrase in phrases]
-        if "zh" in text.languages:
-            [other] = set(text.languages) - {"zh"}
-            by_script = ["zh" if has_han(phrase) else other for phrase in texts]
-            candidates = [(text, by_script), (replace(text, terms=()), by_script)]
-        else:
-            candidates = [(text, [language] * len(texts)) for language in text.languages]
-        bags = [Analyzer(settings).count(texts, languages) for settings, languages in candidates]
+        whole = [
+            (place, language)
+            for place, phrase in enumerate(texts)
+            for language in possible_languages(phrase, languages or text.languages)
+        ]
+        cut = [(place, language) for place, language in whole if language == "zh"]
+        bags = [
+            Analyzer(settings).count([texts[place] for place, _ in rows], [language for _, language in rows])
+            for settings, rows in ((text, whole), (replace(text, terms=()), cut))
+        ]
         words = pa.concat_tables(bag.words for bag in bags)
         counts = sparse.csr_array(sparse.block_diag([bag.counts for bag in bags]))
         kept = np.flatnonzero(~np.isin(np.asarray(words["key"]), stop_keys(text)))
-        language = [text.languages.index(language) for _, languages in candidates for language in languages]
-        return cls(phrases, np.array(language, np.int32), words.take(kept), counts[:, kept])
+        phrase, language = map(np.array, zip(*whole, *cut, strict=True))
+        return cls(phrases, phrase, language, words.take(kept), counts[:, kept])
 
     @property
     def keys(self) -> NDArray[np.uint64]:
@@ -85,24 +89,30 @@ class Analyses:
         A word matches if it or one of its translations is in a document.
         """
         matches = vocabulary.documents_of(self.keys) > 0
-        for language in vocabulary.languages:
+        for language in lexicon.languages:
             terms, frequency = translated_frequencies(vocabulary, lexicon, language)
             matches |= np.isin(self.keys, terms.keys[frequency > 0])
-        row_shares = (self.counts @ matches) / np.maximum(1, self.counts.sum(axis=1))
-        shares = row_shares.reshape(-1, len(self.phrases))  # candidates × phrases
+        shares = (self.counts @ matches) / np.maximum(1, self.counts.sum(axis=1))
 
-        # With Chinese, a tie goes to the whole keyword. Otherwise it goes to the language that matches most phrases,
-        # which decides a word of both languages, such as "bank".
-        if "zh" in vocabulary.languages:
-            preference = np.arange(len(shares))
-        else:
-            preference = np.argsort(-shares.sum(axis=1), kind="stable")
-        chosen = preference[shares[preference].argmax(axis=0)]
-        rows = chosen * len(self.phrases) + np.arange(len(self.phrases))
+        # A tie goes to the language that matches most phrases, which decides a word of several, such as "bank". Then it
+        # goes to the language that lexicons share, as they list many of its words in the others too.
+        codes, language_of_row = np.unique(self.language, return_inverse=True)
+        best_shares = np.zeros((len(codes), len(self.phrases)))
+        np.maximum.at(best_shares, (language_of_row, self.phrase), shares)
+        is_shared = (self.language == lexicon.pivot) & (not lexicon.is_bilingual)
+        order = np.lexsort((~is_shared, -best_shares.sum(axis=1)[language_of_row], -shares, self.phrase))
+        rows = first_of_groups(order, 1, self.phrase)
 
         counts = self.counts[rows]
         used = np.unique(counts.indices)
-        return replace(self, language=self.language[rows], words=self.words.take(used), counts=counts[:, used])
+        return type(self)(self.phrases, self.phrase[rows], self.language[rows], self.words.take(used), counts[:, used])
+
+    def main_language(self) -> str:
+        """That of most class names. Call it after `best`."""
+        is_name = np.array([not phrase.is_keyword for phrase in self.phrases])
+        has_words = np.diff(self.counts.indptr) > 0
+        telling = is_name & has_words if (is_name & has_words).any() else has_words | is_name
+        return str(Counter(self.language[telling].tolist()).most_common(1)[0][0])
 
     def added_to(self, vocabulary: Vocabulary) -> Vocabulary:
         """The vocabulary with the phrases' terms that it lacks."""
@@ -116,4 +126,5 @@ class Analyses:
         label = np.array([places[label_key(phrase.label)] for phrase in self.phrases], np.int32)
         fingerprint = np.array([hash_of(phrase.label, phrase.text) for phrase in self.phrases], np.uint64)
         counts = vocabulary.index.encode(self.counts.astype(np.float32), self.keys)
-        return Rows(counts, self.language, label, fingerprint, np.zeros_like(fingerprint))
+        language = places_in(vocabulary.languages, pa.array(self.language))
+        return Rows(counts, language, label, fingerprint, np.zeros_like(fingerprint))

@@ -11,13 +11,13 @@ import pyarrow.compute as pc
 from numpy.typing import NDArray
 
 from cltc_spark.corpus.batch import NO_REASON, STATUS_REASONS, Batch, Status
+from cltc_spark.corpus.coverage import NOT_COVERED
 from cltc_spark.corpus.vectorizer import Vectorizer
 from cltc_spark.ingest.roles import LABELLED
 from cltc_spark.models.protocol import Model
 from cltc_spark.text.vocabulary import places_in
 
 NO_KNOWN_WORDS = "no words that the model knows"
-OTHER_LANGUAGE = "language not covered: "
 MOST_SCORES = 1_000_000  # documents × possible answers, at one time
 
 
@@ -52,7 +52,7 @@ def screen(batch: Batch, languages: tuple[str, ...] | None) -> Outcome:
         return outcome
     found = batch.records["lang"]
     is_uncovered = (places_in(languages, found) < 0) & np.asarray(pc.not_equal(found, "und"))
-    outcome = outcome.rejecting(is_uncovered, pc.binary_join_element_wise(OTHER_LANGUAGE, found, ""))
+    outcome = outcome.rejecting(is_uncovered, pc.binary_join_element_wise(NOT_COVERED, found, ""))
     return outcome.rejecting(~batch.has_words, STATUS_REASONS[Status.NO_WORDS])
 
 

@@ -38,17 +38,24 @@ def hash_of(language: str, text: str) -> int:
 
 
 def native_keys(words: pa.Table, languages: tuple[str, ...]) -> NDArray[np.uint64]:
-    """The `key` that each word's `term` has in the language of its script, if the two languages include Chinese.
+    """The `key` that each word's `term` has in the language of its script, if that is one of the `languages`.
 
     A term belongs to its document's language, so the 银行 of an English document has another key than the lexicon's.
+    The alphabetic words of Chinese, Japanese and Korean text count as English, or as Chinese's only partner.
     """
-    keys = np.asarray(words["key"]).copy()
-    if "zh" in languages and len(languages) == 2:
-        [other] = set(languages) - {"zh"}
-        native = pc.if_else(pc.match_substring_regex(words["term"], r"\p{Han}"), "zh", other)
-        is_guest = pc.and_(pc.not_equal(native, words["lang"]), pc.is_in(words["lang"], pa.array(languages)))
-        guests = np.flatnonzero(np.asarray(is_guest))
-        keys[guests] = list(map(hash_of, native.take(guests).to_pylist(), words["term"].take(guests).to_pylist()))
+    keys, language = np.asarray(words["key"]).copy(), words["lang"]
+
+    def move(pattern: str, hosts: set[str], home: str) -> None:
+        if home in languages and (hosts := hosts & set(languages) - {home}):
+            places = np.flatnonzero(np.asarray(pc.is_in(language, pa.array(hosts))))
+            terms = words["term"].take(places)
+            is_guest = pc.match_substring_regex(terms, pattern)
+            keys[places[np.asarray(is_guest)]] = [hash_of(home, term) for term in terms.filter(is_guest).to_pylist()]
+
+    partners = [code for code in languages if code != "zh"]
+    move(r"\p{Han}", set(languages) - {"ja"}, "zh")
+    move(r"^\P{Han}*$", {"zh"}, partners[0] if len(partners) == 1 else "en")
+    move(r"^\p{Latin}+$", {"ja", "ko"}, "en")
     return keys
 
 

@@ -1,6 +1,7 @@
 """The vocabulary: one numbering of the terms for all blocks."""
 
 import functools
+from collections.abc import Collection
 from dataclasses import dataclass
 from typing import Any, Self
 
@@ -17,10 +18,11 @@ from cltc_spark.maths.arrays import one_hot_rows
 class VocabularyRule:
     """Which terms a method keeps."""
 
-    size: int  # the most terms of each language; one limit for both would leave none for the rarer language
+    size: int  # the most terms of each language; one limit for all would leave none for a rare language
     min_occurrences: int = 1
     single_characters: bool = True  # whether terms of one character are kept
     fill_from_lexicon: bool = False  # whether a language with very few documents gets the lexicon's terms
+    fill_if_multilingual: bool = False  # the same, but only if the lexicon has more than two languages
 
 
 @dataclass(frozen=True)
@@ -67,6 +69,10 @@ class Vocabulary:
 
     def span_of(self, language: str) -> slice:
         return self.span(self.languages.index(language))
+
+    def is_in(self, languages: Collection[str]) -> NDArray[np.bool_]:
+        """Whether each column is of one of these languages."""
+        return np.array([language in languages for language in self.languages], bool)[self.language]
 
     def documents_of(self, keys: NDArray[np.uint64]) -> NDArray[np.int64]:
         """The document frequency of each key's term, or 0 if the vocabulary lacks it."""

@@ -1,59 +1,106 @@
 """The one translation that reports show beside each term. It plays no part in the results."""
 
+from dataclasses import dataclass
+
 import numpy as np
-import pyarrow as pa
-import pyarrow.compute as pc
 from numpy.typing import NDArray
 from scipy import sparse
 
 from cltc_spark.bridge.lexicon.lexicon import Lexicon
+from cltc_spark.bridge.lexicon.links import by_amount_of_text
+from cltc_spark.maths.arrays import Integers, unit_rows, used_columns
 from cltc_spark.maths.ranking import largest_in_rows
 from cltc_spark.text.vocabulary import Vocabulary
 
 _LONGEST_GLOSS = 40  # characters, to fit a table's cell; set by judgement
 # A term that a long gloss only mentions, as a politician's mentions "Labour", is no translation. Set by judgement.
 _LEAST_WEIGHT = 0.3
+_CANDIDATES = 3  # the headwords that each gloss term proposes, between two languages of headwords; set by judgement
 
 
-def displayed_translations(
-    lexicon: Lexicon, vocabulary: Vocabulary, keys: NDArray[np.uint64], parts: sparse.csr_array
-) -> list[str | None]:
-    """A headword shows its first gloss, a compound those of its parts, and a gloss term its best headword.
-
-    `keys` are the vocabulary's `native_keys`, and `parts` is `Translation.parts`.
-    """
-    headwords = np.asarray(pc.index_in(pa.array(keys), pa.array(lexicon.headwords.keys)).fill_null(-1)).tolist()
-    displayed = [_shortened(lexicon.first_gloss[headword]) if headword >= 0 else None for headword in headwords]
-    headword_columns = vocabulary.index.find(lexicon.headwords.keys)
-    gloss_columns = vocabulary.index.find(lexicon.glosses.keys)
-
-    starts, all_parts = parts.indptr.tolist(), parts.indices.tolist()
-    for column in np.flatnonzero(np.diff(parts.indptr)).tolist():
-        own_parts = all_parts[starts[column] : starts[column + 1]]
-        if any(len(lexicon.headwords.words[part]) > 1 for part in own_parts):  # characters alone mostly spell a name
-            displayed[column] = " + ".join(_shortened(lexicon.first_gloss[part]) for part in own_parts)
-
-    glosses = np.flatnonzero(gloss_columns >= 0)
-    best = largest_in_rows(_headword_scores(lexicon, vocabulary, headword_columns, glosses), 1)
-    translated_columns = gloss_columns[glosses][np.diff(best.indptr) > 0]
-    for column, headword in zip(translated_columns.tolist(), best.indices.tolist(), strict=True):
-        displayed[column] = lexicon.headwords.words[headword]
-    return displayed
+def gloss_languages(lexicon: Lexicon, vocabulary: Vocabulary, reader: str) -> dict[str, str]:
+    """For each of the lexicon's languages, that of its glosses: the reader's, or for that one the commonest other."""
+    reader = reader if reader in lexicon.languages else lexicon.usual_reader
+    other = next(code for code in by_amount_of_text(vocabulary) if code != reader and code in lexicon.languages)
+    return {language: other if language == reader else reader for language in lexicon.languages}
 
 
-def _headword_scores(
-    lexicon: Lexicon, vocabulary: Vocabulary, headword_columns: NDArray[np.int32], glosses: NDArray[np.intp]
-) -> sparse.csr_array:
-    """`glosses` × headwords: (X (1 + L) + C) log²(2 + the headword's document frequency). Set by judgement.
+@dataclass(frozen=True)
+class Glosser:
+    lexicon: Lexicon
+    vocabulary: Vocabulary
+    parts: sparse.csr_array  # as in `Translation`
 
-    L is the lexicon's weight, and X is 1 where an entry has just the two terms. C is L where the vocabulary has the
-    headword and L is at least `_LEAST_WEIGHT`, and 0 elsewhere. A variant has the mean scores of its readings.
-    """
-    exact = lexicon.one_to_one.sign()
-    in_vocabulary = sparse.diags_array((headword_columns >= 0).astype(np.float32)) @ lexicon.weights
-    strengths = exact + lexicon.weights * exact + in_vocabulary * (in_vocabulary >= _LEAST_WEIGHT)
-    commonness = np.log(2 + vocabulary.documents_of(lexicon.headwords.keys)) ** 2
-    return (lexicon.readings[glosses] @ strengths.T.tocsr() @ sparse.diags_array(commonness)).tocsr()
+    def of_all(self, keys: NDArray[np.uint64], into: dict[str, str]) -> list[str | None]:
+        """Each term's gloss. `keys` are the vocabulary's `native_keys`, and `into` is from `gloss_languages`."""
+        headwords = self.lexicon.headwords
+        headword = headwords.find(keys)
+        source = headword.copy()  # a headword of the language that the term is in, whatever its document's
+        is_compound = np.diff(self.parts.indptr) > 0
+        source[is_compound] = self.parts.indices[self.parts.indptr[:-1][is_compound]]
+        targets = np.full(len(keys), into[self.lexicon.pivot], object)
+        for language, span in headwords.spans.items():
+            targets[(source >= span.start) & (source < span.stop)] = into[language]
+
+        displayed = np.full(len(keys), None, object)
+        for language in set(into.values()):
+            columns = np.flatnonzero(targets == language)
+            displayed[columns] = self.of(columns, keys[columns], language)
+        return list(displayed)
+
+    def of(self, columns: Integers, keys: NDArray[np.uint64], language: str) -> list[str | None]:
+        """The glosses in one language of some terms, which have these `native_keys`.
+
+        A headword shows its translation, a compound those of its parts, and a gloss term its best headword.
+        """
+        lexicon, parts = self.lexicon, self.parts[columns]
+        headword = lexicon.headwords.find(keys)
+        translations = self._of_headwords(np.union1d(headword[headword >= 0], parts.indices), language)
+        displayed = [translations.get(place) for place in headword.tolist()]
+
+        starts, all_parts = parts.indptr.tolist(), parts.indices.tolist()
+        for row in np.flatnonzero(np.diff(parts.indptr)).tolist():
+            own_parts = all_parts[starts[row] : starts[row + 1]]
+            if any(len(lexicon.headwords.words[part]) > 1 for part in own_parts):  # characters mostly spell a name
+                displayed[row] = " + ".join(translations[part] for part in own_parts if part in translations) or None
+
+        if language != lexicon.pivot:
+            gloss = lexicon.glosses.find(np.asarray(self.vocabulary.table["key"])[columns])
+            rows = np.flatnonzero(gloss >= 0)
+            for row, word in self._best(rows, self._headword_scores(gloss[rows], language), language).items():
+                displayed[row] = word
+        return displayed
+
+    def _of_headwords(self, headwords: Integers, language: str) -> dict[int, str]:
+        """In the pivot, a headword's first gloss. In another language, the headword that its gloss terms favour."""
+        if language == self.lexicon.pivot:
+            return {place: _shortened(self.lexicon.first_gloss[place]) for place in headwords.tolist()}
+        weights = self.lexicon.weights[headwords]
+        glosses = used_columns(weights)
+        proposed = unit_rows(largest_in_rows(self._headword_scores(glosses, language), _CANDIDATES))
+        return self._best(headwords, weights[:, glosses] @ proposed, language)
+
+    def _best(self, names: Integers, scores: sparse.csr_array, language: str) -> dict[int, str]:
+        """By the name of each row of `scores`, the language's headword of highest score, if any has one."""
+        best, words = largest_in_rows(scores, 1), self.lexicon.headwords.words[self.lexicon.headwords.spans[language]]
+        found = names[np.diff(best.indptr) > 0].tolist()
+        return {name: words[headword] for name, headword in zip(found, best.indices.tolist(), strict=True)}
+
+    def _headword_scores(self, glosses: Integers, language: str) -> sparse.csr_array:
+        """`glosses` × the language's headwords: (X (1 + L) + C) log²(2 + the headword's document frequency).
+
+        L is the lexicon's weight, and X is 1 where an entry has just the two terms. C is L where the vocabulary has the
+        headword and L is at least `_LEAST_WEIGHT`, and 0 elsewhere. A variant has the mean scores of its readings.
+        The formula is set by judgement.
+        """
+        lexicon, span = self.lexicon, self.lexicon.headwords.spans[language]
+        if not len(glosses):
+            return sparse.csr_array((0, span.stop - span.start))
+        keys, weights, exact = lexicon.headwords.keys[span], lexicon.weights[span], lexicon.one_to_one[span].sign()
+        in_vocabulary = sparse.diags_array((self.vocabulary.index.find(keys) >= 0).astype(np.float32)) @ weights
+        strengths = exact + weights * exact + in_vocabulary * (in_vocabulary >= _LEAST_WEIGHT)
+        commonness = np.log(2 + self.vocabulary.documents_of(keys)) ** 2
+        return (lexicon.readings[glosses] @ strengths.T.tocsr() @ sparse.diags_array(commonness)).tocsr()
 
 
 def _shortened(gloss: str) -> str:

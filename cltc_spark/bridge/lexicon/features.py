@@ -1,4 +1,4 @@
-"""One feature space for the words of both languages, in which words of similar meaning have similar vectors.
+"""One feature space for the words of all languages, in which words of similar meaning have similar vectors.
 
 The construction is this project's own. docs/classification.md describes its use, and docs/figures.md its gain.
 """
@@ -19,7 +19,7 @@ from cltc_spark.maths.ranking import largest_in_rows
 from cltc_spark.text.frequencies import general_frequencies
 from cltc_spark.text.settings import TextSettings
 from cltc_spark.text.tokens import native_keys
-from cltc_spark.text.vocabulary import merge_columns
+from cltc_spark.text.vocabulary import merge_columns, places_in
 
 _CODE_POINTS = 0x10000  # Unicode's basic plane; the characters beyond it are too rare to be features
 
@@ -81,10 +81,9 @@ def word_features(
     language = np.concatenate([vocabulary.language, common_language[is_new]])
     no_parts = sparse.csr_array((is_new.sum(), translation.parts.shape[1]))
     parts = sparse.vstack([translation.parts, no_parts], "csr")
-    keys = native_keys(words.append_column("lang", pa.array(vocabulary.languages).take(language)), vocabulary.languages)
-    in_headword_language = language == vocabulary.languages.index(lexicon.headwords.language)
-    is_guest = keys != np.asarray(words["key"])  # in the script of the other language
-    matrix = _feature_matrix(words, keys, in_headword_language != is_guest, parts, lexicon, weights)
+    words = words.append_column("lang", pa.array(vocabulary.languages).take(language))
+    keys = native_keys(words, lexicon.languages)
+    matrix = _feature_matrix(words, keys, parts, lexicon, weights)
 
     place_in_common = pc.index_in(words["key"], common["key"].combine_chunks())
     native_place = pc.coalesce(pc.index_in(pa.array(keys), common["key"].combine_chunks()), place_in_common)
@@ -102,12 +101,11 @@ def word_features(
 def _feature_matrix(
     words: pa.Table,
     keys: NDArray[np.uint64],
-    in_headword_language: NDArray[np.bool_],
     parts: sparse.csr_array,
     lexicon: Lexicon,
     weights: FeatureWeights,
 ) -> sparse.csr_array:
-    """Words × features. Word w has the term features and, if the headwords are Chinese, the character features
+    """Words × features. Word w has the term features and, if the lexicon has Chinese, the character features
 
         a e(w) + Σ_h (E + P)[w,h] unit(√L[h])        and        characters × (c(w) + unit(Σ_h L[h,w] c(h))).
 
@@ -117,33 +115,32 @@ def _feature_matrix(
     scales to length 1. a is `headword` for a word that E + P translates, and 1 otherwise.
 
     c(w) counts only for Chinese words. The last sum counts only for a word that E + P does not translate, and runs over
-    its `most_headwords` largest weights.
+    its `most_headwords` largest weights. A word of a language that the lexicon lacks has only its own spelling.
     """
-    headword_keys = pa.array(lexicon.headwords.keys)
-    places = pc.coalesce(pc.index_in(words["key"], headword_keys), pc.index_in(pa.array(keys), headword_keys))
-    headword = np.asarray(places.fill_null(-1))
+    headword = lexicon.headwords.find(np.asarray(words["key"]))
+    headword = np.where(headword >= 0, headword, lexicon.headwords.find(keys))
     word_headwords = one_hot_rows(headword, len(lexicon.headwords.keys)) + parts
     is_translated = np.diff(word_headwords.indptr) > 0
+    is_covered = places_in(lexicon.languages, words["lang"]) >= 0
 
-    # The gloss terms are numbered first, so that their features are the lexicon's columns.
     gloss_count = len(lexicon.glosses.terms)
-    spellings = pa.concat_arrays([pa.array(lexicon.glosses.terms, pa.string()), words["term"].combine_chunks()])
-    numbered = spellings.dictionary_encode()
-    spelling, width = np.asarray(numbered.indices)[gloss_count:], len(numbered.dictionary)
-
+    spelling, width = lexicon.spellings(words["term"])
     readings = sparse.block_diag([lexicon.readings.sqrt(), sparse.eye_array(width - gloss_count)], "csr", np.float32)
-    own_terms = scaled_rows(one_hot_rows(spelling, width) @ readings, np.where(is_translated, weights.headword, 1))
+    own_terms = one_hot_rows(np.where(is_covered, spelling, -1), width) @ readings
+    own_terms = scaled_rows(own_terms, np.where(is_translated, weights.headword, 1))
     translated_terms = word_headwords @ unit_rows(lexicon.weights.sqrt())
     translated_terms.resize(len(words), width)
-    groups = [own_terms + translated_terms]
+    groups = [own_terms + translated_terms + one_hot_rows(np.where(is_covered, -1, spelling), width)]
 
-    if lexicon.headwords.language == "zh":
-        gloss = np.where((spelling < gloss_count) & ~is_translated, spelling, -1)
-        headword_weights = one_hot_rows(gloss, gloss_count) @ lexicon.readings @ lexicon.weights.T.tocsr()
-        best_headwords = largest_in_rows(headword_weights, weights.most_headwords)
-        own_characters = scaled_rows(_characters(words["term"].to_pylist()), in_headword_language)
-        translated_characters = unit_rows(best_headwords @ _characters(lexicon.headwords.terms))
-        groups.append(weights.characters * (own_characters + translated_characters))
+    if "zh" in lexicon.languages:
+        is_chinese = is_covered & np.asarray(pc.match_substring_regex(words["term"], r"\p{Han}"))
+        characters = scaled_rows(_characters(words["term"].to_pylist()), is_chinese)
+        if span := lexicon.headwords.spans.get("zh"):
+            gloss = np.where((spelling < gloss_count) & is_covered & ~is_translated, spelling, -1)
+            headword_weights = one_hot_rows(gloss, gloss_count) @ lexicon.readings @ lexicon.weights[span].T.tocsr()
+            best_headwords = largest_in_rows(headword_weights, weights.most_headwords)
+            characters += unit_rows(best_headwords @ _characters(lexicon.headwords.terms[span]))
+        groups.append(weights.characters * characters)
     return sparse.hstack(groups, format="csr", dtype=np.float32)
 
 

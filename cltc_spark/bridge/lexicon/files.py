@@ -8,7 +8,7 @@ from cltc_spark.bridge.lexicon.cedict import is_cedict, parse_cedict
 from cltc_spark.bridge.lexicon.ecdict import is_ecdict, parse_ecdict
 from cltc_spark.bridge.lexicon.entries import Entries
 from cltc_spark.bridge.lexicon.orientation import oriented
-from cltc_spark.bridge.lexicon.pair_tables import read_pairs, split_rows
+from cltc_spark.bridge.lexicon.pair_tables import PairTable, read_pairs, split_rows
 from cltc_spark.errors import UserError
 from cltc_spark.readers.compression import chunks
 from cltc_spark.readers.decoded import as_utf8
@@ -28,6 +28,12 @@ def bundled() -> Entries:
 
 def parse(name: str, data: bytes, languages: tuple[str, str] | None = None) -> Entries:
     """`languages` names the columns of a word-pair file. Where one side is Chinese, it comes first in the result."""
+    content = read_file(name, data, languages)
+    return content if isinstance(content, Entries) else oriented(name, content, languages)
+
+
+def read_file(name: str, data: bytes, languages: tuple[str, str] | None) -> Entries | PairTable:
+    """A dictionary's entries, or a table whose languages are still to be found."""
     try:
         pieces = list(chunks(Source(name, len(data), lambda: io.BytesIO(data))))
         if pieces and pieces[0].startswith(b"PK\x03\x04"):
@@ -43,7 +49,7 @@ def parse(name: str, data: bytes, languages: tuple[str, str] | None = None) -> E
             rows = split_rows(name, text)
     except Damaged as damage:
         raise UserError(f"{name} cannot be read ({damage}): replace it with a whole copy") from None
-    return oriented(name, read_pairs(name, rows), languages)
+    return read_pairs(name, rows)
 
 
 def _workbook_rows(name: str, data: bytes) -> list[list[str]]:

@@ -1,15 +1,23 @@
 """Adds terms to a vocabulary that no document has, so that a model can read them later."""
 
+from collections.abc import Sequence
+
 import numpy as np
 import pyarrow as pa
 
-from cltc_spark.bridge.lexicon.lexicon import Lexicon, LexiconTerms
+from cltc_spark.bridge.lexicon.lexicon import Lexicon
+from cltc_spark.bridge.lexicon.terms import LexiconTerms
 from cltc_spark.maths.arrays import Floats
 from cltc_spark.text.vocabulary import Vocabulary, places_in
 
 
-def with_translations(vocabulary: Vocabulary, lexicon: Lexicon, language: str, size: int) -> Vocabulary:
-    """Fills a language up to `size` terms with the translations of the other language's commonest terms."""
+def with_translations(vocabulary: Vocabulary, lexicon: Lexicon, languages: Sequence[str], size: int) -> Vocabulary:
+    """Fills each of the languages up to `size` terms with the translations of the others' commonest terms."""
+    new = [_commonest_translations(vocabulary, lexicon, language, size) for language in languages]
+    return with_terms(vocabulary, pa.concat_tables(new)) if new else vocabulary
+
+
+def _commonest_translations(vocabulary: Vocabulary, lexicon: Lexicon, language: str, size: int) -> pa.Table:
     candidates, frequency = translated_frequencies(vocabulary, lexicon, language)
     frequency[vocabulary.index.find(candidates.keys) >= 0] = 0
     span = vocabulary.span_of(language)
@@ -17,22 +25,28 @@ def with_translations(vocabulary: Vocabulary, lexicon: Lexicon, language: str, s
     commonest_first = np.lexsort((candidates.keys, -frequency))
     chosen = commonest_first[: min(room, np.count_nonzero(frequency))].tolist()
     columns = {
-        "lang": [language] * len(chosen),
-        "word": [candidates.words[place] for place in chosen],
-        "term": [candidates.terms[place] for place in chosen],
+        "lang": pa.repeat(language, len(chosen)),
+        "word": pa.array([candidates.words[place] for place in chosen], pa.string()),
+        "term": pa.array([candidates.terms[place] for place in chosen], pa.string()),
         "key": candidates.keys[chosen],
     }
-    return with_terms(vocabulary, pa.table(columns))
+    return pa.table(columns)
 
 
 def translated_frequencies(vocabulary: Vocabulary, lexicon: Lexicon, language: str) -> tuple[LexiconTerms, Floats]:
-    """The lexicon's terms t in a language, and Σ_u L[t,u] df(u) for each.
+    """The lexicon's terms in one of its languages, and how frequent their translations in the other languages are.
 
-    u is a term of the other language, df(u) its document frequency, and L the lexicon's weight of the pair.
+    With V the lexicon's `variant_weights` and df the document frequency, a gloss term g has f(g) = Σ_h V[h,g] df(h),
+    over the headwords h of the other languages. A headword h has Σ_g V[h,g] (df(g) + f(g)).
     """
-    if language == lexicon.headwords.language:
-        return lexicon.headwords, lexicon.variant_weights @ vocabulary.documents_of(lexicon.glosses.keys)
-    return lexicon.glosses, lexicon.variant_weights.T @ vocabulary.documents_of(lexicon.headwords.keys)
+    headword = lexicon.headwords.find(np.asarray(vocabulary.table["key"]))
+    is_other = (headword >= 0) & (vocabulary.language != vocabulary.languages.index(language))
+    through_pivot = vocabulary.documents[is_other] @ lexicon.variant_weights[headword[is_other]]
+    if language == lexicon.pivot:
+        return lexicon.glosses, through_pivot
+    weights = lexicon.variant_weights[lexicon.headwords.spans[language]]
+    frequency = weights @ (vocabulary.documents_of(lexicon.glosses.keys) + through_pivot)
+    return lexicon.headwords.in_language(language), frequency
 
 
 def with_terms(vocabulary: Vocabulary, terms: pa.Table) -> Vocabulary:

@@ -1,46 +1,31 @@
-"""A lexicon as a matrix of weights between the terms of its two languages.
+"""All of a job's lexicons as one matrix of weights, between the terms of the pivot language and those of the others.
 
-An entry pairs a headword with a gloss, which is a word or phrase of the other language.
+An entry pairs a headword with a gloss, which is a word or phrase of the pivot.
 """
 
 import functools
-import re
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Self
 
 import numpy as np
 import pyarrow as pa
-from numpy.typing import NDArray
 from scipy import sparse
 
 from cltc_spark.bridge.lexicon.entries import Entries
+from cltc_spark.bridge.lexicon.terms import LexiconTerms, gloss_terms, headword_terms
 from cltc_spark.bridge.lexicon.variants import Variant, english_variants, with_variant_headwords
-from cltc_spark.maths.arrays import TINY, Floats, one_hot_rows, scaled_rows
-from cltc_spark.text.normalise import clean, simplified
+from cltc_spark.maths.arrays import TINY, Floats, Integers, scaled_rows
 from cltc_spark.text.settings import TextSettings
 from cltc_spark.text.stems import stemmer, stop_words
 from cltc_spark.text.tokens import hash_of
-from cltc_spark.text.vocabulary import merge_columns
 from cltc_spark.text.words import Analyzer
-
-_DICTIONARY_JARGON = re.compile(r"\b(?:sb|sth|abbr|lit|fig|esp)\b")
-
-
-@dataclass(frozen=True)
-class LexiconTerms:
-    """The terms of one of the lexicon's languages, in parallel lists."""
-
-    language: str
-    keys: NDArray[np.uint64]
-    words: list[str]  # a spelling of each term
-    terms: list[str]
 
 
 @dataclass(frozen=True)
 class Lexicon:
-    headwords: LexiconTerms  # Chinese, if it is one of the languages
-    glosses: LexiconTerms
+    headwords: LexiconTerms  # of every language but the pivot
+    glosses: LexiconTerms  # of the pivot
     weights: sparse.csr_array  # headwords × glosses: L in `build`
     one_to_one: sparse.csr_array  # the same shape: nonzero where an entry has just these two terms
     first_gloss: list[str]  # of each headword, as its file spells it
@@ -55,34 +40,56 @@ class Lexicon:
         single words, L[h,g] is the uniform translation probability P(g|h). The split over a phrase's terms is this
         project's own.
 
-        The files have the same languages in the same order. `first_gloss` comes from the earliest one.
+        The files' glosses are all in the pivot. `first_gloss` comes from the earliest file.
         """
-        headword_language, gloss_language = files[0].languages
-        analyzer = Analyzer(text)
+        pivot, analyzer = files[0].languages[1], Analyzer(text)
+        files = sorted(files, key=lambda entries: entries.languages[0])
         if text.repairs:
             files = [with_variant_headwords(entries, text.stemmer) for entries in files]
-        words = [word for entries in files for word in entries.words]
+        words: dict[str, list[str]] = {}
+        for entries in files:
+            words.setdefault(entries.languages[0], []).extend(entries.words)
+        by_language = [headword_terms(analyzer, words[language], language) for language in words]
+        headwords = LexiconTerms.joined([terms for terms, _ in by_language])
+        entry_headwords = sparse.block_diag([matrix for _, matrix in by_language], "csr")
         phrases = [gloss for entries in files for gloss in entries.glosses]
-        if headword_language == "zh":
-            headwords, entry_headwords = _chinese_headwords(words)
-        else:
-            headwords, entry_headwords = _analysed(analyzer, words, headword_language)
-        without_jargon = _map_joined(phrases, lambda joined: _DICTIONARY_JARGON.sub("", joined))
-        glosses, entry_glosses = _analysed(analyzer, without_jargon, gloss_language)
+        glosses, entry_glosses = gloss_terms(analyzer, phrases, pivot)
 
         term_pairs = np.diff(entry_headwords.indptr) * np.diff(entry_glosses.indptr)  # |H_e| |G_e|
-        pair_weights = np.concatenate([_entry_shares(entries) for entries in files]) / np.maximum(1, term_pairs)
+        pair_weights = np.concatenate([entries.shares() for entries in files]) / np.maximum(1, term_pairs)
         headword_entries = entry_headwords.T.tocsr()
         weights = headword_entries @ (sparse.diags_array(pair_weights.astype(np.float32)) @ entry_glosses)
         one_to_one = headword_entries @ (sparse.diags_array((term_pairs == 1).astype(np.float32)) @ entry_glosses)
         first_entries = headword_entries.indices[headword_entries.indptr[:-1]]
         first_gloss = [phrases[entry] for entry in first_entries.tolist()]
 
-        variants = english_variants(glosses.words, text.stemmer) if text.repairs and gloss_language == "en" else []
+        variants = english_variants(glosses.words, text.stemmer) if text.repairs and pivot == "en" else []
         glosses, readings = _with_variants(glosses, weights.sum(axis=0), variants, text)
         for matrix in (weights, one_to_one):
             matrix.resize(len(headwords.keys), len(glosses.keys))
         return cls(headwords, glosses, weights, one_to_one, first_gloss, readings)
+
+    @property
+    def pivot(self) -> str:
+        return next(iter(self.glosses.spans))
+
+    @property
+    def languages(self) -> tuple[str, ...]:
+        return tuple(sorted([self.pivot, *self.headwords.spans]))
+
+    @property
+    def is_bilingual(self) -> bool:
+        return len(self.languages) == 2
+
+    @property
+    def usual_reader(self) -> str:
+        """The language for glosses, where nothing shows which one the user reads."""
+        return "en" if "en" in self.languages else self.pivot
+
+    def spellings(self, terms: pa.ChunkedArray) -> tuple[Integers, int]:
+        """Numbers terms of any language by their spelling, and counts the numbers. A gloss term keeps its place."""
+        numbered = pa.concat_arrays([pa.array(self.glosses.terms, pa.string()), *terms.chunks]).dictionary_encode()
+        return np.asarray(numbered.indices)[len(self.glosses.terms) :], len(numbered.dictionary)
 
     @functools.cached_property
     def variant_weights(self) -> sparse.csr_array:
@@ -99,8 +106,9 @@ def _with_variants(
     R[t,g] ∝ totals[g] for g = t, and totals[g] × the variant's weight for a base g of t. `totals` is each gloss term's
     weight in the whole lexicon. A variant of a stop word, such as "knew", is a term that needs no translation.
     """
+    [language] = glosses.spans
     places = {term: place for place, term in enumerate(glosses.terms)}
-    ignored = set(map(stemmer(glosses.language, text.stemmer), stop_words(glosses.language)))
+    ignored = set(map(stemmer(language, text.stemmer), stop_words(language)))
     usable = [variant for variant in variants if variant.base in places or variant.base in ignored]
     new = {variant.term: variant.word for variant in reversed(usable) if variant.term not in places}
     linked = [variant for variant in usable if variant.base in places]
@@ -114,40 +122,5 @@ def _with_variants(
     shares = sparse.csr_array((priors * totals[columns], (rows, columns)), (size, size))
     readings = scaled_rows(shares, 1 / shares.sum(axis=1)).astype(np.float32)
 
-    keys = np.append(glosses.keys, np.array([hash_of(glosses.language, term) for term in new], np.uint64))
-    return LexiconTerms(glosses.language, keys, [*glosses.words, *new.values()], [*glosses.terms, *new]), readings
-
-
-def chinese_terms(words: list[str]) -> list[str]:
-    """Each word as the analyzer spells a Chinese term: simplified, in lower case and without spaces."""
-    return _map_joined(words, lambda joined: simplified(clean(joined)).lower().replace(" ", ""))
-
-
-def _entry_shares(entries: Entries) -> NDArray[np.float64]:
-    """p(e): each entry's weight, divided by the total of the entries with its headword."""
-    headword = np.asarray(pa.array(entries.words, pa.string()).dictionary_encode().indices)
-    weights = np.array(entries.weights, float)
-    totals = np.bincount(headword, weights)[headword]
-    return np.asarray(weights / np.maximum(totals, np.finfo(float).tiny))
-
-
-def _analysed(analyzer: Analyzer, phrases: list[str], language: str) -> tuple[LexiconTerms, sparse.csr_array]:
-    """The phrases' terms, and a matrix of phrases × terms with 1 where a phrase has the term."""
-    words, counts, _ = analyzer.count(phrases, [language] * len(phrases))
-    keys, first_word, term_of_word = np.unique(np.asarray(words["key"]), return_index=True, return_inverse=True)
-    distinct = words.take(first_word)
-    terms = LexiconTerms(language, keys, distinct["word"].to_pylist(), distinct["term"].to_pylist())
-    return terms, merge_columns(counts, term_of_word, len(keys)).sign()
-
-
-def _chinese_headwords(words: list[str]) -> tuple[LexiconTerms, sparse.csr_array]:
-    """As `_analysed`, but a Chinese headword is one term and is not segmented."""
-    encoded = pa.array(chinese_terms(words), pa.string()).dictionary_encode()
-    terms = encoded.dictionary.to_pylist()
-    keys = np.array([hash_of("zh", term) for term in terms], np.uint64)
-    return LexiconTerms("zh", keys, terms, terms), one_hot_rows(np.asarray(encoded.indices), len(terms))
-
-
-def _map_joined(phrases: list[str], change: Callable[[str], str]) -> list[str]:
-    """Changes all the phrases in one call, as a call for each takes ten times as long."""
-    return change("\x1f".join(phrases)).split("\x1f") if phrases else []
+    keys = np.append(glosses.keys, np.array([hash_of(language, term) for term in new], np.uint64))
+    return LexiconTerms.of(language, keys, [*glosses.words, *new.values()], [*glosses.terms, *new]), readings

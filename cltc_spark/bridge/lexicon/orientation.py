@@ -16,7 +16,7 @@ _RIGHT_SEPARATOR = re.compile(r"[;；/／、]")
 
 # These decide a table's languages from its words. All are set by judgement.
 _SAMPLED_PAIRS = 2000
-_LEAST_HAN_SHARE = 0.2  # of the rows of a Chinese table; MUSE also pairs Latin names with themselves
+_LEAST_HAN_SHARE = 0.2  # of the rows of a Chinese table, which may also have Latin names
 _MOST_KANA_OR_HANGUL = 0.1  # rows with these for each row with Han; Japanese and Korean tables have more
 _FEWEST_WORDS = 20  # in a column, for its language to be detected
 _WORDS_PER_VOTE = 100
@@ -33,7 +33,7 @@ def oriented(name: str, table: PairTable, languages: tuple[str, str] | None) -> 
         han_on_left = sum(has_han(pair.left) for pair in table.pairs)
         han_on_right = sum(has_han(pair.right) for pair in table.pairs)
         if not han_on_left + han_on_right and "zh" not in table.row_languages:
-            raise UserError(f"{name} holds no Chinese words: name its two columns' languages with --languages")
+            raise UserError(f"{name} holds no Chinese words: {_how_to_name(name)}")
         table_is_in_order = han_on_left >= han_on_right
 
     entries = Entries((first, second), [], [], [])
@@ -49,6 +49,10 @@ def oriented(name: str, table: PairTable, languages: tuple[str, str] | None) -> 
     return entries
 
 
+def _how_to_name(name: str) -> str:
+    return f"name its columns' languages in order, as in en,de:{name} or, for the only file, --languages en,de"
+
+
 def _split(separator: re.Pattern[str], cell: str) -> list[str]:
     return [stripped for part in separator.split(cell) if (stripped := part.strip())]
 
@@ -58,7 +62,9 @@ def _detected_languages(name: str, table: PairTable) -> tuple[str, str]:
         return table.row_languages[0], table.row_languages[1]
     if not table.pairs:
         return "zh", "en"
-    sample = table.pairs[:_SAMPLED_PAIRS]
+    # A word that is paired with itself, as names are in MUSE, shows neither language.
+    differing = (pair for pair in table.pairs if pair.left != pair.right)
+    sample = list(itertools.islice(differing, _SAMPLED_PAIRS)) or table.pairs
     left, right = [pair.left for pair in sample], [pair.right for pair in sample]
     if table.row_languages == ["zh"] or _has_chinese_side([pair.left + pair.right for pair in sample]):
         others = [word for word in left + right if not has_han(word)]
@@ -66,7 +72,7 @@ def _detected_languages(name: str, table: PairTable) -> tuple[str, str]:
     of_left = table.row_languages[0] if len(table.row_languages) == 1 else _majority_language(left)
     of_right = _majority_language(right)
     if of_left is None or of_right is None or of_left == of_right:
-        raise UserError(f"cannot tell the languages of {name}: name its columns in order, as in --languages en,de")
+        raise UserError(f"cannot tell the languages of {name}: {_how_to_name(name)}")
     return of_left, of_right
 
 

@@ -17,19 +17,21 @@ _NUMBER = re.compile(r"[-+]?(\d+[.,]?\d*|[.,]\d+)([eE](-\d+|\+?\d\d?))?%?")
 _SAMPLED_ROWS = 1000  # decide the delimiter and the columns; set by judgement
 _HEADER_CANDIDATES = 3  # the first rows with several cells, as titles may precede the header; set by judgement
 
-# A column's role is "word", "translation", "weight", "language" or the code of a language.
+# A column's role is "word", "translation", "weight", "language", "translation_language" or the code of a language.
 _HEADINGS = {
     "word": "word words term source src headword 词 词语 单词 术语 原文",
     "translation": "translation translations target tgt trg gloss meaning definition 翻译 译文 释义",
     "weight": "weight score probability prob p count frequency freq 权重 概率",
     "language": "language lang 语言",
+    "translation_language": "translation_language translation_lang",
     "zh": "chinese simplified cn zh-cn zh_cn 中文 汉语 简体",
     "en": "english 英文 英语",
     "de": "german deutsch 德语",
     "fr": "french français 法语",
     "es": "spanish español 西班牙语",
     "ru": "russian 俄语",
-    "ja": "japanese 日语",
+    "ja": "japanese 日语 日本語",
+    "ko": "korean 韩语 한국어",
 }
 _ROLES = {code: code for code in stopwordsiso.langs() - {"id", "no"}}  # `id` and `no` head row numbers
 _ROLES |= {heading: role for role, headings in _HEADINGS.items() for heading in headings.split()}
@@ -40,6 +42,7 @@ class Pair(NamedTuple):
     right: str
     weight: float
     left_language: str | None  # from a glossary's `language` column
+    right_language: str | None  # from its `translation_language` column
 
 
 class PairTable(NamedTuple):
@@ -53,6 +56,7 @@ class _Layout(NamedTuple):
     right: int
     weight: int | None
     language: int | None = None
+    translation_language: int | None = None
     column_languages: tuple[str, str] | None = None
 
 
@@ -104,7 +108,7 @@ def read_pairs(name: str, table: list[list[str]]) -> PairTable:
         if language := _language_code(_cell(row, layout.language)):
             row_languages[language] = None
         if left and right and not left.startswith("#") and (weight := _weight(name, number, _cell(row, layout.weight))):
-            pairs.append(Pair(left, right, weight, language))
+            pairs.append(Pair(left, right, weight, language, _language_code(_cell(row, layout.translation_language))))
     return PairTable(pairs, layout.column_languages, list(row_languages))
 
 
@@ -123,14 +127,14 @@ def _is_header(row: list[str]) -> bool:
 
 def _layout_from_header(name: str, header: list[str]) -> _Layout:
     columns = _columns_by_role(header)
-    weight, language = columns.pop("weight", None), columns.pop("language", None)
+    weight, language, into = (columns.pop(role, None) for role in ("weight", "language", "translation_language"))
     codes = [role for role in columns if role not in ("word", "translation")]
     if len(codes) == 2:
-        return _Layout(columns[codes[0]], columns[codes[1]], weight, language, (codes[0], codes[1]))
+        return _Layout(columns[codes[0]], columns[codes[1]], weight, language, into, (codes[0], codes[1]))
     if "word" in columns and "translation" in columns:
-        return _Layout(columns["word"], columns["translation"], weight, language)
+        return _Layout(columns["word"], columns["translation"], weight, language, into)
     if len(columns) == 2:  # such as `word,English`
-        return _Layout(min(columns.values()), max(columns.values()), weight, language)
+        return _Layout(min(columns.values()), max(columns.values()), weight, language, into)
     fault = "lacks a column" if len(columns) < 2 else "has over two languages"
     raise UserError(f"{name} {fault} (found: {', '.join(header)}): call two of them word and translation")
 

@@ -1,4 +1,4 @@
-"""φ: a document as a vector of the features that both languages share."""
+"""φ: a document as a vector of the features that all languages share."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass

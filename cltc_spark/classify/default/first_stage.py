@@ -1,4 +1,4 @@
-"""The first stage: a linear SVM on features that both languages share, turned into weights for the words of both."""
+"""The first stage: a linear SVM on features that all languages share, turned into weights for the words of each."""
 
 from dataclasses import dataclass
 from typing import Self

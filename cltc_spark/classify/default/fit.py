@@ -78,7 +78,7 @@ def fit(
     max_rounds: int,
     parameters: DefaultParameters = DEFAULT_PARAMETERS,
 ) -> DefaultFit:
-    """Each language learns from the examples of both, and from its own input.
+    """Each language learns from the examples of all, and from its own input.
 
     The labelled documents and the input are each sampled once. Full passes follow only if the sample left input out.
     """

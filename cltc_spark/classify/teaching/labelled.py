@@ -1,6 +1,7 @@
 """`--labelled`: checks that its labels are the classes that the user means."""
 
 from cltc_spark.corpus.corpus import EncodedCorpus
+from cltc_spark.corpus.coverage import how_to_cover, uncovered_languages
 from cltc_spark.errors import UserError
 from cltc_spark.phrases import listed
 from cltc_spark.text.labels import check_labels, label_key
@@ -17,4 +18,6 @@ def check_classes(corpus: EncodedCorpus, other_label: str | None) -> None:
     }
     if lost:
         named = listed([f"{label!r} ({why})" for label, why in lost.values()])
-        raise UserError(f"--labelled has no usable document of {named}: mend those documents, or remove the class")
+        languages = uncovered_languages(why for _, why in lost.values())
+        mend = how_to_cover(languages) if languages else "mend those documents"
+        raise UserError(f"--labelled has no usable document of {named}: {mend}, or remove the class")

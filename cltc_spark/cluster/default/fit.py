@@ -20,6 +20,7 @@ from cltc_spark.cluster.svd.distributed import exact_svd, projected_svd, project
 from cltc_spark.cluster.svd.pairs import join_pairs, join_pairs_on_spark
 from cltc_spark.cluster.svd.subspace import Svd, sample_subspace
 from cltc_spark.corpus.corpus import EncodedCorpus
+from cltc_spark.maths.arrays import TINY
 from cltc_spark.maths.rows import Dataset, Rows
 from cltc_spark.models.summary import Convergence
 from cltc_spark.settings import ClusterOptions
@@ -38,13 +39,22 @@ class DefaultMethod:
 
         The idf is taken within the word's language, or all the smaller language's words would seem rare. A word of
         one or two documents has the highest idf but links almost nothing, so the second factor lowers its weight.
+
+        A language that was filled from the lexicon has too few documents to count in. Its words take the mean weight
+        of their translations.
         """
         vocabulary = corpus.vocabulary
         df = vocabulary.documents
         documents = np.array([corpus.input.documents[language] for language in vocabulary.languages])
-        idf = inverse_document_frequencies(df, documents[vocabulary.language])
-        damping = df / (df + self.parameters.rare_word_damping)
-        return Weighting(idf * damping, top_words=options.top_words or 0)
+        idf = inverse_document_frequencies(np.maximum(df, 1), documents[vocabulary.language])
+        weights = idf * (df / (df + self.parameters.rare_word_damping))
+        if (is_filled := np.isin(vocabulary.language, vocabulary.language[df == 0])).any():
+            assert corpus.translation is not None
+            links = corpus.translation.weights + corpus.translation.weights.T
+            totals = links @ ~is_filled
+            borrowed = links @ (weights * ~is_filled) / np.maximum(totals, TINY)
+            weights = np.where(is_filled & (totals > 0), borrowed, weights)
+        return Weighting(weights, top_words=options.top_words or 0)
 
     def train(self, data: TrainingData, options: ClusterOptions) -> Clustering:
         clustering = train_default(
@@ -94,7 +104,7 @@ def train_default(
 
     `decompose` gives the SVD of the corpus times a words × words matrix.
     """
-    # 2. A row x becomes x · (I + T): the document plus its translation.
+    # 2. A row x becomes x · (I + T): the document plus its translations.
     translation_matrix = fit_translation_matrix(sample, translations, parameters)
     add_translation = (sparse.eye_array(translation_matrix.shape[0]) + translation_matrix).tocsr()
 

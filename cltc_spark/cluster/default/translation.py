@@ -8,44 +8,61 @@ from scipy import sparse
 
 from cltc_spark.bridge.lexicon.translation import Translation
 from cltc_spark.cluster.parameters import DefaultParameters
-from cltc_spark.maths.arrays import TINY, Floats, Integers, group_sums, row_lengths, scaled_rows
+from cltc_spark.maths.arrays import (
+    TINY,
+    Floats,
+    Integers,
+    for_each_entry,
+    group_sums,
+    row_lengths,
+    scaled_rows,
+    with_values,
+)
 from cltc_spark.maths.rows import Rows
 
 
 @dataclass(frozen=True)
 class WordTranslations:
-    probabilities: sparse.csr_array  # words × words: P(translation | word). A word without any has an empty row
+    # Words × words: P(translation | word, the translation's language). A word without any has an empty row.
+    probabilities: sparse.csr_array
     word_language: Integers
     languages: int
+    hubs: tuple[int, ...] = (0, 1)  # the languages that every document is translated into
 
     @classmethod
     def of(cls, translation: Translation) -> Self:
         """Uses each of the lexicon's weights in both directions."""
-        weights = (translation.weights + translation.weights.T).tocsr()
-        totals = weights.sum(axis=1, dtype=np.float64)
-        vocabulary = translation.vocabulary
-        return cls(scaled_rows(weights, 1 / np.maximum(totals, TINY)), vocabulary.language, len(vocabulary.languages))
+        weights, vocabulary = (translation.weights + translation.weights.T).tocsr(), translation.vocabulary
+        languages = len(vocabulary.languages)
+        cells = for_each_entry(weights, np.arange(len(vocabulary)) * languages) + vocabulary.language[weights.indices]
+        _, cell = np.unique(cells, return_inverse=True)  # a word and a language to translate it into
+        probabilities = with_values(weights, weights.data / np.maximum(np.bincount(cell, weights.data), TINY)[cell])
+        hubs = tuple(map(vocabulary.languages.index, translation.hubs))
+        return cls(probabilities, vocabulary.language, languages, hubs)
 
 
 def fit_translation_matrix(
     sample: Rows, translations: WordTranslations, parameters: DefaultParameters
 ) -> sparse.csr_array:
-    """T = diag(s) · P · diag(c), words × words, such that x · T is the translation of the weighted row x.
+    """T = Σ_h diag(s_h) · P_h · diag(c), words × words, such that x · T is the weighted row x in every hub h.
 
-    P is `translations.probabilities`, and c is `_usage_corrections`. s has one value for each language: it gives that
-    language's translated documents a root mean square length of one, like the documents themselves.
+    P_h is the hub's columns of `translations.probabilities`, and c is `_usage_corrections`. s_h has one value for each
+    language: it gives that language's translated documents a root mean square length of one, like the originals.
     """
     word_language, languages = translations.word_language, translations.languages
     documents = np.maximum(np.bincount(sample.language, minlength=languages), 1)
     usage = sample.counts.sum(axis=0) / documents[word_language]
     corrections = _usage_corrections(usage, translations, parameters)
-    matrix = (translations.probabilities @ sparse.diags_array(corrections)).tocsr()
 
-    squared_lengths = row_lengths(sample.counts @ matrix) ** 2
-    mean_squares = group_sums(squared_lengths[:, None], sample.language, languages)[:, 0] / documents
-    rms = np.sqrt(np.maximum(mean_squares, TINY))
-    scales = (mean_squares > TINY) / rms  # 0 for a language with nothing to translate
-    return scaled_rows(matrix, scales[word_language])
+    total = sparse.csr_array(translations.probabilities.shape)
+    for hub in translations.hubs:
+        matrix = (translations.probabilities @ sparse.diags_array(corrections * (word_language == hub))).tocsr()
+        squared_lengths = row_lengths(sample.counts @ matrix) ** 2
+        mean_squares = group_sums(squared_lengths[:, None], sample.language, languages)[:, 0] / documents
+        rms = np.sqrt(np.maximum(mean_squares, TINY))
+        scales = (mean_squares > TINY) / rms  # 0 for a language with nothing to translate
+        total += scaled_rows(matrix, scales[word_language])
+    return total
 
 
 def _usage_corrections(usage: Floats, translations: WordTranslations, parameters: DefaultParameters) -> Floats:

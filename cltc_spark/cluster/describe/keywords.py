@@ -1,33 +1,50 @@
 """The words that tell a cluster from the others."""
 
+import itertools
+
 import numpy as np
 
+from cltc_spark.bridge.lexicon.display import Glosser
+from cltc_spark.bridge.lexicon.lexicon import Lexicon
+from cltc_spark.bridge.lexicon.translation import Translation
 from cltc_spark.cluster.parameters import SharedParameters
 from cltc_spark.cluster.shared.sums import ClusterSums
 from cltc_spark.maths.arrays import TINY, Floats, Integers
-from cltc_spark.text.vocabulary import Vocabulary
+from cltc_spark.text.tokens import native_keys
 
 _MAX_KEYWORDS = 10
 
 Keyword = dict[str, str | None]  # `word`, and its `translation` if the lexicon has one
 
 
-def keywords(sums: ClusterSums, vocabulary: Vocabulary, parameters: SharedParameters) -> list[dict[str, list[Keyword]]]:
+def keywords(
+    sums: ClusterSums, translation: Translation, lexicon: Lexicon, parameters: SharedParameters
+) -> list[dict[str, list[Keyword]]]:
     """For each cluster and language, the most distinctive words.
 
     A few documents of a language in a large cluster are likely to be outliers. That language then gets the
-    translations of the other's keywords.
+    translations of the keywords of the cluster's main language.
     """
+    vocabulary = translation.vocabulary
     spellings = vocabulary.table.select(["word", "translation"])
     min_documents = np.clip(parameters.keyword_share * sums.sizes.sum(axis=0), 1, parameters.keyword_documents)
     has_enough = sums.sizes >= min_documents  # languages × clusters
+    main_language = sums.sizes.argmax(axis=0)
+    has_enough[main_language, np.arange(sums.clusters)] = True
     found: list[dict[str, list[Keyword]]] = [{} for _ in range(sums.clusters)]
+    main_columns = {}
     for place, language in enumerate(vocabulary.languages):
         span = vocabulary.span(place)
         for cluster, scores in enumerate(_distinctiveness(sums.words[:, span])):
             columns = span.start + top_columns(scores, _MAX_KEYWORDS if has_enough[place, cluster] else 0)
             found[cluster][language] = spellings.take(columns).to_pylist()
-    return [_fill_by_translation(by_language) for by_language in found]
+            if place == main_language[cluster]:
+                main_columns[cluster] = columns
+    for language in lexicon.languages:
+        lacking = {cluster: columns for cluster, columns in main_columns.items() if not found[cluster][language]}
+        for cluster, words in _translated(lacking, language, translation, lexicon).items():
+            found[cluster][language] = words
+    return found
 
 
 def top_columns(scores: Floats, count: int) -> Integers:
@@ -38,12 +55,26 @@ def top_columns(scores: Floats, count: int) -> Integers:
     return positive[order[:count]]
 
 
-def _fill_by_translation(by_language: dict[str, list[Keyword]]) -> dict[str, list[Keyword]]:
-    """A language without keywords gets the translations of the longest list."""
-    longest = max(by_language.values(), key=len)
-    originals = {keyword["translation"]: keyword["word"] for keyword in longest if keyword["translation"]}
-    translated: list[Keyword] = [{"word": word, "translation": original} for word, original in originals.items()]
-    return {language: words or translated for language, words in by_language.items()}
+def _translated(
+    by_cluster: dict[int, Integers], language: str, translation: Translation, lexicon: Lexicon
+) -> dict[int, list[Keyword]]:
+    """Each cluster's columns as keywords of another language."""
+    if not by_cluster:
+        return {}
+    columns = np.concatenate(list(by_cluster.values()))
+    originals = translation.vocabulary.table.take(columns)
+    glosser = Glosser(lexicon, translation.vocabulary, translation.parts)
+    words = glosser.of(columns, native_keys(originals, lexicon.languages), language)
+    pairs = iter(zip(words, originals.to_pylist(), strict=True))
+    translated: dict[int, list[Keyword]] = {}
+    for cluster, own in by_cluster.items():
+        glosses = {
+            word: original["word" if translation.gloss_language in (language, original["lang"]) else "translation"]
+            for word, original in itertools.islice(pairs, len(own))
+            if word
+        }
+        translated[cluster] = [{"word": word, "translation": gloss} for word, gloss in glosses.items()]
+    return translated
 
 
 def _distinctiveness(word_sums: Floats) -> Floats:
