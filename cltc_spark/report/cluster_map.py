@@ -8,6 +8,7 @@ import pyarrow as pa
 from markupsafe import Markup, escape
 from numpy.typing import NDArray
 
+from cltc_spark.report.display import language_name
 from cltc_spark.report.examples import headline
 from cltc_spark.report.groups import Group
 
@@ -15,9 +16,16 @@ _MOST_MARKS, _MOST_LABELS, _LONGEST_TOOLTIP = 2000, 40, 70
 _SIZE, _MARGIN = np.array([600, 440]), 30  # within the map's viewBox
 _FEW_MARKS = 300  # up to this many, marks are larger and get more jitter
 _JITTER, _LARGE_JITTER = 4, 16
-# A dot and a triangle, as relative SVG paths.
-_SHAPES = ("m-3 0a3 3 0 1 0 6 0a3 3 0 1 0-6 0", "m0-4.2l4 7h-8z")
-_LARGE_SHAPES = ("m-4 0a4 4 0 1 0 8 0a4 4 0 1 0-8 0", "m0-5.6l5.3 9.3h-10.6z")
+# Relative SVG paths for the commonest languages: a dot, a triangle, a square, a diamond and an upturned triangle.
+_SHAPES = (
+    *("m-3 0a3 3 0 1 0 6 0a3 3 0 1 0-6 0", "m0-4.2l4 7h-8z", "m-2.7-2.7h5.4v5.4h-5.4z"),
+    *("m0-4l3.4 4-3.4 4-3.4-4z", "m0 4.2l4-7h-8z"),
+)
+_LARGE_SHAPES = (
+    *("m-4 0a4 4 0 1 0 8 0a4 4 0 1 0-8 0", "m0-5.6l5.3 9.3h-10.6z", "m-3.6-3.6h7.2v7.2h-7.2z"),
+    *("m0-5.3l4.5 5.3-4.5 5.3-4.5-5.3z", "m0 5.6l5.3-9.3h-10.6z"),
+)
+_OTHER_SHAPE = "m-1-4h2v3h3v2h-3v3h-2v-3h-3v-2h3z"  # a cross
 
 
 class ClusterMarks(NamedTuple):
@@ -28,11 +36,12 @@ class ClusterMarks(NamedTuple):
 
 class ClusterMap(NamedTuple):
     clusters: list[ClusterMarks]
-    shapes: dict[str, str]  # by language
+    shapes: dict[str, str]  # by the language's name
     documents: int
 
 
 def cluster_map(sample: pa.Table | None, groups: Sequence[Group], languages: Sequence[str]) -> ClusterMap | None:
+    """`languages` are those that get a shape of their own, as far as there are shapes."""
     if sample is None:
         return None
     sample = sample.slice(0, _MOST_MARKS)
@@ -40,7 +49,10 @@ def cluster_map(sample: pa.Table | None, groups: Sequence[Group], languages: Seq
     positions = _positions(sample, _LARGE_JITTER if are_few else _JITTER)
     shapes = dict(zip(languages, _LARGE_SHAPES if are_few else _SHAPES, strict=False))
     rows = sample.select(["id", "lang", "title", "excerpt", "cluster"]).to_pylist()
-    marks = [_mark(row, x, y, shapes[row["lang"]]) for row, (x, y) in zip(rows, positions.tolist(), strict=True)]
+    marks = [
+        _mark(row, x, y, shapes.get(row["lang"], _OTHER_SHAPE))
+        for row, (x, y) in zip(rows, positions.tolist(), strict=True)
+    ]
     assignments = np.asarray(sample["cluster"])
     clusters = []
     for rank, group in enumerate(groups):
@@ -49,7 +61,10 @@ def cluster_map(sample: pa.Table | None, groups: Sequence[Group], languages: Seq
             label_position = (f"{x:.0f}", f"{y:.0f}") if rank < _MOST_LABELS else None
             clusters.append(ClusterMarks(group, Markup("".join(marks[row] for row in members)), label_position))
     present = {row["lang"] for row in rows}
-    return ClusterMap(clusters, {language: shapes[language] for language in shapes if language in present}, len(marks))
+    legend = {language_name(language): shape for language, shape in shapes.items() if language in present}
+    if present - shapes.keys():
+        legend["Other languages"] = _OTHER_SHAPE
+    return ClusterMap(clusters, legend, len(marks))
 
 
 def _positions(sample: pa.Table, jitter: float) -> NDArray[np.float64]:

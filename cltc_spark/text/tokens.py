@@ -53,7 +53,7 @@ def native_keys(words: pa.Table, languages: tuple[str, ...]) -> NDArray[np.uint6
             keys[places[np.asarray(is_guest)]] = [hash_of(home, term) for term in terms.filter(is_guest).to_pylist()]
 
     partners = [code for code in languages if code != "zh"]
-    move(r"\p{Han}", set(languages) - {"ja"}, "zh")
+    move(r"\p{Han}", set(languages) - {"ja", "ko"}, "zh")
     move(r"^\P{Han}*$", {"zh"}, partners[0] if len(partners) == 1 else "en")
     move(r"^\p{Latin}+$", {"ja", "ko"}, "en")
     return keys

@@ -1,20 +1,39 @@
 import numpy as np
-from cluster_matrices import VOCABULARY
+from lexicons import entries, lexicon_of, vocabulary_of
 
+from cltc_spark.bridge.lexicon.translation import Translation
 from cltc_spark.cluster.describe.keywords import keywords
 from cltc_spark.cluster.parameters import SharedParameters
 from cltc_spark.cluster.shared.sums import ClusterSums
 
 PARAMETERS = SharedParameters()
+CHINESE = entries("zh", "en", "经济=economy 球队=team 医生=doctor")
+
+
+def keywords_of(sums, *files, **words):
+    lexicon, vocabulary = (
+        lexicon_of(CHINESE, *files),
+        vocabulary_of(en="people economy teams doctor", zh="经济 球队", **words),
+    )
+    return keywords(sums, Translation.between(lexicon, vocabulary), lexicon, PARAMETERS)
 
 
 def test_keywords_are_readable_and_distinctive_words_come_before_frequent_ones():
     sums = ClusterSums(np.array([[5, 4, 0, 0, 3, 0], [5, 0, 4, 0, 0, 3]], float), np.full((2, 2), 10))
-    first, second = keywords(sums, VOCABULARY, PARAMETERS)
+    first, second = keywords_of(sums)
     assert [keyword["word"] for keyword in first["en"]] == ["economy", "people"]
     assert second["zh"] == [{"word": "球队", "translation": "team"}]
 
 
 def test_a_language_that_has_only_outliers_in_a_cluster_gets_translated_keywords():
     sums = ClusterSums(np.array([[1, 0, 0, 4, 0, 0.1], [1, 4, 0, 0, 3, 0]]), np.array([[40, 10], [1, 10]]))
-    assert keywords(sums, VOCABULARY, PARAMETERS)[0]["zh"] == [{"word": "医生", "translation": "doctor"}]
+    assert keywords_of(sums)[0]["zh"] == [{"word": "医生", "translation": "doctor"}]
+
+
+def test_every_language_without_documents_gets_the_main_languages_keywords_and_the_readers_gloss():
+    sums = ClusterSums(np.array([[0, 0, 0, 0, 0, 1.0], [0, 1, 0, 0, 0, 0]]), np.array([[0, 0], [0, 9], [9, 0]]))
+    assert keywords_of(sums, entries("de", "en", "Mannschaft=team"), de="")[0] == {
+        "de": [{"word": "mannschaft", "translation": "team"}],
+        "en": [{"word": "team", "translation": "球队"}],
+        "zh": [{"word": "球队", "translation": "team"}],
+    }
