@@ -115,7 +115,7 @@ def _fit_default(corpus: EncodedCorpus, options: ClassifyOptions, files: Sequenc
     model = Classifier(
         corpus.text, translation.vocabulary, "default", classes, result.decider, other_label, reviewed.corrections
     )
-    return FitResult(model, summary, result.to_review())
+    return FitResult(replace(model, gloss_language=translation.gloss_language), summary, result.to_review())
 
 
 def _in_memory_if_empty(rows: CorpusRows) -> Dataset:

@@ -43,6 +43,7 @@ class Classifier:
     other_label: str | None = None
     corrections: Corrections = field(default_factory=Corrections)
     format_version: int = FORMAT_VERSION  # in which it was first stored
+    gloss_language: str | None = None  # the reader's; a model of an earlier release has none
 
     @property
     def label_set(self) -> LabelSet:
@@ -134,6 +135,7 @@ class Classifier:
     def stored(self) -> StoredModel:
         arrays, parameters = self.decider.stored()
         parameters = {"method": self.method, "classes": self.classes, "other_label": self.other_label} | parameters
+        parameters["gloss_language"] = self.gloss_language
         if self.corrections.by_text:
             parameters["corrections"] = self.corrections.stored()
         return StoredModel("classify", self.text, self.vocabulary, arrays, parameters, self.format_version)
@@ -151,6 +153,7 @@ class Classifier:
             other_label=parameters["other_label"],
             corrections=Corrections.from_stored(parameters.get("corrections", {})),
             format_version=stored.format_version,
+            gloss_language=parameters.get("gloss_language"),
         )
 
     @functools.cached_property

@@ -25,6 +25,10 @@ class Model(Protocol):
     def vocabulary(self) -> Vocabulary: ...
 
     @property
+    def gloss_language(self) -> str | None:
+        """The language that its user reads, if it is known."""
+
+    @property
     def width(self) -> int:
         """The number of possible answers, each of which gets a score for every document."""
 

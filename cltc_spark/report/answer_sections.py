@@ -32,7 +32,7 @@ def answer_sections(record: RunRecord, stats: RunStats, model: Model | None) -> 
     """The variables of `groups.html`, `map.html` and `gold.html`."""
     if model is None:
         return {"groups": [], "gold": None}
-    groups = groups_of(stats, model, record.topic_names)
+    groups = groups_of(stats, model)
     detailed, clustered = groups[:_MOST_DETAILED], is_clusterer(model)
     return {
         "clustered": clustered,

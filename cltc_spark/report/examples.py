@@ -13,7 +13,7 @@ from cltc_spark.models.protocol import Model
 from cltc_spark.output.stats import RunStats
 from cltc_spark.report.display import clip, link
 from cltc_spark.report.glosses import glosses
-from cltc_spark.report.groups import PAGE_LANGUAGE, is_clusterer
+from cltc_spark.report.groups import is_clusterer, reader_language
 
 _MOST_AND_LEAST_CONFIDENT, _TYPICAL = 3, 6
 _LONGEST_HEADLINE, _LONGEST_CHINESE_HEADLINE = 100, 40
@@ -80,7 +80,7 @@ def _interleave_languages(ranked: Sequence[Example], count: int) -> list[Example
 
 
 def _add_glosses(shown: Sequence[Example], model: Model) -> None:
-    for language in {example.lang for example in shown} - {PAGE_LANGUAGE}:
+    for language in {example.lang for example in shown} - {reader_language(model)}:
         foreign = [example for example in shown if example.lang == language]
         found = glosses([example.headline for example in foreign], language, model.vocabulary)
         for example, gloss in zip(foreign, found, strict=True):

@@ -12,7 +12,6 @@ if TYPE_CHECKING:
     from cltc_spark.classify.model import Classifier
     from cltc_spark.cluster.model import Clusterer
 
-PAGE_LANGUAGE = "en"
 _COLOURS = (
     *("#2f6fc4", "#e8821e", "#2a9d68", "#d1425a", "#8659c2", "#17a2b8", "#9a6238", "#de6fb5", "#8d9b1f", "#55627a"),
     *("#7fb0ee", "#e3b92d", "#7cc98a", "#f0917f", "#b79ce0", "#0f6470", "#c9a27c", "#8e2463", "#4c6318", "#1d2f72"),
@@ -25,7 +24,7 @@ Words = Mapping[str, Sequence[Mapping[str, Any]]]  # by language: `word` and `tr
 class Group:
     answer: str | int
     name: str
-    other_name: str  # a cluster's keywords in the other language; empty for a class
+    other_name: str  # a cluster's keywords in a second language; empty for a class
     anchor: str  # the id of its part of the page
     colour: str
     size: int
@@ -34,16 +33,17 @@ class Group:
     words: Words  # a class's strongest words, or a cluster's keywords
 
 
-def groups_of(stats: RunStats, model: Model, cluster_names: Mapping[str, str]) -> list[Group]:
+def groups_of(stats: RunStats, model: Model) -> list[Group]:
     """Every group, largest first, including those that got no document."""
     words, sizes, languages = _words(model), stats.by_answer(), sorted(stats.by_language())
     answers = sorted(sizes.keys() | words.keys(), key=lambda answer: (-sizes[answer], answer))
+    names = cast("Clusterer", model).name_parts() if is_clusterer(model) else {}
     groups = []
     for rank, answer in enumerate(answers):
         name, other_name = str(answer), ""
-        if is_clusterer(model):
-            keywords, other_name = _by_language(cluster_names[name], model.vocabulary.languages)
-            name = f"{answer} · {keywords}"
+        if parts := names.get(name):
+            first, *others = sorted(parts, key=lambda language: language != reader_language(model))
+            name, other_name = f"{answer} · {parts[first]}", "".join(parts[language] for language in others)
         group = Group(
             answer=answer,
             name=clip(name),
@@ -59,6 +59,10 @@ def groups_of(stats: RunStats, model: Model, cluster_names: Mapping[str, str]) -
     return groups
 
 
+def reader_language(model: Model) -> str:
+    return model.gloss_language or "en"
+
+
 def is_clusterer(model: Model) -> bool:
     return model.table == "assignments"
 
@@ -68,9 +72,3 @@ def _words(model: Model) -> Mapping[Any, Words]:
         clusterer = cast("Clusterer", model)
         return dict(zip(clusterer.identities.ids, clusterer.keywords, strict=True))
     return cast("Classifier", model).strongest_words()
-
-
-def _by_language(cluster_name: str, languages: Sequence[str]) -> tuple[str, str]:
-    """Splits a name such as "markt, bank / market, bank", and puts the part in the page's language first."""
-    first, _, second = cluster_name.partition(" / ")
-    return (second, first) if second and languages[-1] == PAGE_LANGUAGE else (first, second)

@@ -11,7 +11,7 @@ WORDS = TOPICS | {
     "de": {
         "business": "Sparkasse Markt Aktie Gewinn Anleger Firma Wirtschaft Preis Darlehen Handel Zins Währung",
         "health": "Arzt Klinik Kranker Krankheit Arznei Pfleger Eingriff Impfstoff Erreger Anzeichen Behandlung Blut",
-        "sports": "Fußball Mannschaft Trainer Partie Meister Sportler Stadion Schiedsrichter Liga Korbball Spieler Sieg",
+        "sports": "Fußball Mannschaft Trainer Partie Meister Sportler Stadion Schiri Liga Korbball Spieler Sieg",
     },
     "es": {
         "business": "banco mercado acción ganancia inversor empresa economía precio préstamo comercio interés moneda",

@@ -38,7 +38,7 @@ MISTAKES = {
         "labelled": write_lines(here / "a.jsonl", documents("en", topics=["sports"]))
     },
     "no entry of the lexicon": lambda here: {"lexicon": text_file(here / "a.txt", "恐龙\tdinosaur\n")},
-    "give a --lexicon": lambda here: {"input": text_file(here / "a.txt", "Врач работает в больнице много лет.")},
+    "add a --lexicon for ru": lambda here: {"input": text_file(here / "a.txt", "Врач работает в больнице много лет.")},
     "--glossary": lambda here: {"glossary": here / "nowhere.csv"},
     "overlaps": lambda here: {"input": here},
     "holds a password": lambda here: {"input": "s3a://key:secret@bucket/crawl"},

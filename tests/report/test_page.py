@@ -9,7 +9,6 @@ import pyarrow as pa
 import pytest
 from selectolax.lexbor import LexborHTMLParser
 
-from cltc_spark.cluster.model import Clusterer
 from cltc_spark.output.record import RunRecord
 from cltc_spark.output.stats import RunStats
 from cltc_spark.report import charts
@@ -32,7 +31,7 @@ def document(id, answer, score, **fields):
     return plain | {"id": id, "answer": answer, "score": score, "evidence": evidence} | fields
 
 
-def page(documents, words=STRONGEST, rejects=(), previous=None, vocabulary=VOCABULARY, **fields):
+def page(documents, words=STRONGEST, rejects=(), previous=None, vocabulary=VOCABULARY, reader=None, **fields):
     """The report of a classifier's run if the answers are text, and of a clusterer's if they are numbers."""
     answers = Counter(row["answer"] for row in documents)
     table = pa.Table.from_pylist(documents).append_column("fingerprint", pa.array(range(len(documents))))
@@ -43,8 +42,9 @@ def page(documents, words=STRONGEST, rejects=(), previous=None, vocabulary=VOCAB
         job, model = "cluster", SimpleNamespace(table="assignments", answer_column="cluster")
         model.identities, model.keywords = SimpleNamespace(ids=list(answers)), [words] * len(answers)
         table = table.drop_columns("evidence")
-        fields = {"topic_names": Clusterer.names(model)} | fields
-    model.score_column, model.vocabulary = "score", vocabulary
+        parts = {language: found[0]["word"] for language, found in list(words.items())[:2]}
+        model.name_parts = lambda: dict.fromkeys(map(str, answers), parts)
+    model.score_column, model.vocabulary, model.gloss_language = "score", vocabulary, reader
     table = table.rename_columns({"answer": model.answer_column})
     found = RunStats(
         results=Counter((row["answer"], row["lang"]) for row in documents),
@@ -120,16 +120,17 @@ def test_a_cluster_shows_its_language_mix_and_typical_documents_of_both_language
 
 
 @pytest.mark.parametrize(
-    ("languages", "name", "shown"),
+    ("reader", "name", "shown"),
     [
-        (("de", "en"), "markt / market", "7 · market markt"),
-        (("de", "en"), "markt", "7 · markt"),
-        (("en", "zh"), "market / 股票", "7 · market 股票"),
+        (None, {"de": "markt", "en": "market"}, "7 · market markt"),
+        ("de", {"de": "markt", "en": "market"}, "7 · markt market"),
+        ("en", {"de": "markt"}, "7 · markt"),
+        ("en", {"en": "buy / sell", "zh": "股票"}, "7 · buy / sell 股票"),
     ],
 )
-def test_a_cluster_is_named_in_english_first(languages, name, shown):
-    vocabulary = Vocabulary(languages, VOCABULARY.table)
-    html = page([document("a", 7, 0.5, lang="en")], vocabulary=vocabulary, topic_names={"7": name})
+def test_a_cluster_is_named_in_the_readers_language_first(reader, name, shown):
+    words = {language: [{"word": word, "translation": None}] for language, word in name.items()}
+    html = page([document("a", 7, 0.5, lang="en")], words, reader=reader)
     assert texts(html, ".shares th") == [shown]
 
 

@@ -80,7 +80,8 @@ def test_glosses_are_in_the_readers_language_and_its_own_in_the_commonest_other(
     vocabulary = vocabulary_of(de="arzt", en="doctor", es="médico", zh="医生 狗")
     assert glosses(Translation.between(LEXICON, vocabulary, "es")) == {
         **dict.fromkeys(["arzt", "doctor", "医生"], "médico"),
-        "狗": "perro", "médico": "医生",
+        "狗": "perro",
+        "médico": "医生",
     }
     usual = Translation.between(LEXICON, vocabulary)
     assert (usual.gloss_language, list(glosses(usual).values())) == (
@@ -91,7 +92,7 @@ def test_glosses_are_in_the_readers_language_and_its_own_in_the_commonest_other(
 
 @pytest.mark.parametrize("reader", [None, "fr"])
 def test_a_language_that_the_lexicon_lacks_has_only_its_spelling(reader):
-    lexicon, vocabulary = lexicon_of(CHINESE), vocabulary_of(en="dog", fr="dog été", zh="狗")
+    lexicon, vocabulary = lexicon_of(CHINESE), vocabulary_of(en="dog", fr="dog forêt", zh="狗")
     found = Translation.between(lexicon, with_translations(vocabulary, lexicon, ["zh"], 10), reader)
     assert found.vocabulary.table["translation"].to_pylist() == ["狗", None, None, "dog"]
     assert links(found) == {"dog dog": 1, "dog 狗": 1}
