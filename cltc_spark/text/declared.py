@@ -4,11 +4,9 @@ import functools
 import re
 from collections.abc import Sequence
 
-import regex
-
 from cltc_spark.text.language import UNDETERMINED, detect
 from cltc_spark.text.prose import EAST_ASIAN_RUN, east_asian_share
-from cltc_spark.text.scripts import ALSO_IN_LATIN, has_kana_or_hangul, script_of
+from cltc_spark.text.scripts import ALSO_IN_LATIN, has_kana_or_hangul, letter_of, script_of
 
 # ISO 639 has all of these, but in a table they mean that the language is not known.
 _NO_LANGUAGE = frozenset(["all", "mis", "mix", "mul", "na", "nan", "nil", "non", "nul", "und", "unk", "zxx"])
@@ -69,7 +67,5 @@ def _contradicts(text: str, code: str, detected: str) -> bool:
     if script == found or (found == "Latn" and code in ALSO_IN_LATIN):
         return False
     letters = "".join(filter(str.isalpha, text[:_LETTERS_READ]))
-    try:
-        return len(regex.findall(rf"\p{{Script={script}}}", letters)) < _LEAST_SHARE * len(letters)
-    except regex.error:  # a script that Unicode does not have by this name
-        return False
+    letter = letter_of(script)
+    return letter is not None and len(letter.findall(letters)) < _LEAST_SHARE * len(letters)

@@ -8,10 +8,10 @@ import pyarrow as pa
 from cltc_spark.text.settings import TextSettings
 from cltc_spark.text.stems import stop_words
 from cltc_spark.text.vocabulary import merge_columns
+from cltc_spark.text.word_lists import word_list
 from cltc_spark.text.words import Analyzer
 
 _COMMON_WORDS = 15_000  # they make up about 95% of running text
-_WORDFREQ_CODES = {"bs": "sh", "hr": "sh", "no": "nb", "tl": "fil"}
 
 
 @functools.lru_cache(4)
@@ -21,14 +21,10 @@ def general_frequencies(language: str, text: TextSettings) -> pa.Table:
     The columns are `key`, `term`, `frequency` (a share of running text) and `content_frequency` (the part of it that
     is not from stop words).
     """
-    import wordfreq  # only the default classifier needs it
-
-    code = _WORDFREQ_CODES.get(language, language)
-    by_word = wordfreq.get_frequency_dict(code, "small") if code in wordfreq.available_languages("small") else {}
-    commonest = sorted(by_word, key=by_word.__getitem__, reverse=True)[:_COMMON_WORDS]
+    listed, shares = word_list(language)
+    commonest, frequency = listed[:_COMMON_WORDS], shares[:_COMMON_WORDS]
     words, counts, _ = Analyzer(text).count_words(commonest, language)
     _, first_word, term_of_word = np.unique(np.asarray(words["key"]), return_index=True, return_inverse=True)
-    frequency = np.array([by_word[word] for word in commonest])
     is_content = np.array([word not in stop_words(language) for word in commonest], bool)
     word_terms = merge_columns(counts, term_of_word, len(first_word))  # wordfreq's words × terms
     table = words.select(["key", "term"]).take(first_word)

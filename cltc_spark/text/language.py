@@ -1,12 +1,11 @@
-"""The language of most of a text's prose: by its script for Chinese, Japanese and Korean, and by CLD2 for the rest."""
+"""The language of most of a text's prose: by its script for Chinese, Japanese and Korean, or else by `alphabetic`."""
 
 import re
 import unicodedata
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 
-import pycld2
-
+from cltc_spark.text.alphabetic import likeliest, plainly_expected
 from cltc_spark.text.prose import EAST_ASIAN_RUN, WORD, east_asian_share
 from cltc_spark.text.regional import is_chinese_variant
 from cltc_spark.text.scripts import (
@@ -27,11 +26,13 @@ class _Thresholds:
     """All are set by judgement. No measurement of them is on record."""
 
     window: int = 160  # characters, read at three places in a long text
+    glance: int = 40  # the same for a first look, which is enough for most texts in an expected language
     probe: int = 120  # characters that the shortcut for Chinese reads
     probe_characters: int = 20  # the Chinese ones among them that it needs
     longest_weighed: int = 10_000  # characters. Of a longer text, this many are weighed,
     parts: int = 20  # in so many parts
     non_latin_bytes: float = 1.2  # the UTF-8 bytes for each character above which words in other scripts are looked for
+    accented_share: float = 0.7  # of the letters, above which they are no words
     japanese_share: float = 0.05  # of kana, or of kanji that only Japanese has, above which a text is Japanese
     korean_share: float = 0.2  # of Hangul, above which a text is Korean
     # A text with this many characters that Japanese lacks is Chinese, if kana and Hangul are below this share of it.
@@ -39,9 +40,6 @@ class _Thresholds:
     quoted_share: float = 0.3
     # They may be up to half of it if this share of the Chinese characters is such. In Simplified text it is a quarter.
     simplified_share: float = 0.15
-    # The words needed to accept CLD2's answer. In a short text it often takes names for a rare language.
-    words_if_common: int = 5
-    words_if_rare: int = 14
 
 
 _TUNED = _Thresholds()
@@ -50,13 +48,12 @@ _IDEOGRAPH_RUN = re.compile(f"[{COMMON_HAN}{RARE_HAN}]+")  # not 〇, which GB23
 _KANA_LETTER = re.compile(f"[{KANA}]")
 _HANGUL_LETTER = re.compile(f"[{HANGUL}]")
 _NON_LATIN_LETTER = re.compile(r"[^\W\d_\x00-\u024f\u1e00-\u1eff]")
+_WESTERN_ACCENTED = re.compile("[À-ÿ]")
 # All bytes but those that start an alphabetic letter in UTF-8: ASCII letters, and U+00C0 to U+1FFF.
 _NOT_STARTING_LETTER = bytes(byte for byte in range(256) if not (bytes([byte]).isalpha() or 0xC3 <= byte <= 0xE1))
 _NOT_STARTING_HAN = bytes(byte for byte in range(256) if byte not in COMMON_HAN_LEAD_BYTES)
 
-_COMMON_LANGUAGES = frozenset({"de", "en", "es", "fr", "it", "nl", "pl", "pt", "tr", "vi"})
 _EAST_ASIAN_LANGUAGES = ("ja", "ko", "zh")
-_ISO_CODES = {"iw": "he", "jw": "jv", "sco": "en", "un": UNDETERMINED, "zh-Hant": "zh", "zzp": "en"}
 
 
 def detect(texts: Sequence[str], expected: Collection[str] = ("en", "zh")) -> list[str]:
@@ -69,7 +66,7 @@ def detect(texts: Sequence[str], expected: Collection[str] = ("en", "zh")) -> li
 
 def _language(text: str, alphabetic: list[str], han_language: str) -> str:
     if text.isascii():
-        return _alphabetic_language(_sample(text), alphabetic)
+        return _alphabetic_language(text, alphabetic)
     if _is_plainly_chinese(text):
         return "zh"
     if has_common_han(text) or EAST_ASIAN_RUN.search(_sample(text)):
@@ -78,11 +75,11 @@ def _language(text: str, alphabetic: list[str], han_language: str) -> str:
         if _outweighs_any_words(len(east_asian), text) or east_asian_share(text) > 0.5:
             return _east_asian_language(unicodedata.normalize("NFKC", _sample(east_asian)), han_language)
         text = EAST_ASIAN_RUN.sub(" ", text)
-    return _alphabetic_language(unicodedata.normalize("NFKC", _sample(text)), alphabetic)
+    return _alphabetic_language(text, alphabetic)
 
 
-def _sample(text: str) -> str:
-    window, third = _TUNED.window, len(text) // 3
+def _sample(text: str, window: int = _TUNED.window) -> str:
+    third = len(text) // 3
     if len(text) <= 3 * window:
         return text
     return f"{text[:window]} {text[third : third + window]} {text[2 * third : 2 * third + window]}"
@@ -137,46 +134,40 @@ def _east_asian_language(sample: str, han_language: str) -> str:
     japanese_lead = len(japanese_only) - len(not_japanese)
     if japanese_lead > _TUNED.japanese_share * len(set(han)):
         return "ja"
-    # Chinese shop signs and headlines borrow の.
+    # Chinese shop signs and headlines borrow の, so it counts only where Japanese has all the other characters.
     if len(kana) - kana.count("の") > _TUNED.japanese_share * letters + max(-japanese_lead, 0):
         return "ja"
-    return "zh" if not_japanese else han_language
+    if not_japanese:
+        return "zh"
+    return "ja" if "の" in kana else han_language
 
 
 def _missing_from(han: str, *charsets: str) -> set[str]:
     return set(han).difference(*(han.encode(charset, "ignore").decode(charset) for charset in charsets))
 
 
-def _alphabetic_language(sample: str, expected: list[str]) -> str:
-    text = " ".join(sample.split())
-    if not text.isprintable():  # CLD2 refuses control characters
-        text = "".join(filter(str.isprintable, text))
-    if len(text.encode()) > _TUNED.non_latin_bytes * len(text):
+def _alphabetic_language(text: str, expected: list[str]) -> str:
+    if len(text) > _TUNED.window:
+        glance = _in_main_script(_sample(text, _TUNED.glance))
+        if _has_words(glance) and (code := plainly_expected(glance, expected)):
+            return code
+    sample = _in_main_script(_sample(text))
+    return (_has_words(sample) and likeliest(sample, expected)) or UNDETERMINED
+
+
+def _in_main_script(sample: str) -> str:
+    """Without the Latin words of a text in another script, as names and code would mislead."""
+    text = unicodedata.normalize("NFKC", sample)
+    if len(text.encode(errors="ignore")) > _TUNED.non_latin_bytes * len(text):
         words = text.split()
         other_script = list(filter(_NON_LATIN_LETTER.search, words))
         if len(other_script) > len(words) / 3:
-            # Latin names and code would mislead CLD2. Its answer stands, even if it is not an expected language.
-            return _ask_cld2(" ".join(other_script), bestEffort=True, hintLanguageHTTPHeaders=",".join(expected))[1]
-    return _latin_language(text, expected)
+            return " ".join(other_script)
+    return text
 
 
-def _latin_language(text: str, expected: list[str]) -> str:
-    reliable, code = _ask_cld2(text)
-    if code in expected:
-        return code
-    words = WORD.findall(text)
-    if reliable and len(words) >= (_TUNED.words_if_common if code in _COMMON_LANGUAGES else _TUNED.words_if_rare):
-        return code
-    # With few ASCII letters, the text has no words or was decoded wrongly.
-    letters = "".join(words)
-    if len(letters.encode("ascii", "ignore")) <= len(letters) / 3:
-        return UNDETERMINED
-    _, guess = _ask_cld2(text, bestEffort=True, hintLanguageHTTPHeaders=",".join(expected))
-    return guess if guess in expected or not expected else expected[0]
-
-
-def _ask_cld2(text: str, **options: str | bool) -> tuple[bool, str]:
-    reliable, _, found = pycld2.detect(text, isPlainText=True, **options)
-    # CLD2 orders by share of the text alone, which lets a weak match on names come first.
-    _, code, _, _ = max(found, key=lambda language: language[2] * language[3])
-    return reliable, UNDETERMINED if code.startswith("xx") else _ISO_CODES.get(code, code)
+def _has_words(sample: str) -> bool:
+    """Not if nearly all its letters are accented: that is another alphabet, which was decoded as Windows-1252."""
+    if accented := 0 if sample.isascii() else len(_WESTERN_ACCENTED.findall(sample)):
+        return accented <= _TUNED.accented_share * sum(map(str.isalpha, sample))
+    return WORD.search(sample) is not None

@@ -3,6 +3,8 @@
 import functools
 import re
 
+import regex
+
 # Unicode's script Han, as ranges, because `re` has no \p{Han} and is faster than `regex`.
 COMMON_HAN = "\u3400-\u4dbf\u4e00-\u9fff"  # the unified ideographs and their extension A
 RARE_HAN = "\uf900-\ufaff\U00020000-\U0003ffff"  # the compatibility ideographs and the later extensions
@@ -41,3 +43,12 @@ def script_of(language: str) -> str:
     import langcodes  # most jobs in English and Chinese do not need it
 
     return str(langcodes.Language.get(language).maximize().script) if langcodes.tag_is_valid(language) else "Latn"
+
+
+@functools.cache
+def letter_of(script: str) -> "regex.Pattern[str] | None":
+    """Finds a letter of the script. None for a code that Unicode does not have, such as Jpan, which is a mixture."""
+    try:
+        return regex.compile(rf"[\p{{Script={script}}}&&\p{{L}}]", regex.VERSION1)
+    except regex.error:
+        return None
