@@ -71,7 +71,14 @@ class LexiconChoice:
 
 def _lexicon(given: str, read: Reader, columns: LanguagePair | None) -> Entries:
     path, named = _path_and_languages("--lexicon", given)
-    entries = parse(path, read("--lexicon", path), named or columns)
+
+    def index() -> bytes | None:
+        try:
+            return read("--lexicon", re.sub(r"(\.dict)?(\.[dg]z)?$", ".index", path, count=1))
+        except UserError:  # there is none
+            return None
+
+    entries = parse(path, read("--lexicon", path), named or columns, index)
     if not entries.words:
         raise UserError(f"--lexicon {path} holds no word pairs: fill in its translations")
     return entries

@@ -16,6 +16,7 @@ class Entries:
     words: list[str]
     glosses: list[str]
     weights: list[float]  # 1 unless the file gives one
+    has_idioms: bool = False  # whether it lists phrases and compounds by the thousand, beside their words
 
     def towards(self, language: str) -> Self:
         """The same entries, with the glosses in this one of their two languages."""

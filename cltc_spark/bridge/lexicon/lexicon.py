@@ -15,7 +15,8 @@ from scipy import sparse
 from cltc_spark.bridge.lexicon.entries import Entries
 from cltc_spark.bridge.lexicon.terms import LexiconTerms, gloss_terms, headword_terms
 from cltc_spark.bridge.lexicon.variants import Variant, english_variants, with_variant_headwords
-from cltc_spark.maths.arrays import TINY, Floats, Integers, scaled_rows
+from cltc_spark.maths.arrays import TINY, Floats, Integers, for_each_entry, scaled_rows
+from cltc_spark.maths.ranking import kept_entries
 from cltc_spark.text.settings import TextSettings
 from cltc_spark.text.stems import stemmer, stop_words
 from cltc_spark.text.tokens import hash_of
@@ -52,10 +53,12 @@ class Lexicon:
         by_language = [headword_terms(analyzer, words[language], language) for language in words]
         headwords = LexiconTerms.joined([terms for terms, _ in by_language])
         entry_headwords = sparse.block_diag([matrix for _, matrix in by_language], "csr")
+        headword_sizes = np.diff(entry_headwords.indptr)
+        entry_headwords = _without_idioms(entry_headwords, files)
         phrases = [gloss for entries in files for gloss in entries.glosses]
         glosses, entry_glosses = gloss_terms(analyzer, phrases, pivot)
 
-        term_pairs = np.diff(entry_headwords.indptr) * np.diff(entry_glosses.indptr)  # |H_e| |G_e|
+        term_pairs = headword_sizes * np.diff(entry_glosses.indptr)  # |H_e| |G_e|
         pair_weights = np.concatenate([entries.shares() for entries in files]) / np.maximum(1, term_pairs)
         headword_entries = entry_headwords.T.tocsr()
         weights = headword_entries @ (sparse.diags_array(pair_weights.astype(np.float32)) @ entry_glosses)
@@ -96,6 +99,20 @@ class Lexicon:
         """L max(R, I)ᵀ: the weights, in which a variant keeps its own and gets its share of those of its bases."""
         identity = sparse.eye_array(len(self.glosses.keys), dtype=np.float32, format="csr")
         return (self.weights @ self.readings.maximum(identity).T).tocsr()
+
+
+def _without_idioms(entry_headwords: sparse.csr_array, files: Sequence[Entries]) -> sparse.csr_array:
+    """Entries × headwords, less a dictionary's phrases for each term that has an entry of its own.
+
+    A common word is in hundreds of them, whose glosses would swamp its own.
+    """
+    if not any(entries.has_idioms for entries in files):
+        return entry_headwords
+    in_dictionary = np.repeat([entries.has_idioms for entries in files], [len(entries.words) for entries in files])
+    is_single = np.diff(entry_headwords.indptr) == 1
+    has_own = is_single @ entry_headwords > 0
+    is_idiom = for_each_entry(entry_headwords, in_dictionary & ~is_single)
+    return kept_entries(entry_headwords, ~(is_idiom & has_own[entry_headwords.indices]))
 
 
 def _with_variants(

@@ -89,7 +89,8 @@ def _composed(
     links: sparse.csr_array = merge_columns(phrase_terms, headwords.find(terms.keys), len(headwords.keys)) @ followed
     links = largest_in_rows(links, 2 * _MOST_FOLLOWED)  # in falling order, so that the best gloss is shown
     words = [entries.words[entry] for entry in for_each_entry(links, np.arange(len(entries.words))).tolist()]
-    result = Entries((language, pivot), words, [glosses[entry] for entry in links.indices], links.data.tolist())
+    translations = [glosses[entry] for entry in links.indices.tolist()]
+    result = Entries((language, pivot), words, translations, links.data.tolist(), entries.has_idioms)
     return result, np.diff(links.indptr) > 0
 
 
@@ -99,4 +100,5 @@ def _spelled_alike(entries: Entries, chosen: NDArray[np.bool_], pivot: str) -> l
     words, glosses = [entries.words[place] for place in places], [entries.glosses[place] for place in places]
     weights = [entries.weights[place] for place in places]
     language, middle = entries.languages
-    return [Entries((language, pivot), words, glosses, weights), Entries((middle, pivot), glosses, glosses, weights)]
+    sides = {language: words, middle: glosses}
+    return [Entries((code, pivot), side, glosses, weights, entries.has_idioms) for code, side in sides.items()]
