@@ -22,6 +22,9 @@ from cltc_spark.text.tokens import native_keys
 from cltc_spark.text.vocabulary import merge_columns, places_in
 
 _CODE_POINTS = 0x10000  # Unicode's basic plane; the characters beyond it are too rare to be features
+_KANA = range(0x3040, 0x3100)
+# The scripts whose characters have meanings, and their languages. A Hangul syllable mostly stands for a Han character.
+_MEANINGFUL_SCRIPTS = {"Han": ("zh", "ja"), "Hangul": ("ko",)}
 
 
 @dataclass(frozen=True)
@@ -44,7 +47,7 @@ class FeatureWeights:
 
 @dataclass(frozen=True)
 class WordFeatures:
-    """A feature is a term as it is spelled, in any language, or a Chinese character."""
+    """A feature is a term as it is spelled, in any language, or a character of Chinese, Japanese or Korean."""
 
     matrix: sparse.csr_array  # vocabulary × features
     general_idf: Floats  # of each word in general text: about 0.3 for "the", and 1.5 for a rare word
@@ -105,7 +108,7 @@ def _feature_matrix(
     lexicon: Lexicon,
     weights: FeatureWeights,
 ) -> sparse.csr_array:
-    """Words × features. Word w has the term features and, if the lexicon has Chinese, the character features
+    """Words × features. Word w has the term features and, for each of the `_MEANINGFUL_SCRIPTS`, the character features
 
         a e(w) + Σ_h (E + P)[w,h] unit(√L[h])        and        characters × (c(w) + unit(Σ_h L[h,w] c(h))).
 
@@ -114,7 +117,7 @@ def _feature_matrix(
     lexicon's `readings`, which for most words is 1 for their own spelling. c(w) is its row of `_characters`. unit()
     scales to length 1. a is `headword` for a word that E + P translates, and 1 otherwise.
 
-    c(w) counts only for Chinese words. The last sum counts only for a word that E + P does not translate, and runs over
+    c(w) counts only for words in the script. The last sum counts only for a word that E + P does not translate, and runs over
     its `most_headwords` largest weights. A word of a language that the lexicon lacks has only its own spelling.
     """
     headword = lexicon.headwords.find(np.asarray(words["key"]))
@@ -132,24 +135,33 @@ def _feature_matrix(
     translated_terms.resize(len(words), width)
     groups = [own_terms + translated_terms + one_hot_rows(np.where(is_covered, -1, spelling), width)]
 
-    if "zh" in lexicon.languages:
-        is_chinese = is_covered & np.asarray(pc.match_substring_regex(words["term"], r"\p{Han}"))
-        characters = scaled_rows(_characters(words["term"].to_pylist()), is_chinese)
-        if span := lexicon.headwords.spans.get("zh"):
-            gloss = np.where((spelling < gloss_count) & is_covered & ~is_translated, spelling, -1)
-            headword_weights = one_hot_rows(gloss, gloss_count) @ lexicon.readings @ lexicon.weights[span].T.tocsr()
-            best_headwords = largest_in_rows(headword_weights, weights.most_headwords)
-            characters += unit_rows(best_headwords @ _characters(lexicon.headwords.terms[span]))
-        groups.append(weights.characters * characters)
+    gloss = np.where((spelling < gloss_count) & is_covered & ~is_translated, spelling, -1)
+    word_glosses = one_hot_rows(gloss, gloss_count) @ lexicon.readings
+    for script, users in _MEANINGFUL_SCRIPTS.items():
+        if set(users) & set(lexicon.languages):
+            has_script = is_covered & np.asarray(pc.match_substring_regex(words["term"], rf"\p{{{script}}}"))
+            own = scaled_rows(_characters(words["term"].to_pylist()), has_script)
+            groups.append(weights.characters * (own + _translated_characters(word_glosses, users, lexicon, weights)))
     return sparse.hstack(groups, format="csr", dtype=np.float32)
 
 
+def _translated_characters(
+    word_glosses: sparse.csr_array, languages: tuple[str, ...], lexicon: Lexicon, weights: FeatureWeights
+) -> sparse.csr_array:
+    """Words × code points: unit(Σ_h L[h,w] c(h)), over the headwords h of these languages."""
+    spans = [span for language, span in lexicon.headwords.spans.items() if language in languages]
+    places = [place for span in spans for place in range(span.start, span.stop)]
+    best_headwords = largest_in_rows(word_glosses @ lexicon.weights[places].T.tocsr(), weights.most_headwords)
+    characters: sparse.csr_array = unit_rows(best_headwords @ _characters([lexicon.headwords.terms[at] for at in places]))
+    return characters
+
+
 def _characters(terms: list[str]) -> sparse.csr_array:
-    """Terms × code points: the counts of each term's characters other than ASCII, scaled to length 1."""
+    """Terms × code points: the counts of each term's characters other than ASCII and kana, scaled to length 1."""
     codes = np.frombuffer("".join(terms).encode("utf-32-le"), np.uint32).astype(np.int32)
     starts = np.cumsum([0, *map(len, terms)])
     arrays = (np.ones(len(codes), np.float32), np.arange(len(codes)), starts)
     positions = sparse.csr_array(arrays, (len(terms), len(codes)))  # terms × positions in `codes`
-    is_feature = (codes > 0x7F) & (codes < _CODE_POINTS)
+    is_feature = (codes > 0x7F) & (codes < _CODE_POINTS) & ((codes < _KANA.start) | (codes >= _KANA.stop))
     characters: sparse.csr_array = unit_rows(merge_columns(positions, np.where(is_feature, codes, -1), _CODE_POINTS))
     return characters

@@ -17,6 +17,7 @@ from cltc_spark.bridge.lexicon.terms import LexiconTerms, gloss_terms, headword_
 from cltc_spark.bridge.lexicon.variants import Variant, english_variants, with_variant_headwords
 from cltc_spark.maths.arrays import TINY, Floats, Integers, for_each_entry, scaled_rows
 from cltc_spark.maths.ranking import kept_entries
+from cltc_spark.text.cutting import CUT_LETTER
 from cltc_spark.text.settings import TextSettings
 from cltc_spark.text.stems import stemmer, stop_words
 from cltc_spark.text.tokens import hash_of
@@ -54,7 +55,7 @@ class Lexicon:
         headwords = LexiconTerms.joined([terms for terms, _ in by_language])
         entry_headwords = sparse.block_diag([matrix for _, matrix in by_language], "csr")
         headword_sizes = np.diff(entry_headwords.indptr)
-        entry_headwords = _without_idioms(entry_headwords, files)
+        entry_headwords = _without_idioms(entry_headwords, headwords, files)
         phrases = [gloss for entries in files for gloss in entries.glosses]
         glosses, entry_glosses = gloss_terms(analyzer, phrases, pivot)
 
@@ -101,7 +102,7 @@ class Lexicon:
         return (self.weights @ self.readings.maximum(identity).T).tocsr()
 
 
-def _without_idioms(entry_headwords: sparse.csr_array, files: Sequence[Entries]) -> sparse.csr_array:
+def _without_idioms(entry_headwords: sparse.csr_array, headwords: LexiconTerms, files: Sequence[Entries]) -> sparse.csr_array:
     """Entries × headwords, less a dictionary's phrases for each term that has an entry of its own.
 
     A common word is in hundreds of them, whose glosses would swamp its own.
@@ -109,7 +110,14 @@ def _without_idioms(entry_headwords: sparse.csr_array, files: Sequence[Entries])
     if not any(entries.has_idioms for entries in files):
         return entry_headwords
     in_dictionary = np.repeat([entries.has_idioms for entries in files], [len(entries.words) for entries in files])
-    is_single = np.diff(entry_headwords.indptr) == 1
+    terms = set(headwords.terms)
+    # A phrase may have just one term, as the others are stop words or numbers.
+    is_word = [
+        word.removesuffix("ー") in terms or word in terms if CUT_LETTER.search(word) else " " not in word
+        for entries in files
+        for word in entries.words
+    ]
+    is_single = (np.diff(entry_headwords.indptr) == 1) & is_word
     has_own = is_single @ entry_headwords > 0
     is_idiom = for_each_entry(entry_headwords, in_dictionary & ~is_single)
     return kept_entries(entry_headwords, ~(is_idiom & has_own[entry_headwords.indices]))

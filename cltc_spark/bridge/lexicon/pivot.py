@@ -8,6 +8,7 @@ from scipy import sparse
 
 from cltc_spark.bridge.lexicon.entries import Entries
 from cltc_spark.bridge.lexicon.terms import gloss_terms, headword_terms
+from cltc_spark.bridge.lexicon.writing_systems import EAST_ASIAN
 from cltc_spark.maths.arrays import TINY, for_each_entry, scaled_rows
 from cltc_spark.maths.ranking import largest_in_rows
 from cltc_spark.text.vocabulary import merge_columns
@@ -20,13 +21,17 @@ LanguagePair = tuple[str, str]
 
 
 def choose_pivot(pairs: Sequence[LanguagePair]) -> str:
-    """The language that is paired with the most others, and English on a tie. One lexicon keeps its own direction."""
+    """The language that is paired with the most others, and English on a tie. One lexicon keeps its own direction.
+
+    Chinese, Japanese and Korean serve better as headwords, whose characters and parts link the words without an entry.
+    """
     if len(pairs) == 1:
-        return pairs[0][1]
+        first, second = pairs[0]
+        return first if second in EAST_ASIAN and first not in EAST_ASIAN else second
 
     def rank(language: str) -> tuple[int, bool, bool]:
-        # Chinese serves better as headwords, whose compounds are translated by their parts.
-        return len({frozenset(pair) for pair in pairs if language in pair}), language == "en", language != "zh"
+        partners = len({frozenset(pair) for pair in pairs if language in pair})
+        return partners, language == "en", language not in EAST_ASIAN
 
     return max(sorted({language for pair in pairs for language in pair}), key=rank)
 

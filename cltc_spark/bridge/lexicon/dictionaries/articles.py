@@ -1,5 +1,6 @@
 """From a dictionary's articles, which have headwords and numbered senses, to weighted entries."""
 
+import itertools
 import re
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
@@ -19,29 +20,41 @@ class Article(NamedTuple):
     senses: Sequence[Sequence[str]]  # the translations of each
 
 
+class _Row(NamedTuple):
+    word: str
+    gloss: str
+    weight: float
+    sense_weight: float
+
+
 def entries_of(articles: Iterable[Article], languages: tuple[str, str]) -> Entries:
     """Sense number n weighs 1 / n, as dictionaries put the commonest first. Its translations share that weight.
 
     English becomes the glosses, and Chinese the headwords, as only headwords are sought within compounds.
     """
-    rows: list[tuple[str, str, float]] = []
+    is_turned = languages[0] == "en" or languages[1] == "zh"
+    rows: list[_Row] = []
     for article in articles:
-        senses = [found for sense in article.senses if (found := [one for cell in sense for one in phrases(cell)])]
+        senses = [found for sense in article.senses if (found := _translations(sense, languages[1]))]
         for cell, weight in article.headwords.items():
-            for word in phrases(cell, most=1):
-                for number, sense in enumerate(senses, 1):
-                    share = weight / number / len(sense)
-                    rows += [(word, gloss, share) for gloss in sense]
-    if languages[0] == "en" or languages[1] == "zh":
-        languages, rows = languages[::-1], [(gloss, word, weight) for word, gloss, weight in rows]
-    # A term shows the gloss of its first entry, which should be the weightiest of its plainest form.
-    rows.sort(key=lambda row: (len(row[0]), -row[2]))
-    words, glosses = [word for word, _, _ in rows], [gloss for _, gloss, _ in rows]
-    return Entries(languages, words, glosses, [weight for _, _, weight in rows], has_idioms=True)
+            for word, (number, sense) in itertools.product(phrases(cell, most=1), enumerate(senses, 1)):
+                pairs = ((gloss, word) if is_turned else (word, gloss) for gloss in sense)
+                rows += [_Row(*pair, weight / number / len(sense), weight / number) for pair in pairs]
+    # A term shows the gloss of its first entry, which should be the main sense of its plainest form.
+    rows.sort(key=lambda row: (len(row.word), -row.sense_weight))
+    words, glosses, weights = [row.word for row in rows], [row.gloss for row in rows], [row.weight for row in rows]
+    return Entries(languages[::-1] if is_turned else languages, words, glosses, weights, has_idioms=True)
+
+
+def _translations(sense: Sequence[str], language: str) -> list[str]:
+    found = [phrase for cell in sense for phrase in phrases(cell)]
+    if language != "en":
+        return found
+    return [phrase.removeprefix("to ") for phrase in found if not phrase.startswith("counter for ")]
 
 
 def phrases(cell: str, most: int | None = None) -> list[str]:
-    """The alternatives in a cell, without notes. None if there are more than `most`, as in a sentence with commas."""
+    """The alternatives in a cell, without notes. It is empty if there are more than `most`, as in a sentence with commas."""
     if cell.isalpha():
         return [cell]
     plain = _PLACEHOLDER.sub("", _LABEL.sub("", without_notes(cell).strip())).translate(_SPELLING)
