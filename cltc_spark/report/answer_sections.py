@@ -13,7 +13,7 @@ from cltc_spark.report import charts
 from cltc_spark.report.cluster_map import cluster_map
 from cltc_spark.report.display import MEASURES
 from cltc_spark.report.examples import examples
-from cltc_spark.report.groups import Group, groups_of, is_clusterer
+from cltc_spark.report.groups import MOST_LANGUAGES, Group, groups_of, is_clusterer, page_languages
 
 _MOST_LISTED, _MOST_DETAILED = 200, 40
 _LARGEST_MATRIX = 25  # rows, and columns
@@ -34,23 +34,25 @@ def answer_sections(record: RunRecord, stats: RunStats, model: Model | None) -> 
         return {"groups": [], "gold": None}
     groups = groups_of(stats, model)
     detailed, clustered = groups[:_MOST_DETAILED], is_clusterer(model)
+    languages = page_languages(stats)
     return {
         "clustered": clustered,
         "groups": groups,
-        "listed": [(group, *_bar_widths(group, groups[0].size)) for group in groups[:_MOST_LISTED]],
+        "listed": [(group, *_bar_widths(group, groups[0].size, languages[0])) for group in groups[:_MOST_LISTED]],
+        "result_languages": languages,
+        "most_languages": MOST_LANGUAGES,
         "unlisted": groups[_MOST_LISTED:],
         "detailed": detailed,
-        "examples": examples(stats, model, [group.answer for group in detailed]),
-        "map": cluster_map(stats.sample, groups, model.vocabulary.languages) if clustered else None,
+        "examples": examples(stats, model, detailed),
+        "map": cluster_map(stats.sample, groups, languages) if clustered else None,
         "confidence": None if clustered else _confidence_histogram(stats),
         "gold": _gold(record.evaluation, groups, clustered) if record.evaluation else None,
     }
 
 
-def _bar_widths(group: Group, largest: int) -> tuple[str, str]:
-    """The widths for all the group's documents, and for those in the first language."""
-    in_first_language = next(iter(group.languages.values()))
-    return charts.bar_width(group.size, largest), charts.bar_width(in_first_language, largest)
+def _bar_widths(group: Group, largest: int, language: str) -> tuple[str, str]:
+    """The widths for all the group's documents, and for those in one language."""
+    return charts.bar_width(group.size, largest), charts.bar_width(group.languages.get(language, 0), largest)
 
 
 def _confidence_histogram(stats: RunStats) -> charts.ColumnChart | None:

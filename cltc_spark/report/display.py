@@ -4,6 +4,7 @@ import re
 from typing import Any
 from urllib.parse import urlsplit
 
+from babel import Locale
 from markupsafe import Markup, escape
 
 from cltc_spark.phrases import CONTROL
@@ -21,21 +22,6 @@ MEASURES = {
     "ari": "ARI",
 }
 _CREDENTIALS = re.compile(r"(?<=://)[^/?#\s]*@")
-_LANGUAGES = {
-    "ar": "Arabic",
-    "de": "German",
-    "en": "English",
-    "es": "Spanish",
-    "fr": "French",
-    "it": "Italian",
-    "ja": "Japanese",
-    "ko": "Korean",
-    "nl": "Dutch",
-    "pt": "Portuguese",
-    "ru": "Russian",
-    "und": "Undetermined",
-    "zh": "Chinese",
-}
 
 
 def printable(value: Any) -> Any:
@@ -79,4 +65,4 @@ def percent(share: float) -> str:
 
 
 def language_name(code: str) -> str:
-    return _LANGUAGES.get(code) or clip(code, 12)
+    return "Undetermined" if code == "und" else Locale("en").languages.get(code) or clip(code, 12)

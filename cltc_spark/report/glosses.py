@@ -1,18 +1,19 @@
 """Word-by-word translations of headlines, from a model's own vocabulary."""
 
-import re
 from collections.abc import Sequence
 
 import pyarrow as pa
 import pyarrow.compute as pc
+import regex
 
 from cltc_spark.report.display import clip
+from cltc_spark.text.cutting import CUTTERS
 from cltc_spark.text.normalise import simplified
 from cltc_spark.text.segmenters import LONGEST_MATCH, longest_matches
 from cltc_spark.text.vocabulary import Vocabulary
 
 _LONGEST_GLOSS, _MOST_WORDS = 24, 10
-_WORD = re.compile(r"\w+")
+_WORD = regex.compile(r"\w+")  # unlike in `re`, with the vowel signs of Indic scripts and Thai
 
 
 def glosses(
@@ -22,7 +23,8 @@ def glosses(
 
     Chinese is cut at the longest known words, as loading a segmenter would take longer than the whole report.
     """
-    texts = [(simplified(headline) if language == "zh" else headline).lower() for headline in headlines]
+    prepare = simplified if language == "zh" else CUTTERS.get(language, str)
+    texts = [prepare(headline).lower() for headline in headlines]
     candidates = {word for text in texts for word in _candidates(text, language)}
     known = _translations(candidates, language, vocabulary)
     segmented = (longest_matches(text, known) if language == "zh" else _WORD.findall(text) for text in texts)

@@ -1,17 +1,19 @@
 """A group is a class or a cluster: the documents that got the same answer. The page shows both alike."""
 
+from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any, cast
 
 from cltc_spark.models.protocol import Model
 from cltc_spark.output.stats import RunStats
-from cltc_spark.report.display import clip
+from cltc_spark.report.display import clip, language_name
 
 if TYPE_CHECKING:
     from cltc_spark.classify.model import Classifier
     from cltc_spark.cluster.model import Clusterer
 
+MOST_LANGUAGES = 5  # of a group, that have their counts, words and examples shown
 _COLOURS = (
     *("#2f6fc4", "#e8821e", "#2a9d68", "#d1425a", "#8659c2", "#17a2b8", "#9a6238", "#de6fb5", "#8d9b1f", "#55627a"),
     *("#7fb0ee", "#e3b92d", "#7cc98a", "#f0917f", "#b79ce0", "#0f6470", "#c9a27c", "#8e2463", "#4c6318", "#1d2f72"),
@@ -29,13 +31,21 @@ class Group:
     colour: str
     size: int
     share: float
-    languages: dict[str, int]  # documents by language
-    words: Words  # a class's strongest words, or a cluster's keywords
+    languages: dict[str, int]  # documents by language, in the order in which they are shown
+    words: Words  # a class's strongest words, or a cluster's keywords, in the languages that are shown
+
+    @property
+    def mix(self) -> str:
+        """Such as "12 English, 9 Chinese"."""
+        counts = [f"{count:,} {language_name(language)}" for language, count in self.languages.items()]
+        if len(others := list(self.languages.values())[MOST_LANGUAGES:]) > 1:
+            counts[MOST_LANGUAGES:] = [f"{sum(others):,} in {len(others)} other languages"]
+        return ", ".join(counts)
 
 
 def groups_of(stats: RunStats, model: Model) -> list[Group]:
     """Every group, largest first, including those that got no document."""
-    words, sizes, languages = _words(model), stats.by_answer(), sorted(stats.by_language())
+    words, sizes, languages = _words(model), stats.by_answer(), page_languages(stats)
     answers = sorted(sizes.keys() | words.keys(), key=lambda answer: (-sizes[answer], answer))
     names = cast("Clusterer", model).name_parts() if is_clusterer(model) else {}
     groups = []
@@ -44,6 +54,9 @@ def groups_of(stats: RunStats, model: Model) -> list[Group]:
         if parts := names.get(name):
             first, *others = sorted(parts, key=lambda language: language != reader_language(model))
             name, other_name = f"{answer} · {parts[first]}", "".join(parts[language] for language in others)
+        counts = {language: stats.results[answer, language] for language in languages}
+        if len(counts) > 2:
+            counts = dict((+Counter(counts)).most_common())
         group = Group(
             answer=answer,
             name=clip(name),
@@ -52,11 +65,24 @@ def groups_of(stats: RunStats, model: Model) -> list[Group]:
             colour=_COLOURS[rank % len(_COLOURS)],
             size=sizes[answer],
             share=sizes[answer] / stats.documents,
-            languages={language: stats.results[answer, language] for language in languages},
-            words=words.get(answer, {}),
+            languages=counts,
+            words=_shown(words.get(answer, {}), list(counts), reader_language(model)),
         )
         groups.append(group)
     return groups
+
+
+def page_languages(stats: RunStats) -> list[str]:
+    """Those of the results. Of more than two, the commonest come first, as not all may be shown."""
+    documents = stats.by_language()
+    return sorted(documents, key=lambda language: (-documents[language] * (len(documents) > 2), language))
+
+
+def _shown(words: Words, languages: Sequence[str], reader: str) -> Words:
+    """Of more than two languages: the reader's, and the group's commonest."""
+    if len(words) <= 2:
+        return words
+    return {language: words[language] for language in [reader, *languages[:MOST_LANGUAGES]] if language in words}
 
 
 def reader_language(model: Model) -> str:

@@ -10,8 +10,10 @@ from cltc_spark.output.stats import RunStats
 from cltc_spark.report import charts
 from cltc_spark.report.changes import largest_changes_first
 from cltc_spark.report.display import clip, language_name
+from cltc_spark.report.uncovered import notes_of
 
-_MOST_NOTES, _MOST_REASONS, _MOST_CHANGES, _MOST_MISSING_WORDS = 20, 20, 15, 40
+_MOST_NOTES, _MOST_REASONS, _MOST_CHANGES, _MOST_LANGUAGES = 20, 20, 15, 40
+_MISSING_WORDS_IN_ALL, _FEWEST_MISSING, _MOST_MISSING = 160, 8, 40  # the last two are for each language
 _TITLES = {"predictions": "Classification", "assignments": "Clustering", "documents": "Ingested documents"}
 _PROGRESS = {
     "relabelled": "Labels that changed, by round",
@@ -29,8 +31,10 @@ def run_sections(record: RunRecord, stats: RunStats) -> dict[str, Any]:
     return {
         "title": "Experiment" if record.job == "experiment" else _TITLES[record.table],
         "started": f"{record.started[:16].replace('T', ' ')} UTC",
-        "notes": record.notes[:_MOST_NOTES],
-        "languages": charts.bars({language_name(code): count for code, count in record.languages.items()}),
+        "notes": notes_of(record)[:_MOST_NOTES],
+        "languages": charts.bars(
+            {language_name(code): count for code, count in record.languages.items()}, _MOST_LANGUAGES
+        ),
         "missing_words": _missing_words(record.lexicon),
         "progress": _progress(record.convergence),
         "singular_values": charts.columns(singular_values),
@@ -53,8 +57,9 @@ def _settings(settings: Mapping[str, Any]) -> str:
 def _missing_words(lexicon: LexiconCoverage | None) -> dict[str, list[MissingWord]]:
     if lexicon is None:
         return {}
+    most = min(max(_MISSING_WORDS_IN_ALL // max(1, len(lexicon["coverage"])), _FEWEST_MISSING), _MOST_MISSING)
     return {
-        language: [row for row in lexicon["missing_words"] if row["lang"] == language][:_MOST_MISSING_WORDS]
+        language: [row for row in lexicon["missing_words"] if row["lang"] == language][:most]
         for language in lexicon["coverage"]
     }
 

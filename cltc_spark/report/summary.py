@@ -10,9 +10,10 @@ from cltc_spark.phrases import listed, plural, printable
 from cltc_spark.report.changes import largest_changes_first
 from cltc_spark.report.display import MEASURES
 from cltc_spark.report.exhibits import Exhibit
+from cltc_spark.report.uncovered import notes_of
 from cltc_spark.storage.pointer import REVIEW
 
-_MOST_ANSWERS, _MOST_PAIRS, _MOST_CHANGES = 20, 5, 5
+_MOST_ANSWERS, _MOST_PAIRS, _MOST_CHANGES, _MOST_LANGUAGES = 20, 5, 5, 5
 _WIDEST_MATRIX = 120  # columns of a terminal
 _NOTABLE_CHANGE = 0.005  # in a share of the documents
 
@@ -62,7 +63,7 @@ def _confusions(scores: Mapping[str, Any]) -> str:
 
 def _lines(record: RunRecord) -> Iterator[tuple[str, str]]:
     """Each line's heading and text. A line without text is not printed."""
-    yield "Documents", f"{record.documents:,} ({_counted(record.languages)})"
+    yield "Documents", f"{record.documents:,} ({_counted(record.languages, _MOST_LANGUAGES)})"
     yield "Labelled", f"{record.labelled:,}" if record.labelled else ""
     yield "Reviewed", f"{record.reviewed['documents']:,}" if record.reviewed else ""
     yield "Rejected", _total(record.rejected_by_reason)
@@ -70,8 +71,7 @@ def _lines(record: RunRecord) -> Iterator[tuple[str, str]]:
     damaged = f", {record.files_damaged:,} damaged" if record.files_damaged else ""
     yield "Files", f"{record.files_read:,} read, {record.files_reused:,} reused{damaged}"
     if lexicon := record.lexicon:
-        shares = (f"{share:.0%} of {language} words" for language, share in lexicon["coverage"].items())
-        yield "Lexicon coverage", ", ".join(shares)
+        yield "Lexicon coverage", _coverage(lexicon["coverage"])
     if convergence := record.convergence:
         yield "EM" if record.job == "classify" else "Clustering", _convergence(convergence)
     if record.expected_accuracy is not None:
@@ -79,7 +79,7 @@ def _lines(record: RunRecord) -> Iterator[tuple[str, str]]:
         yield "Seem absent", listed(record.absent_classes)
         pairs = [" and ".join(pair["labels"]) for pair in record.hard_pairs]
         yield "Hard to tell apart", listed(pairs, _MOST_PAIRS, "; ")
-    for note in record.notes:
+    for note in notes_of(record):
         yield "Note", note
     if scores := record.evaluation:
         yield "Against gold", _scores(scores)
@@ -89,6 +89,15 @@ def _lines(record: RunRecord) -> Iterator[tuple[str, str]]:
                 yield f"  confidence >= {row['confidence']:.2f}", kept
     if changes := record.changes:
         yield from _changes(changes, "topics" if record.table == "assignments" else "labels")
+
+
+def _coverage(shares: Mapping[str, float]) -> str:
+    """Of many languages, those with the lowest."""
+    lowest = sorted(shares, key=shares.__getitem__)[:_MOST_LANGUAGES]
+    texts = [f"{share:.0%} of {language} words" for language, share in shares.items() if language in lowest]
+    if others := [share for language, share in shares.items() if language not in lowest]:
+        texts.append(f"{min(others):.0%} or more in {plural(len(others), 'other language')}")
+    return ", ".join(texts)
 
 
 def _convergence(convergence: Convergence) -> str:
@@ -133,8 +142,8 @@ def _total(counts: Mapping[str, int]) -> str:
     return f"{sum(counts.values()):,} ({_counted(counts)})" if counts else "0"
 
 
-def _counted(counts: Mapping[str, int]) -> str:
-    return listed([f"{count:,} {name}" for name, count in counts.items()], 4, "; ")
+def _counted(counts: Mapping[str, int], most: int = 4) -> str:
+    return listed([f"{count:,} {name}" for name, count in counts.items()], most, "; ")
 
 
 def _number(value: float | None) -> str:
@@ -159,5 +168,6 @@ def _table(rows: Sequence[Sequence[str]], left: tuple[int, ...] = (0,)) -> str:
 
 
 def _width(text: str) -> int:
-    """In terminal columns, of which a Chinese character takes two."""
-    return sum(2 if unicodedata.east_asian_width(character) in ("W", "F") else 1 for character in text)
+    """In terminal columns, of which a Chinese character takes two, and a mark above or below a letter none."""
+    spacing = (character for character in text if unicodedata.category(character) != "Mn")
+    return sum(2 if unicodedata.east_asian_width(character) in ("W", "F") else 1 for character in spacing)

@@ -1,6 +1,5 @@
 """Finds the headwords within a compound that the lexicon lacks, such as 股票 and 市场 in 股票市场."""
 
-import os
 from collections.abc import Callable, Container
 
 import numpy as np
@@ -27,15 +26,17 @@ def compound_parts(lexicon: Lexicon, vocabulary: Vocabulary, listed: NDArray[np.
     """
     found: dict[int, list[int]] = {}
     for language, span in lexicon.headwords.spans.items():
-        if language in os.environ.get("NOP", ""): continue
-        if split := _SPLITTERS.get(language):
+        split = _SPLITTERS.get(language)
+        if split and (split is not _alphabetic_parts or lexicon.splits_alphabetic):
             headwords = {term: place for place, term in enumerate(lexicon.headwords.terms[span], span.start)}
             hosts = [language, lexicon.pivot] if language == "zh" else [language]
             for row in np.flatnonzero(~listed & vocabulary.is_in(hosts)).tolist():
                 found[row] = [headwords[part] for part in split(vocabulary.terms[row], headwords)]
     rows, terms = sorted(found), lexicon.headwords.terms
     columns = [part for row in rows for part in found[row]]
-    weights = [(_CHARACTER_WEIGHT if len(terms[part]) == 1 else 1) / len(found[row]) for row in rows for part in found[row]]
+    weights = [
+        (_CHARACTER_WEIGHT if len(terms[part]) == 1 else 1) / len(found[row]) for row in rows for part in found[row]
+    ]
     row_lengths = np.zeros(len(vocabulary) + 1, np.int32)
     row_lengths[1:][rows] = [len(found[row]) for row in rows]
     arrays = (np.array(weights, np.float32), np.array(columns, np.int32), np.cumsum(row_lengths))

@@ -152,7 +152,9 @@ def _translated_characters(
     spans = [span for language, span in lexicon.headwords.spans.items() if language in languages]
     places = [place for span in spans for place in range(span.start, span.stop)]
     best_headwords = largest_in_rows(word_glosses @ lexicon.weights[places].T.tocsr(), weights.most_headwords)
-    characters: sparse.csr_array = unit_rows(best_headwords @ _characters([lexicon.headwords.terms[at] for at in places]))
+    characters: sparse.csr_array = unit_rows(
+        best_headwords @ _characters([lexicon.headwords.terms[at] for at in places])
+    )
     return characters
 
 

@@ -32,6 +32,8 @@ class Lexicon:
     one_to_one: sparse.csr_array  # the same shape: nonzero where an entry has just these two terms
     first_gloss: list[str]  # of each headword, as its file spells it
     readings: sparse.csr_array  # glosses × glosses: R in `_with_variants`. Most rows have only a 1 on the diagonal
+    # Whether compounds such as German's are split. Not with word pairs of two languages, whose results are to stay.
+    splits_alphabetic: bool
 
     @classmethod
     def build(cls, files: Sequence[Entries], text: TextSettings) -> Self:
@@ -71,7 +73,8 @@ class Lexicon:
         glosses, readings = _with_variants(glosses, weights.sum(axis=0), variants, text)
         for matrix in (weights, one_to_one):
             matrix.resize(len(headwords.keys), len(glosses.keys))
-        return cls(headwords, glosses, weights, one_to_one, first_gloss, readings)
+        splits_alphabetic = len(words) > 1 or any(entries.has_idioms for entries in files)
+        return cls(headwords, glosses, weights, one_to_one, first_gloss, readings, splits_alphabetic)
 
     @property
     def pivot(self) -> str:
@@ -102,7 +105,9 @@ class Lexicon:
         return (self.weights @ self.readings.maximum(identity).T).tocsr()
 
 
-def _without_idioms(entry_headwords: sparse.csr_array, headwords: LexiconTerms, files: Sequence[Entries]) -> sparse.csr_array:
+def _without_idioms(
+    entry_headwords: sparse.csr_array, headwords: LexiconTerms, files: Sequence[Entries]
+) -> sparse.csr_array:
     """Entries × headwords, less a dictionary's phrases for each term that has an entry of its own.
 
     A common word is in hundreds of them, whose glosses would swamp its own.

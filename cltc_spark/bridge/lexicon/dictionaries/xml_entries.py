@@ -10,7 +10,9 @@ from xml.etree.ElementTree import Element, ParseError, XMLPullParser
 
 from cltc_spark.readers.streams import Damaged
 
-_ROOT = re.compile(rb"(?:\xef\xbb\xbf)?(?>\s+|<\?.*?\?>|<!--.*?-->)*<(?:!DOCTYPE\s+)?([A-Za-z][\w.]*)[\s>\[]", re.DOTALL)
+_ROOT = re.compile(
+    rb"(?:\xef\xbb\xbf)?(?>\s+|<\?.*?\?>|<!--.*?-->)*<(?:!DOCTYPE\s+)?([A-Za-z][\w.]*)[\s>\[]", re.DOTALL
+)
 _FED_BYTES = 2**16  # few enough elements at a time for the garbage collector to stay quick
 
 
