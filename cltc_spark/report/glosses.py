@@ -46,7 +46,7 @@ def _brief(translation: str) -> str:
 def _candidates(text: str, language: str) -> list[str]:
     """The strings that may be words of the text. For Chinese, they are its character n-grams."""
     if language != "zh":
-        return _WORD.findall(text)
+        return list(_WORD.findall(text))
     lengths = range(2, LONGEST_MATCH + 1)  # most single characters in a headline are parts of names
     ngrams = (text[start : start + length] for length in lengths for start in range(len(text) - length + 1))
     return [ngram for ngram in ngrams if not ngram.isascii()]

@@ -16,6 +16,5 @@ def notes_of(record: RunRecord) -> list[str]:
     usable = min(filter(None, [record.documents, record.labelled]), default=0)
     if count < max(_FEWEST, _SMALLEST_SHARE * usable) or record.job == "experiment":
         return record.notes
-    named = [f"{language_name(language)} ({language})" for language in languages]
-    advice = how_to_cover(named, is_trained=record.job == "predict")
+    advice = how_to_cover(list(map(language_name, languages)), is_trained=record.job == "predict")
     return [f"{count:,} documents were rejected for their language: {advice}", *record.notes]

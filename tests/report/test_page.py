@@ -17,6 +17,7 @@ from cltc_spark.report.display import clip, clip_start, link
 from cltc_spark.report.glosses import glosses
 from cltc_spark.report.metrics import classification_metrics, clustering_metrics, threshold_metrics
 from cltc_spark.report.page import render
+from cltc_spark.report.summary import summary
 from cltc_spark.text.vocabulary import Vocabulary
 
 WORDS = [("en", "market", "市场"), ("zh", "股票", "stock"), ("zh", "股票市场", "stock market")]
@@ -132,6 +133,42 @@ def test_a_cluster_is_named_in_the_readers_language_first(reader, name, shown):
     words = {language: [{"word": word, "translation": None}] for language, word in name.items()}
     html = page([document("a", 7, 0.5, lang="en")], words, reader=reader)
     assert texts(html, ".shares th") == [shown]
+
+
+def test_of_many_languages_the_commonest_are_shown():
+    sizes = {"ar": 8, "th": 7, "sw": 6, "de": 5, "ko": 4, "fi": 2, "cy": 1}
+    documents = [document(f"{code}{n}", 7, 0.5, lang=code) for code, size in sizes.items() for n in range(size)]
+    words = {code: [{"word": code, "translation": None}] for code in ["en", *sizes]}
+    html = page(documents, words, vocabulary=Vocabulary(tuple(sorted([*words, "zh"])), VOCABULARY.table))
+    assert texts(html, "article h2 small") == [
+        "100.0% of the documents: 8 Arabic, 7 Thai, 6 Swahili, 5 German, 4 Korean, 3 in 2 other languages"
+    ]
+    assert texts(html, "article .words b") == ["en", "ar", "th", "sw", "de", "ko"]
+    assert texts(html, ".source") == ["ar0", "th0", "sw0", "de0", "ko0", "fi0"]
+    assert texts(html, "#map + p")[0].startswith("Arabic Thai Swahili German Korean Other languages")
+    assert len({mark.attributes["d"].split("m")[1] for mark in LexborHTMLParser(html).css("#map path")}) == 6
+    assert LexborHTMLParser(html).css_first("p[lang=ar]").attributes["dir"] == "auto"
+
+
+@pytest.mark.parametrize(
+    ("job", "count", "advice"),
+    [
+        ("classify", 9, "add a --lexicon for French, Thai (--lexicon default keeps"),
+        ("predict", 9, "train again with a --lexicon for French, Thai"),
+        ("classify", 1, None),
+    ],
+)
+def test_many_rejects_for_their_language_bring_advice(job, count, advice):
+    rejects = {"language not covered: fr": count, "no words": 50, "language not covered: th": 1}
+    record = RunRecord(run="a", job=job, documents=100, rejected_by_reason=rejects)
+    html = page([document("a", "sports", 0.5)], job=job, rejected_by_reason=rejects)
+    for said in (summary(record, "out"), " ".join(texts(html, "#notes"))):
+        assert f"10 documents were rejected for their language: {advice}" in said if advice else "--lexicon" not in said
+
+
+def test_a_japanese_headline_is_glossed_by_its_dictionary_forms():
+    table = pa.table({"lang": ["ja"] * 2, "word": ["雨", "止む"], "translation": ["rain", "to stop"]})
+    assert glosses(["雨が止みました"], "ja", Vocabulary(("ja",), table)) == [["rain", "stop"]]
 
 
 def test_the_map_colours_by_cluster_and_marks_by_language():
@@ -256,6 +293,7 @@ def test_a_chart_has_round_ticks_that_include_zero(values, labels):
 
 @pytest.mark.parametrize("kind", ["classes", "clusters"])
 def test_the_page_stays_under_five_megabytes(kind):
+    languages = ("ar", "de", "en", "es", "fr", "ru", "zh")
     long, huge = '"' * 600, '"' * 1_000_000  # no character takes more bytes once it is escaped
     names = ["".join(random.Random(n).choices(string.ascii_letters, k=4)) + f"{n}{long}" for n in range(1000)]
     answers = names if kind == "classes" else list(range(1000))
@@ -264,14 +302,15 @@ def test_the_page_stays_under_five_megabytes(kind):
     documents = [
         document(f"{n}{lang}{long}", answer, n / 10, lang=lang, **fields)
         for place, answer in enumerate(answers)
-        for lang in ("en", "zh")
+        for lang in (languages if place < 50 else ["en", "zh"])
         for n in range(6 if place < 50 else 1)
     ]
     documents[0] |= {"id": huge, "title": huge, "url": "http://a.example/" + huge, "score": 1.0}
     score = classification_metrics if kind == "classes" else clustering_metrics
     html = page(
         documents,
-        words={"en": words * 12, "zh": words * 12},
+        words=dict.fromkeys(languages, words * 12),
+        vocabulary=Vocabulary(languages, VOCABULARY.table),
         rejects=[{"reason": name, "source": long, "id": long, "record": n} for name in names for n in range(5)],
         notes=[huge] * 1000,
         expected_accuracy=0.5,

@@ -70,6 +70,8 @@ def read_file(
             return _xml_entries(name, root, pieces, languages)
         if is_binary(head):
             raise UserError(f"{name} is a binary file: {_FORMS}")
+        if is_edict(head.decode("euc_jp", "ignore")) and not is_edict(head.decode(errors="ignore")):
+            return parse_edict(b"".join(pieces).decode("euc_jp", "replace"))  # as it is published
         text = b"".join(as_utf8(pieces)).decode(errors="replace").replace("\r\n", "\n").replace("\r", "\n")
     except Damaged as damage:
         raise UserError(f"{name} cannot be read ({damage}): replace it with a whole copy") from None

@@ -2,12 +2,14 @@
 
 import itertools
 
+import numpy as np
+import pyarrow as pa
 import pytest
 from lexicons import entries, lexicon_of, vocabulary_of
 
 from cltc_spark.bridge.lexicon.choice import LexiconChoice
 from cltc_spark.bridge.lexicon.features import word_features
-from cltc_spark.bridge.lexicon.filling import with_translations
+from cltc_spark.bridge.lexicon.filling import with_terms, with_translations
 from cltc_spark.bridge.lexicon.pivot import choose_pivot
 from cltc_spark.bridge.lexicon.translation import Translation
 from cltc_spark.corpus.keywords import Analyses, Phrase
@@ -164,3 +166,24 @@ def test_without_its_language_a_translation_goes_by_its_script_or_is_in_the_pivo
 def test_mistakes_are_named(lexicon, options, message):
     with pytest.raises(UserError, match=message):
         choice(*lexicon.split(), **options)
+
+
+@pytest.mark.parametrize(
+    ("language", "pairs", "compound"),
+    [("de", "Arbeit=labour Markt=market Mark=marrow", "arbeitsmarkt"), ("ja", "労働=labour 市場=market", "労働市場")],
+)
+def test_a_compound_is_translated_by_its_parts(language, pairs, compound):
+    lexicon = lexicon_of(entries(language, "en", pairs), SPANISH)
+    vocabulary = vocabulary_of(en="labour market", es="", **{language: ""})
+    term = {"lang": [language], "word": [compound], "term": [compound], "key": [np.uint64(hash_of(language, compound))]}
+    found = Translation.between(lexicon, with_terms(vocabulary, pa.table(term)))
+    assert links(found) == {" ".join(sorted([compound, part])): 0.5 for part in ("labour", "market")}
+    assert glosses(found)[compound] == "labour + market"
+
+
+@pytest.mark.parametrize(("language", "listed", "unlisted"), [("ja", "医者", "医学"), ("ko", "의사", "의학")])
+def test_a_character_links_a_word_without_an_entry(language, listed, unlisted):
+    lexicon = lexicon_of(entries("en", language, f"doctor={listed}"))
+    found = Translation.between(lexicon, vocabulary_of(en="doctor", **{language: unlisted}))
+    first, second = word_features(lexicon, found, TextSettings(lexicon.languages)).matrix.toarray()
+    assert first @ second == pytest.approx(0.75**2 / 2)  # one of two characters

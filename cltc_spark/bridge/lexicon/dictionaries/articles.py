@@ -54,7 +54,7 @@ def _translations(sense: Sequence[str], language: str) -> list[str]:
 
 
 def phrases(cell: str, most: int | None = None) -> list[str]:
-    """The alternatives in a cell, without notes. It is empty if there are more than `most`, as in a sentence with commas."""
+    """A cell's alternatives, without notes. With more than `most`, it is a sentence with commas, and has none."""
     if cell.isalpha():
         return [cell]
     plain = _PLACEHOLDER.sub("", _LABEL.sub("", without_notes(cell).strip())).translate(_SPELLING)

@@ -81,7 +81,8 @@ def _by_pronunciation(name: str, text: str) -> Iterator[str]:
 def _article(text: str, language: str) -> Article:
     """Of each sense, only the first line that is no aside has translations."""
     headline, *lines = (_JAPANESE_NOTE.sub("", text) if language == "ja" else text).strip("\n").split("\n")
-    senses, is_open = [], True
+    senses: list[list[str]] = []
+    is_open = True
     for line in lines:
         if number := _SENSE_NUMBER.match(line):
             if senses and line.startswith("1."):  # another article, whose headword has no pronunciation

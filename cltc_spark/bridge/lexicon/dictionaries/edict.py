@@ -9,14 +9,15 @@ from cltc_spark.bridge.lexicon.entries import Entries
 from cltc_spark.text.scripts import has_kana_or_hangul
 
 _SEARCHED_CHARACTERS = 2**12
-_ENTRY = re.compile(r"^(\S+) (?:\[(\S+)\] )?/(.+)/ *$", re.MULTILINE)  # the title line starts with a wide space
+_ENTRY = re.compile(r"^(\S+) (?:\[(\S+)\] )?/(.+)/\s*?$", re.MULTILINE)  # the title line starts with a wide space
 _NEW_SENSE = re.compile(r"/(?=(?:\([^()]*\) )*\(\d+\) )")
 _NUMBER = re.compile(r"/EntL\d+X?$")
 
 
 def is_edict(text: str) -> bool:
     head = text[:_SEARCHED_CHARACTERS]
-    return 2 * len(_ENTRY.findall(head)) >= max(1, head.count("\n")) and has_kana_or_hangul(head)
+    with_kana = sum(has_kana_or_hangul(line[0]) for line in _ENTRY.finditer(head))
+    return 2 * with_kana >= max(1, head.count("\n"))
 
 
 def parse_edict(text: str) -> Entries:
