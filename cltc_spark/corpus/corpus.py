@@ -28,6 +28,7 @@ from cltc_spark.text.vocabulary import Vocabulary, VocabularyRule
 
 # A language with fewer documents than this, or a smaller share, may be there by accident, as a page in a crawl is.
 _FEW_DOCUMENTS, _SMALL_SHARE = 5, 0.05
+_ENOUGH_AMONG_SEVERAL = 50  # fewer documents have too few of a language's words, so it is filled; set by judgement
 
 
 @dataclass(frozen=True)
@@ -100,7 +101,8 @@ class Corpus:
         vocabulary, lexicon = counts.vocabulary, pending_lexicon.result() if pending_lexicon else None
         if lexicon and (rule.fill_from_lexicon or (rule.fill_if_multilingual and not lexicon.is_bilingual)):
             documents = counts.by_language()
-            rare = [language for language in lexicon.languages if documents[language] < _FEW_DOCUMENTS]
+            enough = _FEW_DOCUMENTS if lexicon.is_bilingual else _ENOUGH_AMONG_SEVERAL
+            rare = [language for language in lexicon.languages if documents[language] < enough]
             vocabulary = with_translations(vocabulary, lexicon, rare, rule.size)
         if lexicon and keywords:
             keywords = keywords.best(vocabulary, lexicon)

@@ -37,6 +37,10 @@ class FeatureWeights:
     characters: float = 0.75
     # How many headwords give their characters to a gloss term. 10 is slightly worse.
     most_headwords: int = 20
+    # The same for a third language's word, through so many gloss terms. 20 headwords classify alike, in more memory.
+    # Without any, German and Spanish sentences lose 5 to 8 points when English labels have East Asian characters.
+    most_indirect_headwords: int = 5
+    most_senses: int = 3
     # Added to each frequency in `general_idf`. It is about that of the first word beyond the list of common ones.
     frequency_floor: float = 2e-6
     # How strongly `general_idf` favours rare words. 1 and 2 classify alike.
@@ -117,8 +121,9 @@ def _feature_matrix(
     lexicon's `readings`, which for most words is 1 for their own spelling. c(w) is its row of `_characters`. unit()
     scales to length 1. a is `headword` for a word that E + P translates, and 1 otherwise.
 
-    c(w) counts only for words in the script. The last sum counts only for a word that E + P does not translate, and runs over
-    its `most_headwords` largest weights. A word of a language that the lexicon lacks has only its own spelling.
+    c(w) counts only for words in the script. The last sum runs over the `most_headwords` largest weights, and counts
+    for a word that E + P does not translate. A third language's word, which it does translate, has that sum for its
+    `most_senses` gloss terms instead. A word of a language that the lexicon lacks has only its own spelling.
     """
     headword = lexicon.headwords.find(np.asarray(words["key"]))
     headword = np.where(headword >= 0, headword, lexicon.headwords.find(keys))
@@ -137,21 +142,26 @@ def _feature_matrix(
 
     gloss = np.where((spelling < gloss_count) & is_covered & ~is_translated, spelling, -1)
     word_glosses = one_hot_rows(gloss, gloss_count) @ lexicon.readings
+    is_foreign = places_in((lexicon.pivot,), words["lang"]) < 0
     for script, users in _MEANINGFUL_SCRIPTS.items():
         if set(users) & set(lexicon.languages):
             has_script = is_covered & np.asarray(pc.match_substring_regex(words["term"], rf"\p{{{script}}}"))
-            own = scaled_rows(_characters(words["term"].to_pylist()), has_script)
-            groups.append(weights.characters * (own + _translated_characters(word_glosses, users, lexicon, weights)))
+            characters = scaled_rows(_characters(words["term"].to_pylist()), has_script)
+            characters += _translated_characters(word_glosses, users, lexicon, weights.most_headwords)
+            if (borrows := is_translated & is_foreign & ~has_script & (places_in(users, words["lang"]) < 0)).any():
+                senses = largest_in_rows(scaled_rows(word_headwords, borrows) @ lexicon.weights, weights.most_senses)
+                characters += _translated_characters(senses, users, lexicon, weights.most_indirect_headwords)
+            groups.append(weights.characters * characters)
     return sparse.hstack(groups, format="csr", dtype=np.float32)
 
 
 def _translated_characters(
-    word_glosses: sparse.csr_array, languages: tuple[str, ...], lexicon: Lexicon, weights: FeatureWeights
+    word_glosses: sparse.csr_array, languages: tuple[str, ...], lexicon: Lexicon, most: int
 ) -> sparse.csr_array:
-    """Words × code points: unit(Σ_h L[h,w] c(h)), over the headwords h of these languages."""
+    """Words × code points: unit(Σ_h L[h,w] c(h)), over the `most` heaviest headwords h of these languages."""
     spans = [span for language, span in lexicon.headwords.spans.items() if language in languages]
     places = [place for span in spans for place in range(span.start, span.stop)]
-    best_headwords = largest_in_rows(word_glosses @ lexicon.weights[places].T.tocsr(), weights.most_headwords)
+    best_headwords = largest_in_rows(word_glosses @ lexicon.weights[places].T.tocsr(), most)
     characters: sparse.csr_array = unit_rows(
         best_headwords @ _characters([lexicon.headwords.terms[at] for at in places])
     )

@@ -53,6 +53,8 @@ def fit_translation_matrix(
     documents = np.maximum(np.bincount(sample.language, minlength=languages), 1)
     usage = sample.counts.sum(axis=0) / documents[word_language]
     corrections = _usage_corrections(usage, translations, parameters)
+    if languages > 2:  # the pivot is a hub however few its documents, whose words would then lead every translation
+        corrections **= np.minimum(1, documents / parameters.usage_documents)[word_language]
 
     total = sparse.csr_array(translations.probabilities.shape)
     for hub in translations.hubs:

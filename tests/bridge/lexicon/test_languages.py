@@ -187,3 +187,9 @@ def test_a_character_links_a_word_without_an_entry(language, listed, unlisted):
     found = Translation.between(lexicon, vocabulary_of(en="doctor", **{language: unlisted}))
     first, second = word_features(lexicon, found, TextSettings(lexicon.languages)).matrix.toarray()
     assert first @ second == pytest.approx(0.75**2 / 2)  # one of two characters
+
+
+def test_a_third_language_has_the_characters_of_its_translation():
+    found = Translation.between(LEXICON, vocabulary_of(de="", en="dog", es="perro", zh="狗"))
+    english, spanish, chinese = word_features(LEXICON, found, TextSettings(LEXICON.languages)).matrix.toarray()
+    assert [spanish @ english, spanish @ chinese] == pytest.approx([1 + 0.75**2] * 2)

@@ -3,7 +3,7 @@ import pytest
 from cluster_matrices import rows_of, word_translations
 from scipy import sparse
 
-from cltc_spark.cluster.default.translation import fit_translation_matrix
+from cltc_spark.cluster.default.translation import WordTranslations, fit_translation_matrix
 from cltc_spark.cluster.parameters import DefaultParameters
 
 PARAMETERS = DefaultParameters()
@@ -25,3 +25,11 @@ def test_the_matrix_prefers_the_translation_that_the_corpus_uses():
         rows_of(weighted, [0, 1]), word_translations(links, [0, 1, 1]), PARAMETERS
     ).toarray()
     assert matrix[0, 1] / matrix[0, 2] == pytest.approx(3, rel=1e-3)  # the square root of nine times the use
+
+
+def test_among_several_languages_one_document_hardly_decides_a_languages_usage():
+    probabilities = sparse.csr_array(np.array([[0, 0.5, 0.5, 0], [1, 0, 0, 0], [1, 0, 0, 0], [0, 0, 0, 0]]))
+    weighted = sparse.csr_array(np.array([[1, 0, 0, 0], [0, 0.99, 0.11, 0]]))
+    translations = WordTranslations(probabilities, np.array([0, 1, 1, 2]), 3)
+    matrix = fit_translation_matrix(rows_of(weighted, [0, 1]), translations, PARAMETERS).toarray()
+    assert matrix[0, 1] / matrix[0, 2] == pytest.approx(3 ** (1 / 500))
