@@ -128,6 +128,11 @@ def test_the_index_beside_a_file_finds_articles_without_pronunciations():
     assert weights(entries) == EXPECTED
 
 
+def test_an_abbreviation_is_a_translation_of_its_own_and_the_everyday_gloss_comes_first():
+    text, _ = dictd(["Amt /a/\nmass\n", "Amt /a/\ndepartment <n>dept,  /dept/\n", "Ressort /r/\ndepartment\n"])
+    assert parse("a", text).glosses == ["department", "dept", "mass", "department"]
+
+
 def test_languages_come_from_the_title_or_the_name_or_the_user():
     untitled = tei(title="Wörterbuch")
     assert parse("dir/freedict-nld-swh-0.2.tei", untitled).languages == ("nl", "sw")

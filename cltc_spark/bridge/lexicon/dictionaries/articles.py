@@ -2,6 +2,7 @@
 
 import itertools
 import re
+from collections import Counter
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
@@ -25,6 +26,7 @@ class _Row(NamedTuple):
     gloss: str
     weight: float
     sense_weight: float
+    lead: str  # the first gloss of its sense
 
 
 def entries_of(articles: Iterable[Article], languages: tuple[str, str]) -> Entries:
@@ -39,9 +41,14 @@ def entries_of(articles: Iterable[Article], languages: tuple[str, str]) -> Entri
         for cell, weight in article.headwords.items():
             for word, (number, sense) in itertools.product(phrases(cell, most=1), enumerate(senses, 1)):
                 pairs = ((gloss, word) if is_turned else (word, gloss) for gloss in sense)
-                rows += [_Row(*pair, weight / number / len(sense), weight / number) for pair in pairs]
-    # A term shows the gloss of its first entry, which should be the main sense of its plainest form.
-    rows.sort(key=lambda row: (len(row.word), -row.sense_weight))
+                rows += [
+                    _Row(*pair, weight / number / len(sense), weight / number, word if is_turned else sense[0])
+                    for pair in pairs
+                ]
+    # A term shows the gloss of its first entry, which should be the main sense of its plainest form. Between
+    # articles of equal weight, the gloss that the dictionary uses more often is the more everyday one.
+    uses = Counter(row.gloss for row in rows)
+    rows.sort(key=lambda row: (len(row.word), -row.sense_weight, -uses[row.lead]))
     words, glosses, weights = [row.word for row in rows], [row.gloss for row in rows], [row.weight for row in rows]
     return Entries(languages[::-1] if is_turned else languages, words, glosses, weights, has_idioms=True)
 

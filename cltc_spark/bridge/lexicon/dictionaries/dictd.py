@@ -27,6 +27,7 @@ _HEADLINE = re.compile(rf"^(?! {{2}}|\d+\. | see: ).*?{_PRONUNCIATION.pattern}",
 _LEAST_PRONOUNCED = 0.95  # the share of the articles that must be found, to do without the index; set by judgement
 _SENSE_NUMBER = re.compile(r"(?:(?: ?|<[^<>]*> )(?:\d+|[IVX]+)\.(?: +|$))+")
 _LATER_NUMBER = re.compile(r" \d+\.$")  # of a sense's second definition
+_GLUED = re.compile(r"(?<=[>\]])(?=\w)")  # an abbreviation follows its word's notes without a comma
 _ASIDE = re.compile(r'\s*(?:"|(?:Note|Synonyms?|Antonyms?|see|See also):)| {3}')  # an example, note or reference
 _IDIOM = re.compile(r" *(?:<[^<>]*>)?[^<\[]*[^\s,;]  +[^\s<\[(]|.*\(\w+ [A-Za-z ]+: :")  # "arts  kultura", under "art"
 _COMMON = re.compile(r"\[(?:ichi|news|spec|gai)\d\]")
@@ -89,7 +90,11 @@ def _article(text: str, language: str) -> Article:
                 break
             # A number alone, and indented, starts another definition of the same translations.
             is_open, line = not (line.startswith(" ") and number.end() == len(line)), line[number.end() :]
-        if is_open and not _ASIDE.match(line) and (plain := without_notes(_LATER_NUMBER.sub("", line)).strip()):
+        if (
+            is_open
+            and not _ASIDE.match(line)
+            and (plain := without_notes(_GLUED.sub(", ", _LATER_NUMBER.sub("", line))).strip())
+        ):
             if not _IDIOM.match(line):
                 senses.append([_PRONUNCIATION.sub("", plain)])
             is_open = False
