@@ -23,7 +23,8 @@ _START = re.compile(rb"\s*00-?database")
 _INDEX_LINE = re.compile(rb"^([^\t\n]*)\t([A-Za-z0-9+/]{1,8})\t([A-Za-z0-9+/]{1,8})(?:\t.*)?\r?$", re.MULTILINE)
 _SIZE = re.compile(r"^Size: ([\d,]+) headwords", re.MULTILINE)
 _PRONUNCIATION = re.compile(r" (?://[^/\n]+//|/[^/\s](?:[^/\n]|(?<=<)/)*/)(?=[ ,]|$)", re.MULTILINE)  # may hold </sup>
-_HEADLINE = re.compile(rf"^(?! {{2}}|\d+\. | see: ).*?{_PRONUNCIATION.pattern}", re.MULTILINE)
+# An abbreviation among the translations has a pronunciation too, but after two spaces.
+_HEADLINE = re.compile(rf"^(?! {{2}}|\d+\. | see: |(?:(?! /).)*  /).*?{_PRONUNCIATION.pattern}", re.MULTILINE)
 _LEAST_PRONOUNCED = 0.95  # the share of the articles that must be found, to do without the index; set by judgement
 _SENSE_NUMBER = re.compile(r"(?:(?: ?|<[^<>]*> )(?:\d+|[IVX]+)\.(?: +|$))+")
 _LATER_NUMBER = re.compile(r" \d+\.$")  # of a sense's second definition
