@@ -23,7 +23,7 @@ _HEADINGS = {
     "translation": "translation translations target tgt trg gloss meaning definition 翻译 译文 释义",
     "weight": "weight score probability prob p count frequency freq 权重 概率",
     "language": "language lang 语言",
-    "translation_language": "translation_language translation_lang",
+    "translation_language": "translation_language translation_lang translationlanguage",
     "zh": "chinese simplified cn zh-cn zh_cn 中文 汉语 简体",
     "en": "english 英文 英语",
     "de": "german deutsch 德语",
@@ -115,7 +115,7 @@ def read_pairs(name: str, table: list[list[str]]) -> PairTable:
 def _columns_by_role(row: list[str]) -> dict[str, int]:
     columns: dict[str, int] = {}
     for position, cell in enumerate(row):
-        if role := _ROLES.get(cell.strip().strip('"').casefold()):
+        if role := _ROLES.get(cell.strip().strip('"').casefold().replace(" ", "_")):
             columns.setdefault(role, position)
     return columns
 

@@ -139,6 +139,7 @@ def test_the_glossary_of_a_run_reads_back():
     written = glossary_csv(found.missing_words()).decode()
     for word, translation in {"katze": "gata", "horse": "Pferd", "gato": "Kater"}.items():
         written = written.replace(f"{word},,", f"{word},{translation},")
+    written = written.replace("translation_language", "Translation Language")
     read = choice("default", "de.txt", "es.txt", glossary=written).glossaries
     assert [(one.languages, one.words, one.glosses) for one in read] == [
         (("de", "es"), ["katze"], ["gata"]),
