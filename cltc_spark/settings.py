@@ -119,7 +119,21 @@ class TrainingOptions(TextOptions):
 
 
 @dataclass(frozen=True, kw_only=True)
-class ClassifyOptions(TrainingOptions):
+class EncoderOptions(TrainingOptions):
+    encoder: str | None = option(
+        "a multilingual sentence-transformers or model2vec model: its name on the Hugging Face hub, or its folder",
+        path=True,
+        shown="MODEL",
+    )
+
+    def _require_default_method(self, method: str, *names: str) -> None:
+        for name in names:
+            if getattr(self, name, None) and method != "default":
+                raise UserError(f"{flag(name)} needs the default method, not {method}: drop one of the two")
+
+
+@dataclass(frozen=True, kw_only=True)
+class ClassifyOptions(EncoderOptions):
     method: str = option("the default method, or one from Wu and Lu's paper", "default", choices=CLASSIFY_METHODS)
     classes: str | None = option("a table of classes: `label`, and perhaps `keywords`", path=True, shown="FILE")
     max_rounds: int = option("the most rounds of EM; 0 gives the first stage alone", 100, int, least=0)
@@ -127,18 +141,20 @@ class ClassifyOptions(TrainingOptions):
 
     def __post_init__(self) -> None:
         super().__post_init__()
-        for name in ("other_label", "classes", "reviewed"):
-            if getattr(self, name, None) and self.method != "default":
-                raise UserError(f"{flag(name)} needs the default method, not {self.method}: drop one of the two")
+        self._require_default_method(self.method, "other_label", "classes", "reviewed", "encoder")
 
 
 @dataclass(frozen=True, kw_only=True)
-class ClusterOptions(TrainingOptions):
+class ClusterOptions(EncoderOptions):
     method: str = option("the default method, or one from Lan and Huang's paper", "default", choices=CLUSTER_METHODS)
     clusters: int | None = option("how many clusters; chosen from the data if not given", kind=int, least=1)
     dimensions: int | None = option("the rank k of the SVD (200 in the paper's method)", kind=int, least=1)
     top_words: int | None = option("the s words kept of each text (15 in the paper's methods)", kind=int, least=1)
     solver: str = option("how the SVD is computed", "subspace", choices=("subspace", "exact"))
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        self._require_default_method(self.method, "encoder")
 
 
 @dataclass(frozen=True, kw_only=True)

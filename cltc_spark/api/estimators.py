@@ -1,7 +1,7 @@
 """The classifier and the clusterer as Spark ML estimators."""
 
 import contextlib
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import asdict, fields
 from typing import Any
 
@@ -11,15 +11,17 @@ from pyspark.sql import DataFrame
 
 from cltc_spark.api.models import CrossLanguageClassifierModel, CrossLanguageClustererModel
 from cltc_spark.api.params import ClassifierOptions, ClustererOptions, FrameOptions, Stage, storage_of
-from cltc_spark.bridge.lexicon.sources import load_resources
+from cltc_spark.bridge.resources import Resources, load_resources
 from cltc_spark.classify import fit as classify
 from cltc_spark.cluster import fit as cluster
-from cltc_spark.corpus.corpus import Corpus
+from cltc_spark.corpus.corpus import Corpus, VectorizedCorpus
+from cltc_spark.corpus.encoding import with_encoder
 from cltc_spark.corpus.frames import frame_batches
+from cltc_spark.corpus.keywords import Phrase
 from cltc_spark.ingest.roles import INPUT
 from cltc_spark.readers.columns import match_columns
 from cltc_spark.readers.records import Schema
-from cltc_spark.text.settings import TextSettings
+from cltc_spark.text.vocabulary import VocabularyRule
 
 
 class _Trainer(Stage, DefaultParamsWritable, DefaultParamsReadable[Any]):
@@ -41,11 +43,10 @@ class CrossLanguageClassifier(_Trainer, Estimator[CrossLanguageClassifierModel],
         schema = Schema(options.columns, ("content", "label"))
         if options.classes and "label" not in match_columns(dataset.columns, schema):
             schema = Schema(options.columns)
-        with _corpus(dataset, schema, resources.text) as corpus:
-            encoded = corpus.encode(classify.vocabulary_rule(options), resources.lexicon, phrases)
-            if not any(encoded.labelled.documents.values()) and options.classes:
-                encoded.require_documents(INPUT)
-            model, summary, _ = classify.fit(encoded, options)
+        with _corpus(dataset, schema, classify.vocabulary_rule(options), resources, phrases) as corpus:
+            if not any(corpus.labelled.documents.values()) and options.classes:
+                corpus.require_documents(INPUT)
+            model, summary, _ = classify.fit(corpus, options)
         return CrossLanguageClassifierModel(model, asdict(summary), **self._frame_options())
 
 
@@ -58,14 +59,17 @@ class CrossLanguageClusterer(_Trainer, Estimator[CrossLanguageClustererModel], o
     def _fit(self, dataset: DataFrame) -> CrossLanguageClustererModel:
         options: ClustererOptions = self._options()
         resources = load_resources(storage_of(dataset.sparkSession), options, cluster.text_defaults(options))
-        with _corpus(dataset, Schema(options.columns), resources.text) as corpus:
-            encoded = corpus.encode(cluster.vocabulary_rule(options), resources.lexicon)
-            encoded.require_documents(INPUT)
-            model, summary = cluster.fit(encoded, options)
+        with _corpus(dataset, Schema(options.columns), cluster.vocabulary_rule(options), resources) as corpus:
+            corpus.require_documents(INPUT)
+            model, summary = cluster.fit(corpus, options)
         return CrossLanguageClustererModel(model, asdict(summary), **self._frame_options())
 
 
 @contextlib.contextmanager
-def _corpus(frame: DataFrame, schema: Schema, text: TextSettings) -> Iterator[Corpus]:
+def _corpus(
+    frame: DataFrame, schema: Schema, rule: VocabularyRule, resources: Resources, phrases: Sequence[Phrase] = ()
+) -> Iterator[VectorizedCorpus]:
     with contextlib.ExitStack() as cleanup:
-        yield Corpus(frame_batches(frame, schema, text, cleanup), text, cleanup)
+        batches = frame_batches(frame, schema, resources.text, cleanup)
+        corpus = Corpus(batches, resources.text, cleanup).vectorize(rule, resources, phrases)
+        yield with_encoder(corpus, resources.encoder) if resources.encoder else corpus

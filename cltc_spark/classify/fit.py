@@ -8,21 +8,26 @@ import numpy as np
 import pyarrow as pa
 from numpy.typing import NDArray
 
-from cltc_spark.bridge.lexicon.features import word_features
-from cltc_spark.bridge.lexicon.sources import Resources, load_resources, require_two_languages
+from cltc_spark.bridge.resources import Resources, load_resources, require_two_languages
 from cltc_spark.classify.decision import Decider
 from cltc_spark.classify.default import fit as default
 from cltc_spark.classify.default.supervision import Supervision
 from cltc_spark.classify.labels import LabelSet
 from cltc_spark.classify.model import Classifier
 from cltc_spark.classify.paper import fit as paper
-from cltc_spark.classify.parameters import VOCABULARY_SIZE, DefaultParameters, PaperParameters
+from cltc_spark.classify.parameters import (
+    DEFAULT_PARAMETERS,
+    VOCABULARY_SIZE,
+    WITH_EMBEDDINGS,
+    DefaultParameters,
+    PaperParameters,
+)
 from cltc_spark.classify.teaching.classes_file import read_classes
 from cltc_spark.classify.teaching.keyword_rows import keyword_rows
 from cltc_spark.classify.teaching.labelled import check_classes
 from cltc_spark.classify.teaching.reviewed_file import ReviewedFile
 from cltc_spark.classify.teaching.reviewed_rows import reviewed_rows
-from cltc_spark.corpus.corpus import EncodedCorpus
+from cltc_spark.corpus.corpus import VectorizedCorpus
 from cltc_spark.corpus.dataset import CorpusRows
 from cltc_spark.corpus.keywords import Phrase, keeping_whole
 from cltc_spark.errors import UserError
@@ -43,7 +48,7 @@ class FitResult(NamedTuple):
 
 
 class Method(NamedTuple):
-    train: Callable[[EncodedCorpus, ClassifyOptions, Sequence[ReviewedFile]], FitResult]
+    train: Callable[[VectorizedCorpus, ClassifyOptions, Sequence[ReviewedFile]], FitResult]
     text: TextSettings = TextSettings()  # how it finds words, unless the options say otherwise
     vocabulary: VocabularyRule = VocabularyRule(VOCABULARY_SIZE)
     needs_lexicon: bool = True
@@ -71,7 +76,7 @@ def resources_for(storage: Storage, options: ClassifyOptions) -> tuple[Resources
     return replace(resources, text=keeping_whole(resources.text, phrases), paths=paths), phrases
 
 
-def fit(corpus: EncodedCorpus, options: ClassifyOptions, reviewed: Sequence[ReviewedFile] = ()) -> FitResult:
+def fit(corpus: VectorizedCorpus, options: ClassifyOptions, reviewed: Sequence[ReviewedFile] = ()) -> FitResult:
     """Trains `options.method`. A corpus that it cannot learn from raises a `UserError`."""
     if options.classes is None:
         corpus.require_documents(LABELLED)
@@ -87,23 +92,33 @@ def _require_two(classes: tuple[str, ...], options: ClassifyOptions) -> None:
     raise UserError(f"every labelled document has the label {classes[0]!r}: give examples of at least two classes")
 
 
-def _fit_default(corpus: EncodedCorpus, options: ClassifyOptions, files: Sequence[ReviewedFile]) -> FitResult:
-    translation = corpus.translation
-    assert translation is not None and corpus.lexicon is not None
+def _fit_default(corpus: VectorizedCorpus, options: ClassifyOptions, files: Sequence[ReviewedFile]) -> FitResult:
+    bridge = corpus.bridge
+    assert bridge is not None
+    translation = bridge.translation
     reviewed = reviewed_rows(corpus, files, options.other_label)
     classes, other_label = LabelSet.of(reviewed.classes, options.other_label)
     _require_two(classes, options)
     if corpus.needs_lexicon and any(corpus.labelled.documents.values()):
-        translation.require_matches()
-    keywords = keyword_rows(corpus, translation, reviewed.rows.label.tolist())
-    features = word_features(corpus.lexicon, translation, corpus.text)
+        bridge.require_matches()
+    keywords = keyword_rows(corpus, bridge, reviewed.rows.label.tolist())
     labelled, unlabelled = _in_memory_if_empty(corpus.labelled), _in_memory_if_empty(corpus.input)
     supervision = Supervision(len(classes), labelled, keywords.rows, reviewed.rows, open_set=other_label is not None)
-    result = default.fit(supervision, unlabelled, corpus.vocabulary, features, options.max_rounds)
+    parameters = WITH_EMBEDDINGS if bridge.embeddings else DEFAULT_PARAMETERS
+    result = default.fit(
+        supervision,
+        unlabelled,
+        corpus.vocabulary,
+        bridge.word_features(),
+        options.max_rounds,
+        parameters,
+        bridge.embeddings,
+    )
 
     summary = TrainingSummary(
         notes=[*keywords.notes, *reviewed.notes],
         lexicon=translation.summary(),
+        encoder=corpus.encoder,
         convergence=result.convergence,
         priors={language: dict(zip(classes, priors, strict=True)) for language, priors in result.priors.items()},
         stray_share=result.stray_share,
@@ -123,12 +138,13 @@ def _in_memory_if_empty(rows: CorpusRows) -> Dataset:
     return rows if any(rows.documents.values()) else InMemory(rows.no_rows())
 
 
-def _fit_paper(corpus: EncodedCorpus, options: ClassifyOptions, _: Sequence[ReviewedFile]) -> FitResult:
-    classes, translation = corpus.classes, corpus.translation
-    assert translation is not None
+def _fit_paper(corpus: VectorizedCorpus, options: ClassifyOptions, _: Sequence[ReviewedFile]) -> FitResult:
+    classes, bridge = corpus.classes, corpus.bridge
+    assert bridge is not None
+    translation = bridge.translation
     _require_two(classes, options)
     if corpus.needs_lexicon:
-        translation.require_matches()
+        bridge.require_matches()
     first, final, convergence = paper.cross_language(
         options.method, corpus.labelled, corpus.input, translation, len(classes), options.max_rounds
     )
@@ -136,7 +152,7 @@ def _fit_paper(corpus: EncodedCorpus, options: ClassifyOptions, _: Sequence[Revi
     return FitResult(model, TrainingSummary(lexicon=translation.summary(), convergence=convergence))
 
 
-def _fit_monolingual(corpus: EncodedCorpus, options: ClassifyOptions, _: Sequence[ReviewedFile]) -> FitResult:
+def _fit_monolingual(corpus: VectorizedCorpus, options: ClassifyOptions, _: Sequence[ReviewedFile]) -> FitResult:
     _require_two(corpus.classes, options)
     label_languages, input_languages = _languages(corpus.labelled), _languages(corpus.input)
     if input_languages and input_languages.isdisjoint(label_languages):

@@ -136,6 +136,14 @@ class DefaultParameters:
     review_floor: float = 0.27  # added to the uncertainty, as a whole cluster can be confidently wrong [review]
     review_balance_power: float = 0.5  # the uncertainty is divided by this power of the class's size [review]
 
+    # With an encoder: default/teacher.py, and `first_scores` and `lsa_vectors` in default/sample.py.
+    landmarks: int = 1500  # of the teacher's kernel, whose time is cubic in them [cost]
+    kernel_gamma: float = 0.6
+    teacher_penalty: float = 0.2  # λ of its SVM [F1]
+    teacher_rms_ratio: float = 0.5  # the RMS of its scores on a pseudo-document, over that on the examples [judgement]
+    teacher_weight: float = 1.5  # of its scores, where those of the words weigh 1 [F1]
+    embedding_share: float = 0.5  # of the cosine by which neighbours are found; LSA has the rest [F1]
+
     distillation_penalty: float = 0.1  # λ of the ridge regression on EM's scores; small, so that it repeats them [F1]
 
     # The probabilities: default/calibration.py, and `_calibrate` in language_fit.py.
@@ -168,4 +176,5 @@ class PaperParameters:
 
 
 DEFAULT_PARAMETERS = DefaultParameters()
+WITH_EMBEDDINGS = DefaultParameters()
 PAPER_PARAMETERS = PaperParameters()

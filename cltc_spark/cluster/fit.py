@@ -1,6 +1,7 @@
 """From a corpus and options to a `Clusterer`. The command and the Python API both come through here."""
 
 from contextlib import ExitStack
+from dataclasses import replace
 from functools import partial
 
 from cltc_spark.bridge.lexicon.translation import Translation
@@ -15,7 +16,7 @@ from cltc_spark.cluster.parameters import SharedParameters
 from cltc_spark.cluster.shared.batches import map_batches
 from cltc_spark.cluster.shared.near_copies import NearCopies, find_near_copies
 from cltc_spark.cluster.shared.weighting import Weighting
-from cltc_spark.corpus.corpus import EncodedCorpus
+from cltc_spark.corpus.corpus import VectorizedCorpus
 from cltc_spark.errors import UserError
 from cltc_spark.maths.rows import Rows, sample_of
 from cltc_spark.models.summary import TrainingSummary
@@ -43,12 +44,13 @@ def vocabulary_rule(options: ClusterOptions) -> VocabularyRule:
 
 
 def fit(
-    corpus: EncodedCorpus, options: ClusterOptions, previous: Identities | None = None
+    corpus: VectorizedCorpus, options: ClusterOptions, previous: Identities | None = None
 ) -> tuple[Clusterer, TrainingSummary]:
     """Trains `options.method`, and describes its clusters. One that matches a cluster of `previous` keeps its id."""
     method = METHODS[options.method]
-    parameters, translation = method.parameters, corpus.translation
-    assert translation is not None and corpus.lexicon is not None
+    parameters, bridge = method.parameters, corpus.bridge
+    assert bridge is not None
+    translation = bridge.translation
 
     min_clusters = options.clusters or 1
     sample, is_whole = sample_of(corpus.input, _sample_size(min_clusters, parameters))
@@ -57,14 +59,17 @@ def fit(
             f"--clusters is {min_clusters}, but there are only {len(sample)} distinct documents: ask for fewer"
         )
     if method.uses_lexicon and corpus.needs_lexicon and not sample.pair.any():
-        translation.require_matches()
+        bridge.require_matches()
 
     near_copies = find_near_copies(sample, min_clusters, parameters)
     weighting = method.weighting(corpus, options)
     prepare = partial(_training_rows, near_copies, weighting)
+    embed = bridge.embeddings.of(near_copies.remove_from(sample)) if bridge.embeddings else None
     with ExitStack() as cleanup:
         weighted = map_batches(corpus.input, prepare, cleanup)
-        clustering = method.train(TrainingData(weighted, prepare(sample), is_whole, translation, cleanup), options)
+        clustering = method.train(
+            TrainingData(weighted, prepare(sample), is_whole, translation, cleanup, embed), options
+        )
 
     vocabulary, sums = translation.vocabulary, clustering.sums
     model = Clusterer(
@@ -74,11 +79,11 @@ def fit(
         weighting=weighting,
         predictor=clustering.predictor,
         identities=Identities.of(sums, vocabulary, previous, parameters),
-        keywords=keywords(sums, translation, corpus.lexicon, parameters),
+        keywords=keywords(sums, bridge, parameters),
         angles=cluster_angles(sums.words),
         gloss_language=translation.gloss_language,
     )
-    return model, _summary(clustering, translation, near_copies)
+    return model, replace(_summary(clustering, translation, near_copies), encoder=corpus.encoder)
 
 
 def _sample_size(clusters: int, parameters: SharedParameters) -> int:

@@ -11,7 +11,7 @@ from cltc_spark.cluster.parameters import SharedParameters
 from cltc_spark.cluster.shared.cluster_count import CountScore
 from cltc_spark.cluster.shared.sums import ClusterSums
 from cltc_spark.cluster.shared.weighting import Weighting
-from cltc_spark.corpus.corpus import EncodedCorpus
+from cltc_spark.corpus.corpus import VectorizedCorpus
 from cltc_spark.corpus.dataset import RowsRDD
 from cltc_spark.maths.arrays import Floats
 from cltc_spark.maths.rows import Rows
@@ -32,6 +32,7 @@ class TrainingData:
     sample_is_whole: bool  # whether the sample has all the corpus's rows
     translation: Translation
     cleanup: ExitStack  # frees what the method keeps on Spark
+    embeddings: Floats | None = None  # of the sample, if there is an encoder
 
 
 @dataclass(frozen=True)
@@ -51,6 +52,6 @@ class Method(Protocol):
     @property
     def parameters(self) -> SharedParameters: ...
 
-    def weighting(self, corpus: EncodedCorpus, options: ClusterOptions) -> Weighting: ...
+    def weighting(self, corpus: VectorizedCorpus, options: ClusterOptions) -> Weighting: ...
 
     def train(self, data: TrainingData, options: ClusterOptions) -> Clustering: ...

@@ -22,11 +22,11 @@ def run(options: ClassifyJob) -> dict[str, Any]:
         reviewed = [_read_reviewed(job, given) for given in options.reviewed]
         resources, phrases = resources_for(job.storage, options)
         corpus = job.read(resources.text, resources.paths)
-        encoded = job.encode(corpus, resources, vocabulary_rule(options), phrases)
+        vectorized = job.vectorize(corpus, resources, vocabulary_rule(options), phrases)
         if options.labelled:
-            encoded.require_documents(LABELLED)
+            vectorized.require_documents(LABELLED)
         with job.progress.stage("Training"):
-            model, summary, to_review = fit(encoded, options, reviewed)
+            model, summary, to_review = fit(vectorized, options, reviewed)
             model.stored().save(job.storage, f"{job.output.run}/model")
         stats = job.write(corpus, model, to_review)
         record = job.record

@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from cltc_spark.bridge.lexicon.sources import load_resources
+from cltc_spark.bridge.resources import load_resources
 from cltc_spark.cluster.describe.identity import Identities
 from cltc_spark.cluster.describe.table import clusters_table
 from cltc_spark.cluster.fit import fit, text_defaults, vocabulary_rule
@@ -16,9 +16,9 @@ def run(options: ClusterJob) -> dict[str, Any]:
     with running("cluster", options) as job:
         resources = load_resources(job.storage, options, text_defaults(options))
         corpus = job.read(resources.text, resources.paths)
-        encoded = job.encode(corpus, resources, vocabulary_rule(options))
+        vectorized = job.vectorize(corpus, resources, vocabulary_rule(options))
         with job.progress.stage("Training"):
-            model, summary = fit(encoded, options, _previous_identities(job))
+            model, summary = fit(vectorized, options, _previous_identities(job))
             model.stored().save(job.storage, f"{job.output.run}/model")
         stats = job.write(corpus, model)
         table = clusters_table(model, stats)

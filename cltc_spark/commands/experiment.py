@@ -7,8 +7,7 @@ from typing import Any
 
 import pyarrow as pa
 
-from cltc_spark.bridge.lexicon.features import word_features
-from cltc_spark.bridge.lexicon.sources import Resources, load_resources, require_two_languages
+from cltc_spark.bridge.resources import Resources, load_resources, require_two_languages
 from cltc_spark.classify.fit import text_defaults
 from cltc_spark.commands.runner import Run, running
 from cltc_spark.corpus.corpus import Corpus
@@ -39,7 +38,6 @@ def run(options: ExperimentJob) -> dict[str, Any]:
         sample, notes = _sample(job, corpus, resources, options)
         spark, scores, cells = corpus.spark, Results(), Results()
         if options.part != "cluster":
-            sample.translation.require_matches()
             with job.progress.stage("Classifying"):
                 scores = run_trials(spark, Classification.of(sample, options).run, trials(options))
         if options.part != "classify":
@@ -58,20 +56,21 @@ def run(options: ExperimentJob) -> dict[str, Any]:
 def _sample(job: Run, corpus: Corpus, resources: Resources, options: ExperimentJob) -> tuple[Sample, list[str]]:
     with job.progress.stage("Counting words"):
         rule = VocabularyRule(max(_MOST_TERMS, options.vocabulary_size or 0))
-        encoded = corpus.encode(rule, resources.lexicon)
-    translation = encoded.translation
-    assert translation is not None and encoded.lexicon is not None
-    job.record.lexicon = translation.summary()
-    classes = shared_classes(encoded, options.classes)
+        vectorized = corpus.vectorize(rule, resources)
+    bridge = vectorized.bridge
+    assert bridge is not None
+    job.record.lexicon = bridge.translation.summary()
+    classes = shared_classes(vectorized, options.classes)
     with job.progress.stage("Sampling"):
-        features = word_features(encoded.lexicon, translation, encoded.text)
-        sample = draw_sample(corpus, translation, features, classes, options.sample_size)
+        sample = draw_sample(corpus, bridge.translation, bridge.word_features(), classes, options.sample_size)
+    if options.part != "cluster":
+        bridge.require_matches()
     if options.translations and (sample.supplied_place < 0).all():
         raise UserError(
             "nothing in --translations matches a labelled document in the other language: "
             "give each translation the `id` or `pair_id` of its original"
         )
-    return sample, list(sample_notes(sample, encoded.classes, options.sample_size))
+    return sample, list(sample_notes(sample, vectorized.classes, options.sample_size))
 
 
 def _write_rejects(job: Run, corpus: Corpus, sample: Sample) -> RunStats:

@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from cltc_spark.bridge.lexicon.sources import text_settings
+from cltc_spark.bridge.resources import text_settings
 from cltc_spark.commands.runner import running
 from cltc_spark.phrases import listed
 from cltc_spark.settings import IngestJob

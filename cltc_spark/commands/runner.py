@@ -17,11 +17,12 @@ from numpy.typing import NDArray
 from pyspark import SparkContext
 
 from cltc_spark import __version__
-from cltc_spark.bridge.lexicon.sources import Resources
+from cltc_spark.bridge.resources import Resources
 from cltc_spark.commands.guards import check_damage, check_shrinkage
 from cltc_spark.commands.inputs import Inputs
-from cltc_spark.corpus.corpus import Corpus, EncodedCorpus
+from cltc_spark.corpus.corpus import Corpus, VectorizedCorpus
 from cltc_spark.corpus.coverage import coverage_advice
+from cltc_spark.corpus.encoding import with_encoder
 from cltc_spark.corpus.files import file_batches
 from cltc_spark.corpus.keywords import Phrase
 from cltc_spark.engine.preflight import check_workers
@@ -88,13 +89,20 @@ class Run:
             handles = file_batches(spark, self.storage, blocks, self._ingested, partitions, self._cleanup)
         return Corpus(handles, text, self._cleanup, self._input.carried_columns if self._input else None)
 
-    def encode(
+    def vectorize(
         self, corpus: Corpus, resources: Resources, rule: VocabularyRule, phrases: Sequence[Phrase] = ()
-    ) -> EncodedCorpus:
+    ) -> VectorizedCorpus:
+        encoder = resources.encoder
         with self.progress.stage("Counting words"):
-            encoded = corpus.encode(rule, resources.lexicon, phrases)
-            encoded.require_documents(INPUT)
-        return encoded
+            if encoder:
+                encoder.cache.load(self.storage, self.output.vectors)
+            vectorized = corpus.vectorize(rule, resources, phrases)
+            vectorized.require_documents(INPUT)
+        if encoder:
+            with self.progress.stage("Encoding", encoder.progress, "texts"):
+                vectorized = with_encoder(vectorized, encoder)
+                encoder.cache.save(self.storage, self.output.vectors)
+        return vectorized
 
     def write(self, corpus: Corpus, model: Model | None, picks: NDArray[np.uint64] | None = None) -> RunStats:
         with self.progress.stage("Writing results"):

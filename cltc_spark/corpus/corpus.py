@@ -1,21 +1,22 @@
 """A segmented corpus on Spark: what the methods train on, whether it came from files or from a DataFrame."""
 
 from collections.abc import Sequence
-from concurrent.futures import Future
 from contextlib import ExitStack
 from dataclasses import dataclass, replace
 
 from pyspark import RDD, StorageLevel
 
-from cltc_spark.bridge.lexicon.filling import with_translations
-from cltc_spark.bridge.lexicon.lexicon import Lexicon
-from cltc_spark.bridge.lexicon.translation import Translation
+from cltc_spark.bridge.bridge import Bridge
+from cltc_spark.bridge.encoder.parameters import ENCODER_PARAMETERS
+from cltc_spark.bridge.encoder.summary import EncoderSummary
+from cltc_spark.bridge.lexicon.filling import with_general_terms, with_translations
+from cltc_spark.bridge.resources import Resources
 from cltc_spark.corpus.batch import Batch, BatchHandle
 from cltc_spark.corpus.counts import NO_KEYS, CorpusCounts, count_corpus
 from cltc_spark.corpus.coverage import how_to_cover
 from cltc_spark.corpus.dataset import CorpusRows
 from cltc_spark.corpus.duplicates import with_statuses
-from cltc_spark.corpus.keywords import Analyses, Phrase
+from cltc_spark.corpus.keywords import Analyses, Phrase, languages_of
 from cltc_spark.corpus.lookup import Found, find_documents
 from cltc_spark.corpus.vectorizer import Vectorizer
 from cltc_spark.engine.jobs import broadcast
@@ -32,7 +33,7 @@ _ENOUGH_AMONG_SEVERAL = 50  # fewer documents have too few of a language's words
 
 
 @dataclass(frozen=True)
-class EncodedCorpus:
+class VectorizedCorpus:
     """A corpus in one vocabulary: what a method is given."""
 
     text: TextSettings
@@ -41,9 +42,9 @@ class EncodedCorpus:
     labelled: CorpusRows
     input: CorpusRows
     counts: CorpusCounts
-    lexicon: Lexicon | None
-    translation: Translation | None  # the lexicon over this vocabulary
+    bridge: Bridge | None  # None for a method that links no languages
     keywords: Analyses | None = None  # of the classes that were given by name
+    encoder: EncoderSummary | None = None
 
     @property
     def needs_lexicon(self) -> bool:
@@ -88,19 +89,27 @@ class Corpus:
         """Those of one role, or all. They are opened one at a time."""
         return self._handles.filter(lambda handle: role in (None, handle.role)).map(BatchHandle.open)
 
-    def encode(
-        self, rule: VocabularyRule, pending_lexicon: Future[Lexicon] | None, phrases: Sequence[Phrase] = ()
-    ) -> EncodedCorpus:
+    def vectorize(self, rule: VocabularyRule, resources: Resources, phrases: Sequence[Phrase] = ()) -> VectorizedCorpus:
         """Counts the words, and fixes the vocabulary and the classes.
 
-        With a lexicon, only its languages are kept. `phrases` need one, and add classes and terms.
+        With a lexicon, only its languages are kept, and those that the encoder knows. `phrases` need a lexicon, and add
+        classes and terms.
         """
-        keywords = Analyses.of(phrases, self.text) if phrases else None
-        languages = self.text.languages if pending_lexicon else None
-        counts = count_corpus(self.batches(), self.text, languages, rule, keywords.keys if keywords else NO_KEYS)
-        vocabulary, lexicon = counts.vocabulary, pending_lexicon.result() if pending_lexicon else None
+        text, encoder = replace(self.text, opening_bytes=0), resources.encoder
+        of_phrases = tuple(filter(encoder.knows, languages_of(phrases, text))) if encoder else ()
+        keywords = Analyses.of(phrases, text, tuple(dict.fromkeys(of_phrases + text.languages))) if phrases else None
+        languages = text.languages if resources.lexicon and not encoder else None
+        counts = count_corpus(self.batches(), text, languages, rule, keywords.keys if keywords else NO_KEYS)
+        vocabulary, lexicon = counts.vocabulary, resources.lexicon.result() if resources.lexicon else None
+        documents = counts.by_language()
+        if encoder:
+            vocabulary = vocabulary.in_languages({*text.languages, *of_phrases, *filter(encoder.knows, documents)})
+        if encoder and rule.fill_from_lexicon:
+            common = [
+                code for code in vocabulary.languages if documents[code] >= _FEW_DOCUMENTS and encoder.knows(code)
+            ]
+            vocabulary = with_general_terms(vocabulary, common, text, min(rule.size, ENCODER_PARAMETERS.unseen_words))
         if lexicon and (rule.fill_from_lexicon or (rule.fill_if_multilingual and not lexicon.is_bilingual)):
-            documents = counts.by_language()
             enough = _FEW_DOCUMENTS if lexicon.is_bilingual else _ENOUGH_AMONG_SEVERAL
             rare = [language for language in lexicon.languages if documents[language] < enough]
             vocabulary = with_translations(vocabulary, lexicon, rare, rule.size)
@@ -115,10 +124,8 @@ class Corpus:
             documents = counts.by_language(role)
             return CorpusRows(self.batches(role), {code: documents[code] for code in vocabulary.languages}, vectorizer)
 
-        translation = Translation.between(lexicon, vocabulary, _reader_language(counts, keywords)) if lexicon else None
-        return EncodedCorpus(
-            self.text, vocabulary, classes, rows(LABELLED), rows(INPUT), counts, lexicon, translation, keywords
-        )
+        bridge = Bridge.of(lexicon, vocabulary, text, _reader_language(counts, keywords)) if lexicon else None
+        return VectorizedCorpus(text, vocabulary, classes, rows(LABELLED), rows(INPUT), counts, bridge, keywords)
 
 
 def _reader_language(counts: CorpusCounts, keywords: Analyses | None) -> str | None:

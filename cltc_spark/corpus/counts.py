@@ -23,7 +23,7 @@ from cltc_spark.text.labels import label_key
 from cltc_spark.text.settings import TextSettings
 from cltc_spark.text.tokens import WORDS_SCHEMA
 from cltc_spark.text.vocabulary import Vocabulary, VocabularyRule, merge_columns, places_in
-from cltc_spark.text.words import Analyzer
+from cltc_spark.text.words import stop_keys
 
 MAX_CLASSES = 1000
 _REJECTED = "rejected"
@@ -84,7 +84,6 @@ def count_corpus(
     partitions = batches.getNumPartitions()
     # Each partition sends a message to every bucket, so the buckets grow only with the root of the partitions.
     buckets = min(partitions, math.isqrt(_ALL_TO_ALL * partitions))
-    ignored = stop_keys(text)
 
     def by_term(items: Iterable[Batch]) -> Iterator[tuple[int, _Totals]]:
         words, documents = _totals(map(_count, items))
@@ -95,7 +94,7 @@ def count_corpus(
     def best_terms(items: Iterable[_Totals]) -> Iterator[_Totals]:
         words, documents = _totals(items)
         terms = _terms(words)
-        wanted = ~np.isin(np.asarray(terms["key"]), ignored)
+        wanted = ~np.isin(np.asarray(terms["key"]), stop_keys(text, terms["lang"].unique().to_pylist()))
         if languages is not None:
             wanted &= places_in(languages, terms["lang"]) >= 0
         yield chosen_terms(terms.filter(wanted), rule, protected), documents
@@ -108,12 +107,6 @@ def count_corpus(
     documents = Counter({key: count for key, count in documents.items() if key[0] != _REJECTED})
     found = languages or tuple({language for _, language, _ in documents})
     return CorpusCounts(Vocabulary(tuple(sorted(found)), terms.combine_chunks()), documents, rejected)
-
-
-def stop_keys(text: TextSettings) -> NDArray[np.uint64]:
-    """Of the user's stop words, in every covered language."""
-    bags = (Analyzer(text).count_words(text.stop_words, language) for language in text.languages)
-    return np.concatenate([np.asarray(bag.words["key"]) for bag in bags])
 
 
 def _count(batch: Batch) -> _Totals:

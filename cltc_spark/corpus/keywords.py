@@ -15,19 +15,20 @@ from cltc_spark.bridge.lexicon.filling import translated_frequencies, with_terms
 from cltc_spark.bridge.lexicon.lexicon import Lexicon
 from cltc_spark.bridge.lexicon.terms import chinese_terms
 from cltc_spark.bridge.lexicon.writing_systems import possible_languages
-from cltc_spark.corpus.counts import stop_keys
 from cltc_spark.maths.ranking import first_of_groups
 from cltc_spark.maths.rows import Rows
 from cltc_spark.text.labels import label_key
+from cltc_spark.text.language import detect
 from cltc_spark.text.normalise import clean
 from cltc_spark.text.regional import is_traditional, mainland_term
 from cltc_spark.text.scripts import has_han
 from cltc_spark.text.settings import TextSettings
 from cltc_spark.text.tokens import hash_of
 from cltc_spark.text.vocabulary import Vocabulary, places_in
-from cltc_spark.text.words import Analyzer
+from cltc_spark.text.words import Analyzer, stop_keys
 
 _ALPHANUMERIC_RUN = regex.compile(r"[\p{L}\p{N}]+")
+_OTHER_LETTER = regex.compile(r"[^\P{L}\p{Latin}]")
 
 
 class Phrase(NamedTuple):
@@ -46,6 +47,14 @@ def keeping_whole(text: TextSettings, phrases: Sequence[Phrase]) -> TextSettings
     return replace(text, terms=tuple(sorted({*text.terms, *terms})))
 
 
+def languages_of(phrases: Sequence[Phrase], text: TextSettings) -> list[str]:
+    """Those that the phrases may be in. A word in Latin letters seldom tells its language, so those are read as one."""
+    texts = [clean(phrase.text) for phrase in phrases]
+    latin = " ".join(phrase for phrase in texts if not _OTHER_LETTER.search(phrase))
+    others = [phrase for phrase in texts if _OTHER_LETTER.search(phrase)]
+    return [code for code, _ in Counter(detect([latin, *others], text.languages)).most_common()] if phrases else []
+
+
 @dataclass(frozen=True)
 class Analyses:
     """The words of phrases. `of` makes candidate analyses of each phrase, and `best` keeps one. A row is one."""
@@ -57,8 +66,8 @@ class Analyses:
     counts: sparse.csr_array  # rows × words
 
     @classmethod
-    def of(cls, phrases: Sequence[Phrase], text: TextSettings, languages: Sequence[str] = ()) -> Self:
-        """Analyses each phrase in each of the `languages` that its script allows. They default to those of `text`.
+    def of(cls, phrases: Sequence[Phrase], text: TextSettings, languages: Sequence[str]) -> Self:
+        """Analyses each phrase in each of the `languages` that its script allows.
 
         In Chinese, a first candidate keeps keywords whole, and a second lets the segmenter cut them.
         """
@@ -66,7 +75,7 @@ class Analyses:
         whole = [
             (place, language)
             for place, phrase in enumerate(texts)
-            for language in possible_languages(phrase, languages or text.languages)
+            for language in possible_languages(phrase, languages)
         ]
         cut = [(place, language) for place, language in whole if language == "zh"]
         bags = [
@@ -75,7 +84,7 @@ class Analyses:
         ]
         words = pa.concat_tables(bag.words for bag in bags)
         counts = sparse.csr_array(sparse.block_diag([bag.counts for bag in bags]))
-        kept = np.flatnonzero(~np.isin(np.asarray(words["key"]), stop_keys(text)))
+        kept = np.flatnonzero(~np.isin(np.asarray(words["key"]), stop_keys(text, languages)))
         phrase, language = map(np.array, zip(*whole, *cut, strict=True))
         return cls(phrases, phrase, language, words.take(kept), counts[:, kept])
 

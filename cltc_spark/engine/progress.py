@@ -4,7 +4,7 @@ import contextlib
 import sys
 import threading
 import time
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from typing import TYPE_CHECKING, cast
 
 from tqdm import tqdm
@@ -14,6 +14,8 @@ if TYPE_CHECKING:
 
 _TERMINAL_SECONDS, _LOG_SECONDS = 0.5, 30
 
+Count = Callable[[], tuple[int, int]]  # gives the work that is done, and all of it
+
 
 class Progress:
     def __init__(self, *, quiet: bool) -> None:
@@ -22,9 +24,10 @@ class Progress:
         self._quiet = quiet
 
     @contextlib.contextmanager
-    def stage(self, name: str) -> Iterator[None]:
+    def stage(self, name: str, count: Count | None = None, unit: str = "tasks") -> Iterator[None]:
+        """`count` is for work that is not Spark's tasks."""
         start, done = time.monotonic(), threading.Event()
-        watcher = threading.Thread(target=self._watch, args=(name, done), daemon=True)
+        watcher = threading.Thread(target=self._watch, args=(name, count or self._tasks, unit, done), daemon=True)
         watcher.start()
         spark = self.spark
         if spark:  # names the stage's jobs in Spark's UI and event log
@@ -42,16 +45,18 @@ class Progress:
         if not self._quiet:
             print(f"{name}: {spent:.1f} s", file=sys.stderr)
 
-    def _watch(self, name: str, done: threading.Event) -> None:
+    def _watch(self, name: str, count: Count, unit: str, done: threading.Event) -> None:
         terminal = sys.stderr.isatty()
-        layout = "{desc}: {bar:30} {n}/{total} tasks, {elapsed}"
-        with tqdm(desc=name, total=1, bar_format=layout, leave=False, disable=self._quiet or not terminal) as bar:
+        layout = "{desc}: {bar:30} {n}/{total} {unit}, {elapsed}"
+        with tqdm(
+            desc=name, total=1, unit=unit, bar_format=layout, leave=False, disable=self._quiet or not terminal
+        ) as bar:
             while not self._quiet and not done.wait(_TERMINAL_SECONDS if terminal else _LOG_SECONDS):
-                bar.n, bar.total = self._tasks()
+                bar.n, bar.total = count()
                 if terminal:
                     bar.refresh()
                 else:
-                    print(f"{name}: {bar.n}/{bar.total} tasks", file=sys.stderr)
+                    print(f"{name}: {bar.n}/{bar.total} {unit}", file=sys.stderr)
 
     def _tasks(self) -> tuple[int, int]:
         tracker = self.spark.statusTracker() if self.spark else None

@@ -5,7 +5,7 @@ from collections import Counter
 import numpy as np
 
 from cltc_spark.corpus.batch import Batch
-from cltc_spark.corpus.corpus import EncodedCorpus
+from cltc_spark.corpus.corpus import VectorizedCorpus
 from cltc_spark.errors import UserError
 from cltc_spark.ingest.roles import LABELLED
 from cltc_spark.output.outcomes import Outcome, screen
@@ -19,7 +19,7 @@ _LEAST_RATIO = (
 )
 
 
-def shared_classes(corpus: EncodedCorpus, wanted: tuple[str, ...]) -> tuple[str, ...]:
+def shared_classes(corpus: VectorizedCorpus, wanted: tuple[str, ...]) -> tuple[str, ...]:
     """All of them, unless some are `wanted`."""
     corpus.require_documents(LABELLED)
     sizes = {language: Counter[str]() for language in corpus.vocabulary.languages}

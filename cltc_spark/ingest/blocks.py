@@ -28,7 +28,7 @@ RECORDS_SCHEMA = pa.schema(
 
 @dataclass(frozen=True)
 class Block:
-    records: pa.Table  # RECORDS_SCHEMA and `fingerprint`; with some options also `words`, `kept` and `dates`
+    records: pa.Table  # RECORDS_SCHEMA and `fingerprint`; with some options also `words`, `opening`, `kept` and `dates`
     words: pa.Table  # WORDS_SCHEMA
     counts: sparse.csr_array  # records × words, uint16
 

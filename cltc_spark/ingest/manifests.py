@@ -69,7 +69,7 @@ class ReadConfig:
     @functools.cached_property
     def _common_key(self) -> int:
         text = self.text
-        layout = [__version__, FORMAT_VERSION, RECORDS_SCHEMA.names, self.keep_text]
+        layout = [__version__, FORMAT_VERSION, RECORDS_SCHEMA.names, self.keep_text, text.opening_bytes]
         words = [text.languages, text.stemmer, text.short_text_tokens, text.repairs, text.morphology]
         return hash_of("", repr([layout, words, self.stored_columns, self.date_column]))
 

@@ -15,7 +15,7 @@ from cltc_spark.maths.arrays import with_values
 from cltc_spark.readers.records import Record, Reject
 from cltc_spark.text.declared import languages_of
 from cltc_spark.text.mojibake import is_garbled
-from cltc_spark.text.normalise import clean
+from cltc_spark.text.normalise import clean, opening
 from cltc_spark.text.pages import MAX_TITLE_LENGTH, extract
 from cltc_spark.text.residue import without_residue
 from cltc_spark.text.settings import TextSettings
@@ -85,6 +85,11 @@ def _block(rows: list[dict[str, Any]], settings: TextSettings, keep_text: bool, 
     records = pa.Table.from_pylist(rows, RECORDS_SCHEMA).append_column("fingerprint", pa.array(_fingerprints(bags)))
     if keep_text:
         records = records.append_column("words", bags.terms)
+    if settings.opening_bytes:
+        openings = [
+            opening(text, language, settings.opening_bytes) for text, language in zip(texts, languages, strict=True)
+        ]
+        records = records.append_column("opening", pa.array(openings, pa.string()))
     if kept_columns:
         records = records.append_column("kept", kept_array([row["kept"] for row in rows], kept_columns))
     bags.counts.data = np.minimum(bags.counts.data, np.iinfo(np.uint16).max).astype(np.uint16)

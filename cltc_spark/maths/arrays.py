@@ -52,6 +52,11 @@ def unit_rows(matrix: Matrix) -> Any:
     return scaled_rows(matrix, factors)
 
 
+def smoothed_idf(document_frequencies: Floats | Integers, documents: Integers | int) -> Floats:
+    """log((N + 1) / (df + 0.5)), the IDF of Lucene's BM25. It is positive even for a word in every document."""
+    return np.asarray(np.log((documents + 1) / (document_frequencies + 0.5)))
+
+
 def log_tf(counts: sparse.csr_array) -> sparse.csr_array:
     """Sublinear term frequency: 1 + ln tf for each stored count."""
     return with_values(counts, 1 + np.log(counts.data))

@@ -3,6 +3,7 @@
 from dataclasses import dataclass, field
 from typing import NotRequired, TypedDict
 
+from cltc_spark.bridge.encoder.summary import EncoderSummary
 from cltc_spark.bridge.lexicon.translation import LexiconCoverage
 
 
@@ -38,6 +39,7 @@ class TrainingSummary:
 
     notes: list[str] = field(default_factory=list)
     lexicon: LexiconCoverage | None = None
+    encoder: EncoderSummary | None = None
     convergence: Convergence | None = None
 
     # Classifiers

@@ -4,6 +4,7 @@ DIR/runs/ID/       a run's tables, model, run.json and report
 DIR/current        the pointer: a link to runs/ID or, without links, a file that holds that path
 DIR/predictions    and so on: links through the pointer, or copies
 DIR/blocks/        segmented text, for the next run
+DIR/vectors/       the encoder's vectors, for the next run
 DIR/leases/        who is at work
 """
 
@@ -32,7 +33,7 @@ class OutputFolder:
         self.path = path
         self.run_id = f"{datetime.now(UTC):%Y%m%dT%H%M%SZ}-{secrets.token_hex(3)}"
         self.run = f"{path}/runs/{self.run_id}"
-        self.blocks = f"{path}/blocks"
+        self.blocks, self.vectors = f"{path}/blocks", f"{path}/vectors"
         self.previous_run: str | None = None
         self.previous: RunRecord | None = None
         self._pointed_at: str | None = None
@@ -163,7 +164,7 @@ class OutputFolder:
                 self._files.delete(entry.path)
         if MARKER not in found:
             self.lease.release()
-            for name in ("blocks", "runs", "leases", MARKER):
+            for name in ("blocks", "vectors", "runs", "leases", MARKER):
                 self._files.delete(f"{self.path}/{name}")
             for folder in created:
                 if not self._files.children(folder):

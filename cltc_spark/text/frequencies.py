@@ -18,8 +18,8 @@ _COMMON_WORDS = 15_000  # they make up about 95% of running text
 def general_frequencies(language: str, text: TextSettings) -> pa.Table:
     """The commonest terms, or none for a language that wordfreq lacks.
 
-    The columns are `key`, `term`, `frequency` (a share of running text) and `content_frequency` (the part of it that
-    is not from stop words).
+    The columns are `lang`, `word`, `term`, `key`, `frequency` (a share of running text) and `content_frequency`
+    (the part of it that is not from stop words).
     """
     listed, shares = word_list(language)
     commonest, frequency = listed[:_COMMON_WORDS], shares[:_COMMON_WORDS]
@@ -27,6 +27,12 @@ def general_frequencies(language: str, text: TextSettings) -> pa.Table:
     _, first_word, term_of_word = np.unique(np.asarray(words["key"]), return_index=True, return_inverse=True)
     is_content = np.array([word not in stop_words(language) for word in commonest], bool)
     word_terms = merge_columns(counts, term_of_word, len(first_word))  # wordfreq's words × terms
-    table = words.select(["key", "term"]).take(first_word)
+    table = words.select(["lang", "word", "term", "key"]).take(first_word)
     table = table.append_column("frequency", [frequency @ word_terms])
     return table.append_column("content_frequency", [(frequency * is_content) @ word_terms])
+
+
+def commonest_terms(language: str, text: TextSettings, count: int) -> pa.Table:
+    """The first rows of `general_frequencies`, in falling order of frequency."""
+    table = general_frequencies(language, text)
+    return table.take(np.argsort(-np.asarray(table["frequency"]), kind="stable")[:count])

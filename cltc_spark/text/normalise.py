@@ -40,6 +40,12 @@ def simplified(text: str) -> str:
     return converted(text, "t2s") if _traditional_character().search(text) else text
 
 
+def opening(text: str, language: str, size: int) -> str:
+    """The first `size` bytes in UTF-8, on one line. Chinese is simplified, as encoders have seen more of that."""
+    start = " ".join(text[: 2 * size].split()).encode(errors="ignore")[:size].decode(errors="ignore")
+    return simplified(start) if language == "zh" else start
+
+
 def converted(text: str, conversion: str) -> str:
     """`conversion` is one of OpenCC's, such as "t2s"."""
     return str(_converter(conversion).convert(text))

@@ -23,6 +23,7 @@ class TextSettings:
     # Whether the languages of `cutting.CUTTERS` are cut into words, a language's own rules of spelling apply, and Latin
     # words among another script are read as English. It changes nothing for English and Chinese.
     morphology: bool = True
+    opening_bytes: int = 0  # of each text, that blocks keep for an encoder. A stored model has 0
 
     def reads_chinese_in(self, language: str) -> bool:
         """Whether the Chinese in a document of this language is cut into Chinese words."""

@@ -74,6 +74,10 @@ class Vocabulary:
         """Whether each column is of one of these languages."""
         return np.array([language in languages for language in self.languages], bool)[self.language]
 
+    def in_languages(self, languages: Collection[str]) -> Self:
+        """With just these languages, of which some may have no terms."""
+        return type(self)(tuple(sorted(languages)), self.table.filter(self.is_in(languages)).combine_chunks())
+
     def documents_of(self, keys: NDArray[np.uint64]) -> NDArray[np.int64]:
         """The document frequency of each key's term, or 0 if the vocabulary lacks it."""
         return np.append(self.documents, 0)[self.index.find(keys)]  # column -1 is the appended 0

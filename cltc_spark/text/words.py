@@ -7,7 +7,7 @@ distinct token. The counts are the product (texts × tokens) @ (tokens × words)
 import functools
 import itertools
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -157,3 +157,9 @@ def _diagonal(parts: list[sparse.csr_array]) -> sparse.csr_array:
 def analyzer(settings: TextSettings) -> Analyzer:
     """Cached in each process, because the segmenter's dictionary is slow to load."""
     return Analyzer(settings)
+
+
+def stop_keys(settings: TextSettings, languages: Iterable[str]) -> NDArray[np.uint64]:
+    """The keys of the user's stop words, in each of the languages."""
+    bags = (analyzer(settings).count_words(settings.stop_words, code) for code in languages if settings.stop_words)
+    return np.concatenate([np.empty(0, np.uint64), *(np.asarray(bag.words["key"]) for bag in bags)])

@@ -17,7 +17,7 @@ import numpy as np
 from evaluate import CORPORA, HERE, Row, macro_f1, read_tasks, write
 
 import cltc_spark
-from cltc_spark.bridge.lexicon.features import FeatureWeights, word_features
+from cltc_spark.bridge.lexicon.features import FeatureWeights
 from cltc_spark.classify.default import fit as default
 from cltc_spark.classify.default.supervision import Supervision
 from cltc_spark.classify.parameters import DefaultParameters
@@ -49,15 +49,14 @@ def scores(name: str, task: Row) -> list[float]:
     found: list[float] = []
 
     def train_each_way(corpus: Any, *_: Any) -> None:
-        translation = corpus.translation
         labelled, unlabelled = (InMemory(rows.sample(EVERYTHING)) for rows in (corpus.labelled, corpus.input))
-        keywords, classes = keyword_rows(corpus, translation, ()).rows, len(corpus.classes)
+        keywords, classes = keyword_rows(corpus, corpus.bridge, ()).rows, len(corpus.classes)
         supervision = Supervision(classes, labelled, keywords, keywords[:0], name.startswith("open."))
         test = corpus.find(list(gold))
         ids, labels = np.array(test.ids)[test.has_row], np.array([*corpus.classes, "other"])
         for changes in map(dict, WITHOUT.values()):
             weights = FeatureWeights(characters=changes.pop("characters", FeatureWeights.characters))
-            features = word_features(corpus.lexicon, translation, corpus.text, weights)
+            features = corpus.bridge.word_features(weights)
             rounds = changes.pop("max_rounds", 100)
             parameters = DefaultParameters(**changes)
             decider = default.fit(supervision, unlabelled, corpus.vocabulary, features, rounds, parameters).decider

@@ -13,7 +13,7 @@ from contextlib import ExitStack
 
 from scipy import sparse
 
-from cltc_spark.bridge.lexicon.sources import load_resources
+from cltc_spark.bridge.resources import load_resources
 from cltc_spark.cluster.fit import METHODS, text_defaults, vocabulary_rule
 from cltc_spark.cluster.parameters import PaperParameters
 from cltc_spark.cluster.shared.batches import map_batches, persist
@@ -25,7 +25,7 @@ from cltc_spark.settings import ClusterJob
 def compare(options: ClusterJob, rank: int) -> None:
     with running("cluster", options) as job, ExitStack() as cleanup:
         resources = load_resources(job.storage, options, text_defaults(options))
-        corpus = job.encode(job.read(resources.text, resources.paths), resources, vocabulary_rule(options))
+        corpus = job.vectorize(job.read(resources.text, resources.paths), resources, vocabulary_rule(options))
         method = METHODS[options.method]
         weighted = map_batches(corpus.input, method.weighting(corpus, options).transform_rows, cleanup)
         matrix, words = persist(weighted, cleanup), len(corpus.vocabulary)

@@ -2,6 +2,7 @@ from contextlib import ExitStack
 
 import pytest
 
+from cltc_spark.bridge.resources import Resources
 from cltc_spark.corpus.corpus import Corpus
 from cltc_spark.corpus.frames import frame_batches
 from cltc_spark.maths.rows import InMemory, sample_of
@@ -20,7 +21,7 @@ def dataset(spark):
     frame, text = spark.createDataFrame(texts, "text string, lang string"), TextSettings()
     with ExitStack() as cleanup:
         corpus = Corpus(frame_batches(frame, Schema(), text, cleanup), text, cleanup)
-        yield corpus.encode(VocabularyRule(1), None).input
+        yield corpus.vectorize(VocabularyRule(1), Resources(text, None, [])).input
 
 
 @pytest.mark.parametrize(("size", "is_whole"), [(20, False), (USABLE - 1, False), (USABLE, True), (500, True)])

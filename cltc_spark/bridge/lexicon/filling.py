@@ -8,12 +8,26 @@ import pyarrow as pa
 from cltc_spark.bridge.lexicon.lexicon import Lexicon
 from cltc_spark.bridge.lexicon.terms import LexiconTerms
 from cltc_spark.maths.arrays import Floats
+from cltc_spark.text.frequencies import commonest_terms
+from cltc_spark.text.settings import TextSettings
 from cltc_spark.text.vocabulary import Vocabulary, places_in
+from cltc_spark.text.words import stop_keys
 
 
 def with_translations(vocabulary: Vocabulary, lexicon: Lexicon, languages: Sequence[str], size: int) -> Vocabulary:
     """Fills each of the languages up to `size` terms with the translations of the others' commonest terms."""
     new = [_commonest_translations(vocabulary, lexicon, language, size) for language in languages]
+    return with_terms(vocabulary, pa.concat_tables(new)) if new else vocabulary
+
+
+def with_general_terms(vocabulary: Vocabulary, languages: Sequence[str], text: TextSettings, size: int) -> Vocabulary:
+    """Fills each of the languages up to `size` terms with the commonest ones of general text."""
+    new = []
+    for language in languages:
+        span, terms = vocabulary.span_of(language), commonest_terms(language, text, size)
+        keys = np.asarray(terms["key"])
+        is_new = (vocabulary.index.find(keys) < 0) & ~np.isin(keys, stop_keys(text, [language]))
+        new.append(terms.filter(is_new)[: max(0, size - (span.stop - span.start))])
     return with_terms(vocabulary, pa.concat_tables(new)) if new else vocabulary
 
 

@@ -12,7 +12,6 @@ from cltc_spark.bridge.lexicon.compounds import compound_parts
 from cltc_spark.bridge.lexicon.display import Glosser, gloss_languages
 from cltc_spark.bridge.lexicon.lexicon import Lexicon
 from cltc_spark.bridge.lexicon.links import hub_languages, link_weights
-from cltc_spark.errors import UserError
 from cltc_spark.maths.arrays import one_hot_rows, scaled_rows
 from cltc_spark.text.tokens import native_keys
 from cltc_spark.text.vocabulary import Vocabulary, merge_columns
@@ -73,12 +72,6 @@ class Translation:
         displayed = Glosser(lexicon, vocabulary, parts).of_all(keys, glossed_in)
         table = vocabulary.table.append_column("translation", pa.array(displayed, pa.string()))
         return cls(Vocabulary(vocabulary.languages, table), weights, pairs, listed, parts, hubs, reader, glossed_in)
-
-    def require_matches(self) -> None:
-        if not self.pairs.nnz:
-            raise UserError(
-                "no entry of the lexicon has both its words in the documents: check --lexicon, or give more text"
-            )
 
     def coverage(self) -> dict[str, float]:
         """For each of its languages, the share of its running words that the lexicon has."""

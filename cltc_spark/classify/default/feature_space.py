@@ -9,9 +9,17 @@ from scipy import linalg, sparse
 from scipy.sparse.linalg import LinearOperator
 
 from cltc_spark.bridge.lexicon.features import WordFeatures
-from cltc_spark.classify.default.statistics import smoothed_idf
 from cltc_spark.classify.parameters import DefaultParameters
-from cltc_spark.maths.arrays import TINY, Floats, log_tf, row_lengths, scaled_columns, scaled_rows, used_columns
+from cltc_spark.maths.arrays import (
+    TINY,
+    Floats,
+    log_tf,
+    row_lengths,
+    scaled_columns,
+    scaled_rows,
+    smoothed_idf,
+    used_columns,
+)
 from cltc_spark.maths.rows import Rows
 
 _DOCUMENTS_AT_ONCE = 2000

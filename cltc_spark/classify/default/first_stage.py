@@ -4,8 +4,11 @@ from dataclasses import dataclass
 from typing import Self
 
 import numpy as np
+from scipy.sparse.linalg import LinearOperator
 
+from cltc_spark.bridge.encoder.embeddings import Embeddings
 from cltc_spark.classify.default.feature_space import DesignMatrix, FeatureSpace
+from cltc_spark.classify.default.teacher import Teacher
 from cltc_spark.classify.linear import weights_by_chunks
 from cltc_spark.classify.parameters import DefaultParameters
 from cltc_spark.maths.arrays import Floats, Matrix
@@ -20,10 +23,17 @@ class FirstStage:
     norms: Floats  # ‖w[c]‖ for each class
     design: DesignMatrix  # the training rows' φ at length one. The examples come first
     examples: int
+    teacher: Teacher | None  # if the documents have embeddings
 
     @classmethod
     def train(
-        cls, space: FeatureSpace, examples: Rows, fixed: Rows, classes: int, parameters: DefaultParameters
+        cls,
+        space: FeatureSpace,
+        embeddings: Embeddings | None,
+        examples: Rows,
+        fixed: Rows,
+        classes: int,
+        parameters: DefaultParameters,
     ) -> Self:
         """A one-against-the-rest SVM with squared hinge loss (`squared_hinge`), for each class.
 
@@ -40,15 +50,19 @@ class FirstStage:
         balance = (sizes[sizes > 0].mean() / sizes[rows.label]) ** parameters.class_balance_power
         norms = np.zeros(classes, np.float32)
 
-        def word_weights(chunk: slice) -> Floats:
+        def svm(matrix: LinearOperator, chunk: slice, penalty: float) -> Floats:
             is_positive = rows.label[:, None] == np.arange(classes)[chunk]
             sample_weights = balance[:, None] * (is_example[:, None] | lacks_examples[chunk])
-            feature_weights = squared_hinge(design, is_positive, sample_weights, parameters.svm_penalty)
+            return squared_hinge(matrix, is_positive, sample_weights, penalty)
+
+        def word_weights(chunk: slice) -> Floats:
+            feature_weights = svm(design, chunk, parameters.svm_penalty)
             norms[chunk] = np.linalg.norm(feature_weights, axis=0)
             return np.asarray(design.space.words @ feature_weights)
 
         weights = weights_by_chunks(word_weights, space.words.shape[0], classes)
-        return cls(space, weights, norms, design, len(examples))
+        teacher = Teacher.train(embeddings, rows, svm, classes, parameters) if embeddings else None
+        return cls(space, weights, norms, design, len(examples), teacher)
 
     def closeness(self, sample: Rows, parameters: DefaultParameters) -> float:
         """The mean cosine in φ between each of the sample's first documents and its nearest examples; at least 0."""

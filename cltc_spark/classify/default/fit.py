@@ -8,6 +8,7 @@ from typing import NamedTuple, Self
 import numpy as np
 from numpy.typing import NDArray
 
+from cltc_spark.bridge.encoder.embeddings import Embeddings
 from cltc_spark.bridge.lexicon.features import WordFeatures
 from cltc_spark.classify.decision import Decider
 from cltc_spark.classify.default import full_pass, review
@@ -77,6 +78,7 @@ def fit(
     features: WordFeatures,
     max_rounds: int,
     parameters: DefaultParameters = DEFAULT_PARAMETERS,
+    embeddings: Embeddings | None = None,
 ) -> DefaultFit:
     """Each language learns from the examples of all, and from its own input.
 
@@ -88,7 +90,7 @@ def fit(
     will_recount = [len(input_rows) == parameters.sample_size and not is_whole for input_rows in inputs]
 
     fits = []
-    stages = first_stages(supervision, inputs, features, parameters, will_refine=will_refine)
+    stages = first_stages(supervision, inputs, features, embeddings, parameters, will_refine=will_refine)
     for language, (first_stage, sample_rows) in enumerate(stages):
         sample = LanguageSample(sample_rows, vocabulary.span(language), features, first_stage, parameters)
         if will_refine and len(sample_rows):

@@ -3,7 +3,6 @@
 import numpy as np
 from scipy import linalg, sparse
 
-from cltc_spark.classify.default.statistics import smoothed_idf
 from cltc_spark.classify.parameters import DefaultParameters
 from cltc_spark.maths.arrays import (
     TINY,
@@ -12,6 +11,7 @@ from cltc_spark.maths.arrays import (
     row_lengths,
     scaled_columns,
     scaled_rows,
+    smoothed_idf,
     unit_rows,
     used_columns,
 )

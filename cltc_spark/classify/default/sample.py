@@ -12,7 +12,7 @@ from cltc_spark.classify.default.em import EM
 from cltc_spark.classify.default.feature_space import DesignMatrix, FeatureSpace
 from cltc_spark.classify.default.first_stage import FirstStage
 from cltc_spark.classify.default.neighbours import lsa_vectors, neighbour_graph
-from cltc_spark.classify.default.statistics import rms, smoothed_idf, typical_size
+from cltc_spark.classify.default.statistics import centred, rms, typical_size
 from cltc_spark.classify.parameters import DefaultParameters
 from cltc_spark.maths.arrays import (
     TINY,
@@ -25,6 +25,7 @@ from cltc_spark.maths.arrays import (
     row_lengths,
     scaled_columns,
     scaled_rows,
+    smoothed_idf,
     unit_rows,
     used_columns,
 )
@@ -90,8 +91,22 @@ class LanguageSample:
 
     @functools.cached_property
     def first_scores(self) -> Floats:
-        """s, documents × classes, with an `rms` of about one."""
+        """s, documents × classes, with an `rms` of about one. A teacher's scores are part of it."""
+        teacher = self.first_stage.teacher
+        if teacher is None:
+            return self._linear_scores
+        linear, taught = centred(self._linear_scores), self.parameters.teacher_weight * teacher.scores(self._embeddings)
+        # Where the two disagree, their sum is short, and stays so.
+        return np.asarray((linear + taught) / (1 + self.parameters.teacher_weight), np.float32)
+
+    @functools.cached_property
+    def _linear_scores(self) -> Floats:
         return dense(self.documents @ self.first_weights)
+
+    @functools.cached_property
+    def _embeddings(self) -> Floats:
+        assert self.first_stage.teacher is not None
+        return self.first_stage.teacher.embeddings.of(self.rows)
 
     def _unscaled_weights(self) -> Matrix:
         """The SVM's word weights divided by the IDF, which cancels the IDF in x."""
@@ -165,7 +180,11 @@ class LanguageSample:
         columns = self.span.start + self.used_words
         general_idf = self.features.general_idf[columns] ** self.parameters.lsa_general_idf_power
         weighted = unit_rows(scaled_columns(self.documents[:, self.used_words], general_idf))
-        return lsa_vectors(weighted, self.features.matrix[columns], self.parameters)
+        vectors = lsa_vectors(weighted, self.features.matrix[columns], self.parameters)
+        if self.first_stage.teacher is None:
+            return vectors
+        share, embeddings = self.parameters.embedding_share, unit_rows(self._embeddings - self._embeddings.mean(axis=0))
+        return np.hstack([(1 - share) ** 0.5 * vectors, share**0.5 * embeddings], dtype=np.float32)
 
     @functools.cached_property
     def neighbours(self) -> sparse.csr_array:
@@ -194,6 +213,6 @@ class LanguageSample:
         space = self.first_stage.space
         own_space = FeatureSpace(space.words[self.span], space.background)
         design = DesignMatrix(own_space, scaled_columns(self.documents, 1 / self.idf))
-        unit_scores = self.first_scores * (self._scale / (self.first_stage.norms + TINY))
+        unit_scores = self._linear_scores * (self._scale / (self.first_stage.norms + TINY))
         cosines = strays.neighbourhood_cosines(design, unit_scores, self.neighbours, self.parameters)
         return strays.stray_scores(cosines, self.parameters) + self.stray_threshold

@@ -5,11 +5,6 @@ import numpy as np
 from cltc_spark.maths.arrays import TINY, Floats, Integers
 
 
-def smoothed_idf(document_frequencies: Floats | Integers, documents: int) -> Floats:
-    """log((N + 1) / (df + 0.5)), the IDF of Lucene's BM25. It is positive even for a word in every document."""
-    return np.asarray(np.log((documents + 1) / (document_frequencies + 0.5)))
-
-
 def centred(matrix: Floats) -> Floats:
     """Each row less its mean."""
     return np.asarray(matrix - matrix.mean(axis=1, keepdims=True))

@@ -10,6 +10,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from cltc_spark.bridge.encoder.embeddings import Embeddings
 from cltc_spark.bridge.lexicon.features import WordFeatures
 from cltc_spark.classify.default.feature_space import FeatureSpace
 from cltc_spark.classify.default.first_stage import FirstStage
@@ -36,6 +37,7 @@ def first_stages(
     supervision: Supervision,
     inputs: Sequence[Rows],
     features: WordFeatures,
+    embeddings: Embeddings | None,
     parameters: DefaultParameters,
     *,
     will_refine: bool,
@@ -51,7 +53,7 @@ def first_stages(
 
     def train(documents: Rows, fixed: Rows) -> FirstStage:
         space = FeatureSpace.of(features, documents, parameters)
-        return FirstStage.train(space, Rows.stack([keywords, documents]), fixed, classes, parameters)
+        return FirstStage.train(space, embeddings, Rows.stack([keywords, documents]), fixed, classes, parameters)
 
     on_all_labelled = None  # trained once, for every language that needs it
     for language, sample in enumerate(inputs):

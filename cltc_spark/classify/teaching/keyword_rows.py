@@ -5,8 +5,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from cltc_spark.bridge.lexicon.translation import Translation
-from cltc_spark.corpus.corpus import EncodedCorpus
+from cltc_spark.bridge.bridge import Bridge
+from cltc_spark.corpus.corpus import VectorizedCorpus
 from cltc_spark.errors import UserError
 from cltc_spark.maths.rows import Rows
 from cltc_spark.models.summary import UnmatchedKeyword
@@ -29,14 +29,12 @@ class Keywords(NamedTuple):
         return [f"nothing in the documents matches {plural(len(self.unmatched), 'keyword')}: {named}{rest}"]
 
 
-def keyword_rows(corpus: EncodedCorpus, translation: Translation, reviewed_classes: Collection[int]) -> Keywords:
+def keyword_rows(corpus: VectorizedCorpus, bridge: Bridge, reviewed_classes: Collection[int]) -> Keywords:
     """A phrase matches if one of its terms is in a document, or is linked to a term that is."""
     if corpus.keywords is None:
         return Keywords(corpus.input.no_rows(), [])
     rows, phrases = corpus.keywords.rows(corpus.vocabulary, corpus.classes), corpus.keywords.phrases
-    in_documents = (corpus.vocabulary.documents > 0).astype(np.float32)
-    is_linked = in_documents + translation.weights @ in_documents + in_documents @ translation.weights
-    has_match = rows.counts @ is_linked > 0
+    has_match = rows.counts @ bridge.has_match() > 0
     _require_examples(corpus, {*rows.label[has_match].tolist(), *reviewed_classes})
     unmatched: list[UnmatchedKeyword] = [
         {"label": phrase.label, "keyword": phrase.text}
@@ -47,7 +45,7 @@ def keyword_rows(corpus: EncodedCorpus, translation: Translation, reviewed_class
     return Keywords(rows[has_words], unmatched)
 
 
-def _require_examples(corpus: EncodedCorpus, matched_classes: set[int]) -> None:
+def _require_examples(corpus: VectorizedCorpus, matched_classes: set[int]) -> None:
     """Each class must be among `matched_classes`, or have labelled documents."""
     labelled = set(map(label_key, corpus.counts.classes()))
     lacking = [

@@ -1,13 +1,13 @@
 """`--labelled`: checks that its labels are the classes that the user means."""
 
-from cltc_spark.corpus.corpus import EncodedCorpus
+from cltc_spark.corpus.corpus import VectorizedCorpus
 from cltc_spark.corpus.coverage import how_to_cover, uncovered_languages
 from cltc_spark.errors import UserError
 from cltc_spark.phrases import listed
 from cltc_spark.text.labels import check_labels, label_key
 
 
-def check_classes(corpus: EncodedCorpus, other_label: str | None) -> None:
+def check_classes(corpus: VectorizedCorpus, other_label: str | None) -> None:
     declared = [phrase.label for phrase in corpus.keywords.phrases] if corpus.keywords else []
     check_labels("--labelled", corpus.classes, [*declared, *filter(None, [other_label])])
     kept = set(map(label_key, [*corpus.classes, other_label or ""]))

@@ -9,7 +9,7 @@ import numpy as np
 from cltc_spark.classify.corrections import Corrections
 from cltc_spark.classify.labels import LabelSet
 from cltc_spark.classify.teaching.reviewed_file import RESTORE_IDS, ReviewedFile, require_one_label
-from cltc_spark.corpus.corpus import EncodedCorpus
+from cltc_spark.corpus.corpus import VectorizedCorpus
 from cltc_spark.corpus.counts import MAX_CLASSES
 from cltc_spark.corpus.lookup import Matches
 from cltc_spark.errors import UserError
@@ -28,7 +28,7 @@ class Reviewed(NamedTuple):
     notes: list[str]
 
 
-def reviewed_rows(corpus: EncodedCorpus, files: Sequence[ReviewedFile], other_label: str | None) -> Reviewed:
+def reviewed_rows(corpus: VectorizedCorpus, files: Sequence[ReviewedFile], other_label: str | None) -> Reviewed:
     notes = [f"{file.name} holds no correction: fill in `correct_label`" for file in files if not file.corrections]
     cells = list(dict.fromkeys(correction.id for file in files for correction in file.corrections))
     if not cells:

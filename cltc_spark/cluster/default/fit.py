@@ -19,7 +19,7 @@ from cltc_spark.cluster.shared.weighting import Weighting, inverse_document_freq
 from cltc_spark.cluster.svd.distributed import exact_svd, projected_svd, projected_svd_of_rows
 from cltc_spark.cluster.svd.pairs import join_pairs, join_pairs_on_spark
 from cltc_spark.cluster.svd.subspace import Svd, sample_subspace
-from cltc_spark.corpus.corpus import EncodedCorpus
+from cltc_spark.corpus.corpus import VectorizedCorpus
 from cltc_spark.maths.arrays import TINY
 from cltc_spark.maths.rows import Dataset, Rows
 from cltc_spark.models.summary import Convergence
@@ -34,7 +34,7 @@ class DefaultMethod:
 
     parameters: DefaultParameters = field(default_factory=DefaultParameters)
 
-    def weighting(self, corpus: EncodedCorpus, options: ClusterOptions) -> Weighting:
+    def weighting(self, corpus: VectorizedCorpus, options: ClusterOptions) -> Weighting:
         """Step 1. A word's weight is idf × df / (df + `rare_word_damping`).
 
         The idf is taken within the word's language, or all the smaller language's words would seem rare. A word of
@@ -49,8 +49,8 @@ class DefaultMethod:
         idf = inverse_document_frequencies(np.maximum(df, 1), documents[vocabulary.language])
         weights = idf * (df / (df + self.parameters.rare_word_damping))
         if (is_filled := np.isin(vocabulary.language, vocabulary.language[df == 0])).any():
-            assert corpus.translation is not None
-            links = corpus.translation.weights + corpus.translation.weights.T
+            assert corpus.bridge is not None
+            links = corpus.bridge.translation.weights + corpus.bridge.translation.weights.T
             totals = links @ ~is_filled
             borrowed = links @ (weights * ~is_filled) / np.maximum(totals, TINY)
             weights = np.where(is_filled & (totals > 0), borrowed, weights)

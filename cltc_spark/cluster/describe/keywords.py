@@ -4,28 +4,23 @@ import itertools
 
 import numpy as np
 
-from cltc_spark.bridge.lexicon.display import Glosser
-from cltc_spark.bridge.lexicon.lexicon import Lexicon
-from cltc_spark.bridge.lexicon.translation import Translation
+from cltc_spark.bridge.bridge import Bridge
 from cltc_spark.cluster.parameters import SharedParameters
 from cltc_spark.cluster.shared.sums import ClusterSums
 from cltc_spark.maths.arrays import TINY, Floats, Integers
-from cltc_spark.text.tokens import native_keys
 
 _MAX_KEYWORDS = 10
 
 Keyword = dict[str, str | None]  # `word`, and its `translation` if the lexicon has one
 
 
-def keywords(
-    sums: ClusterSums, translation: Translation, lexicon: Lexicon, parameters: SharedParameters
-) -> list[dict[str, list[Keyword]]]:
+def keywords(sums: ClusterSums, bridge: Bridge, parameters: SharedParameters) -> list[dict[str, list[Keyword]]]:
     """For each cluster and language, the most distinctive words.
 
     A few documents of a language in a large cluster are likely to be outliers. That language then gets the
     translations of the keywords of the cluster's main language.
     """
-    vocabulary = translation.vocabulary
+    vocabulary = bridge.translation.vocabulary
     spellings = vocabulary.table.select(["word", "translation"])
     min_documents = np.clip(parameters.keyword_share * sums.sizes.sum(axis=0), 1, parameters.keyword_documents)
     has_enough = sums.sizes >= min_documents  # languages × clusters
@@ -40,9 +35,9 @@ def keywords(
             found[cluster][language] = spellings.take(columns).to_pylist()
             if place == main_language[cluster]:
                 main_columns[cluster] = columns
-    for language in lexicon.languages:
+    for language in vocabulary.languages:
         lacking = {cluster: columns for cluster, columns in main_columns.items() if not found[cluster][language]}
-        for cluster, words in _translated(lacking, language, translation, lexicon).items():
+        for cluster, words in _translated(lacking, language, bridge).items():
             found[cluster][language] = words
     return found
 
@@ -55,16 +50,13 @@ def top_columns(scores: Floats, count: int) -> Integers:
     return positive[order[:count]]
 
 
-def _translated(
-    by_cluster: dict[int, Integers], language: str, translation: Translation, lexicon: Lexicon
-) -> dict[int, list[Keyword]]:
+def _translated(by_cluster: dict[int, Integers], language: str, bridge: Bridge) -> dict[int, list[Keyword]]:
     """Each cluster's columns as keywords of another language."""
     if not by_cluster:
         return {}
     columns = np.concatenate(list(by_cluster.values()))
-    originals = translation.vocabulary.table.take(columns)
-    glosser = Glosser(lexicon, translation.vocabulary, translation.parts)
-    words = glosser.of(columns, native_keys(originals, lexicon.languages), language)
+    translation = bridge.translation
+    originals, words = translation.vocabulary.table.take(columns), bridge.translated(columns, language)
     pairs = iter(zip(words, originals.to_pylist(), strict=True))
     translated: dict[int, list[Keyword]] = {}
     for cluster, own in by_cluster.items():

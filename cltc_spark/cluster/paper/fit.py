@@ -20,7 +20,7 @@ from cltc_spark.cluster.shared.weighting import Weighting, inverse_document_freq
 from cltc_spark.cluster.svd.distributed import exact_svd, subspace_svd
 from cltc_spark.cluster.svd.pairs import join_pairs_on_spark
 from cltc_spark.cluster.svd.subspace import Svd, sample_subspace
-from cltc_spark.corpus.corpus import EncodedCorpus
+from cltc_spark.corpus.corpus import VectorizedCorpus
 from cltc_spark.errors import UserError
 from cltc_spark.maths.arrays import Floats, row_lengths
 from cltc_spark.maths.rows import Dataset, Rows
@@ -37,7 +37,7 @@ class PaperMethod:
     uses_lsa: bool
     parameters: PaperParameters = field(default_factory=PaperParameters)
 
-    def weighting(self, corpus: EncodedCorpus, options: ClusterOptions) -> Weighting:
+    def weighting(self, corpus: VectorizedCorpus, options: ClusterOptions) -> Weighting:
         idf = inverse_document_frequencies(corpus.vocabulary.documents, sum(corpus.input.documents.values()))
         return Weighting(idf, entropy_weights(corpus.input), options.top_words or self.parameters.top_words)
 

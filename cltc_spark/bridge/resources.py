@@ -1,14 +1,16 @@
-"""The lexicons, glossaries and stop words that a job's options name."""
+"""The lexicons, encoder, glossaries and stop words that a job's options name."""
 
 import re
 from concurrent.futures import Future, ThreadPoolExecutor
 from dataclasses import dataclass, replace
 
+from cltc_spark.bridge.encoder.model import Encoder
+from cltc_spark.bridge.encoder.parameters import ENCODER_PARAMETERS
 from cltc_spark.bridge.lexicon.choice import LexiconChoice
 from cltc_spark.bridge.lexicon.lexicon import Lexicon
 from cltc_spark.errors import UserError
 from cltc_spark.phrases import joined
-from cltc_spark.settings import TextOptions, TrainingOptions
+from cltc_spark.settings import EncoderOptions, TextOptions, TrainingOptions
 from cltc_spark.storage import Storage
 from cltc_spark.text.decoding import decode
 from cltc_spark.text.normalise import clean
@@ -21,6 +23,7 @@ class Resources:
     text: TextSettings
     lexicon: Future[Lexicon] | None  # built in the background, while Spark starts
     paths: list[str]  # of the files that were read
+    encoder: Encoder | None = None
 
 
 def text_settings(options: TextOptions, defaults: TextSettings) -> TextSettings:
@@ -31,7 +34,7 @@ def text_settings(options: TextOptions, defaults: TextSettings) -> TextSettings:
 def load_resources(
     storage: Storage, options: TrainingOptions, defaults: TextSettings, *, needs_lexicon: bool = True
 ) -> Resources:
-    """Parses the user's files before it returns, so that a mistake in them stops the job early."""
+    """Parses the user's files and loads the encoder before it returns, so that a mistake stops the job early."""
     paths: list[str] = []
 
     def read(option: str, given: str) -> bytes:
@@ -47,10 +50,13 @@ def load_resources(
     )
     if not needs_lexicon:
         return Resources(text, None, paths)
+    encoder = Encoder.load(options.encoder) if isinstance(options, EncoderOptions) and options.encoder else None
+    if encoder:
+        text = replace(text, opening_bytes=ENCODER_PARAMETERS.opening_bytes)
     pool = ThreadPoolExecutor(1)
     lexicon = pool.submit(choice.build, text)
     pool.shutdown(wait=False)
-    return Resources(text, lexicon, paths)
+    return Resources(text, lexicon, paths, encoder)
 
 
 def require_two_languages(resources: Resources, what: str, otherwise: str = "") -> None:

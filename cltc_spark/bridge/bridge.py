@@ -1,0 +1,71 @@
+"""`Bridge`: how the words of a vocabulary relate across its languages. Methods ask this, and not what is behind it."""
+
+from dataclasses import dataclass, replace
+from typing import Self
+
+import numpy as np
+from numpy.typing import NDArray
+from scipy import sparse
+
+from cltc_spark.bridge.encoder.embeddings import Embeddings
+from cltc_spark.bridge.lexicon.display import Glosser
+from cltc_spark.bridge.lexicon.features import FeatureWeights, WordFeatures, word_features
+from cltc_spark.bridge.lexicon.lexicon import Lexicon
+from cltc_spark.bridge.lexicon.translation import Translation
+from cltc_spark.errors import UserError
+from cltc_spark.maths.arrays import Integers
+from cltc_spark.text.settings import TextSettings
+from cltc_spark.text.tokens import native_keys
+from cltc_spark.text.vocabulary import Vocabulary
+
+
+@dataclass(frozen=True)
+class Bridge:
+    """A lexicon over one vocabulary, and what an encoder adds to it."""
+
+    lexicon: Lexicon
+    text: TextSettings
+    translation: Translation  # the links between words, and their glosses
+    neighbours: sparse.csr_array | None = None  # vocabulary × further features, as in `EncodedWords`
+    embeddings: Embeddings | None = None  # of documents
+
+    @classmethod
+    def of(cls, lexicon: Lexicon, vocabulary: Vocabulary, text: TextSettings, reader: str | None = None) -> Self:
+        """`reader` is the language of the glosses."""
+        return cls(lexicon, text, Translation.between(lexicon, vocabulary, reader))
+
+    def word_features(self, weights: FeatureWeights | None = None) -> WordFeatures:
+        """The lexicon's features, with the neighbours as further columns."""
+        features = word_features(self.lexicon, self.translation, self.text, weights)
+        if self.neighbours is None:
+            return features
+        vocabulary = self.translation.vocabulary
+        places, shape = (vocabulary.language, np.arange(len(vocabulary))), (len(vocabulary.languages), len(vocabulary))
+        background = sparse.csr_array((features.incidence * features.general_idf, places), shape) @ self.neighbours
+        return replace(
+            features,
+            matrix=sparse.hstack([features.matrix, self.neighbours], format="csr", dtype=np.float32),
+            background=sparse.hstack([features.background, background], format="csr"),
+        )
+
+    def has_match(self) -> NDArray[np.bool_]:
+        """Whether each term is in a document, or is linked to a term that is."""
+        links, in_documents = self.translation.weights, (self.translation.vocabulary.documents > 0).astype(np.float32)
+        matches = in_documents + links @ in_documents + in_documents @ links
+        if self.neighbours is not None:
+            matches += self.neighbours @ (in_documents @ self.neighbours)
+        return np.asarray(matches > 0)
+
+    def require_matches(self) -> None:
+        if not self.translation.pairs.nnz and self.embeddings is None:
+            raise UserError(
+                "no entry of the lexicon has both its words in the documents: check --lexicon, or give more text"
+            )
+
+    def translated(self, columns: Integers, language: str) -> list[str | None]:
+        """Some terms in another language, where the lexicon has them."""
+        vocabulary = self.translation.vocabulary
+        if language not in self.lexicon.languages:
+            return [None] * len(columns)
+        keys = native_keys(vocabulary.table.take(columns), self.lexicon.languages)
+        return Glosser(self.lexicon, vocabulary, self.translation.parts).of(columns, keys, language)
