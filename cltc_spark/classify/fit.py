@@ -37,7 +37,7 @@ from cltc_spark.maths.rows import Dataset, InMemory
 from cltc_spark.models.summary import TrainingSummary
 from cltc_spark.settings import PAPER_METHODS, ClassifyOptions
 from cltc_spark.storage import Storage
-from cltc_spark.text.settings import TextSettings
+from cltc_spark.text.settings import SHORT_TEXT_TOKENS, TextSettings
 from cltc_spark.text.vocabulary import Vocabulary, VocabularyRule
 
 
@@ -172,7 +172,7 @@ def _languages(rows: CorpusRows) -> set[str]:
     return {language for language, count in rows.documents.items() if count}
 
 
-_DEFAULT_TEXT = TextSettings(short_text_tokens=DefaultParameters.short_text_tokens)
+_DEFAULT_TEXT = TextSettings(short_text_tokens=SHORT_TEXT_TOKENS)
 _PAPER_TEXT = TextSettings(extraction="all", stemmer="porter", chinese_stop_words=False, repairs=False)
 _PAPER_RULE = VocabularyRule(VOCABULARY_SIZE, min_occurrences=PaperParameters.min_occurrences, single_characters=False)
 

@@ -20,10 +20,6 @@ VOCABULARY_SIZE = 200_000  # for both methods, without --vocabulary-size [judgem
 
 @dataclass(frozen=True)
 class DefaultParameters:
-    # A text of up to this many tokens keeps its stop words: "turn it off" has no others. In longer texts they mark the
-    # style and not the subject. [judgement]
-    short_text_tokens: ClassVar[int] = 24
-
     # Bounds on the work.
     sample_size: int = 5000  # input documents of each language, and labelled ones that EM holds fixed [cost]
     max_examples: int = 40_000  # labelled documents in all [cost]

@@ -22,7 +22,7 @@ from cltc_spark.maths.rows import Rows, sample_of
 from cltc_spark.models.summary import TrainingSummary
 from cltc_spark.phrases import plural
 from cltc_spark.settings import ClusterOptions
-from cltc_spark.text.settings import TextSettings
+from cltc_spark.text.settings import SHORT_TEXT_TOKENS, TextSettings
 from cltc_spark.text.vocabulary import VocabularyRule
 
 # The keys are `settings.CLUSTER_METHODS`.
@@ -34,7 +34,9 @@ METHODS: dict[str, Method] = {
 
 
 def text_defaults(options: ClusterOptions) -> TextSettings:
-    return METHODS[options.method].text
+    """An encoder can place a short text whose words are all stop words, so it keeps them."""
+    text = METHODS[options.method].text
+    return replace(text, short_text_tokens=SHORT_TEXT_TOKENS) if options.encoder else text
 
 
 def vocabulary_rule(options: ClusterOptions) -> VocabularyRule:

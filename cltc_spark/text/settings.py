@@ -3,6 +3,10 @@
 from dataclasses import dataclass
 from typing import Any, Self
 
+# A text of up to this many tokens keeps its stop words: "turn it off" has no others. In longer texts they mark the
+# style and not the subject. Set by judgement.
+SHORT_TEXT_TOKENS = 24
+
 
 @dataclass(frozen=True)
 class TextSettings:

@@ -1,6 +1,7 @@
 import pyarrow as pa
 import pytest
 
+from cltc_spark.bridge.bridge import Bridge
 from cltc_spark.bridge.lexicon.entries import Entries
 from cltc_spark.bridge.lexicon.files import bundled
 from cltc_spark.bridge.lexicon.lexicon import Lexicon
@@ -64,7 +65,7 @@ def test_a_glossary_adds_to_the_lexicon_and_is_shown_first():
 
 def test_a_lexicon_that_matches_nothing_is_refused_although_names_match():
     with pytest.raises(UserError, match="no entry of the lexicon"):
-        translation([LEXICON], "footbal nba", "足球 nba").require_matches()
+        Bridge(None, TextSettings(), translation([LEXICON], "footbal nba", "足球 nba")).require_matches()
 
 
 def test_the_bundled_lexicon_translates_both_ways():
