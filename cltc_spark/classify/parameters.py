@@ -63,7 +63,6 @@ class DefaultParameters:
     min_relative_norm: float = 0.25  # of the median: a shorter LSA vector is not scaled up to length one [judgement]
     neighbours: int = 70  # k [F1]
     documents_per_neighbour: int = 5  # k is at most the sample's size over this [judgement]
-    min_degree: float = 0.05  # a smaller sum of cosines is not scaled up to a whole vote [judgement]
     neighbour_weight: float = 19  # β [F1]
     neighbour_prior_power: float = 0.3  # of n[c]. At 0 large classes take over, and at 1 absent classes fill [F1]
     neighbour_pseudo_count: float = 0.5  # added to n[c], so that an empty class's vote is finite [judgement]

@@ -66,11 +66,11 @@ def fit(
     near_copies = find_near_copies(sample, min_clusters, parameters)
     weighting = method.weighting(corpus, options)
     prepare = partial(_training_rows, near_copies, weighting)
-    embed = bridge.embeddings.of(near_copies.remove_from(sample)) if bridge.embeddings else None
+    embeddings = bridge.embeddings.of(near_copies.remove_from(sample)) if bridge.embeddings else None
     with ExitStack() as cleanup:
         weighted = map_batches(corpus.input, prepare, cleanup)
         clustering = method.train(
-            TrainingData(weighted, prepare(sample), is_whole, translation, cleanup, embed), options
+            TrainingData(weighted, prepare(sample), is_whole, translation, cleanup, embeddings), options
         )
 
     vocabulary, sums = translation.vocabulary, clustering.sums

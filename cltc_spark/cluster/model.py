@@ -90,6 +90,8 @@ class Clusterer:
             arrays["entropy"] = weighting.entropy[:, None]
         if isinstance(predictor, NaiveBayes):
             arrays["profiles"] = predictor.smoothed_counts
+            if predictor.word_votes is not None:
+                arrays["word_votes"] = predictor.word_votes
             parameters["sizes"] = predictor.sizes.tolist()
         else:
             arrays["centres"] = predictor.centres.T
@@ -103,7 +105,8 @@ class Clusterer:
         entropy = arrays["entropy"][:, 0] if "entropy" in arrays else None
         predictor: Predictor
         if "profiles" in arrays:
-            predictor = NaiveBayes(arrays["profiles"], np.array(parameters["sizes"]), stored.vocabulary.language)
+            sizes = np.array(parameters["sizes"])
+            predictor = NaiveBayes(arrays["profiles"], sizes, stored.vocabulary.language, arrays.get("word_votes"))
         else:
             predictor = NearestCentre(VectorSpace(arrays.get("word_vectors")), arrays["centres"].T)
         return cls(

@@ -1,4 +1,4 @@
-"""Each document's nearest neighbours among the input of its own language."""
+"""The space in which a document's neighbours are found among the input of its own language."""
 
 import numpy as np
 from scipy import linalg, sparse
@@ -16,7 +16,6 @@ from cltc_spark.maths.arrays import (
     used_columns,
 )
 
-_DOCUMENTS_AT_ONCE = 1000
 _RANK_TOLERANCE = 1e-5  # of the largest eigenvalue; a smaller one is rounding noise
 
 
@@ -51,27 +50,6 @@ def lsa_vectors(documents: sparse.csr_array, features: sparse.csr_array, paramet
     norms = row_lengths(vectors)
     min_norm = parameters.min_relative_norm * np.median(norms) + TINY
     return np.asarray(scaled_rows(vectors, 1 / np.maximum(norms, min_norm)), np.float32)
-
-
-def neighbour_graph(vectors: Floats, count: int, parameters: DefaultParameters) -> sparse.csr_array:
-    """A, documents × documents: the k-nearest-neighbour graph K + Kᵀ, with its rows normalised.
-
-    K[d,j] is max(0, vectors[d] · vectors[j]) if j is among d's `count` nearest, and otherwise 0. A row of A sums to
-    the length of its vector, which is usually one, or to less if its cosines sum to under `min_degree`.
-    """
-    size = len(vectors)
-    nearest, cosines = np.empty((size, count), np.int32), np.empty((size, count), np.float32)
-    for start in range(0, size if count else 0, _DOCUMENTS_AT_ONCE):
-        rows = slice(start, start + _DOCUMENTS_AT_ONCE)
-        similarities = vectors[rows] @ vectors.T
-        np.fill_diagonal(similarities[:, start:], 0)  # a document is not its own neighbour
-        nearest[rows] = np.argpartition(similarities, -count, axis=1)[:, -count:]
-        cosines[rows] = np.maximum(np.take_along_axis(similarities, nearest[rows], 1), 0)
-    starts = np.arange(size + 1, dtype=np.int32) * count
-    directed = sparse.csr_array((cosines.ravel(), nearest.ravel(), starts), (size, size))
-    graph = (directed + directed.T).tocsr()
-    degrees = np.maximum(graph.sum(axis=1), parameters.min_degree)
-    return sparse.csr_array(scaled_rows(graph, row_lengths(vectors) / degrees))
 
 
 def cosine_kernel(first: Floats, second: Floats, power: float) -> Floats:

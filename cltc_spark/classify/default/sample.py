@@ -11,7 +11,7 @@ from cltc_spark.classify.default import strays
 from cltc_spark.classify.default.em import EM
 from cltc_spark.classify.default.feature_space import DesignMatrix, FeatureSpace
 from cltc_spark.classify.default.first_stage import FirstStage
-from cltc_spark.classify.default.neighbours import lsa_vectors, neighbour_graph
+from cltc_spark.classify.default.neighbours import lsa_vectors
 from cltc_spark.classify.default.statistics import centred, rms, typical_size
 from cltc_spark.classify.parameters import DefaultParameters
 from cltc_spark.maths.arrays import (
@@ -29,6 +29,7 @@ from cltc_spark.maths.arrays import (
     unit_rows,
     used_columns,
 )
+from cltc_spark.maths.neighbours import joined_views, neighbour_graph
 from cltc_spark.maths.rows import Rows
 
 
@@ -183,15 +184,14 @@ class LanguageSample:
         vectors = lsa_vectors(weighted, self.features.matrix[columns], self.parameters)
         if self.first_stage.teacher is None:
             return vectors
-        share, embeddings = self.parameters.embedding_share, unit_rows(self._embeddings - self._embeddings.mean(axis=0))
-        return np.hstack([(1 - share) ** 0.5 * vectors, share**0.5 * embeddings], dtype=np.float32)
+        return joined_views(vectors, self._embeddings, self.parameters.embedding_share)
 
     @functools.cached_property
     def neighbours(self) -> sparse.csr_array:
         """A, with fewer neighbours if the sample or its classes are small."""
         parameters = self.parameters
         limits = (len(self.rows) // parameters.documents_per_neighbour, int(self._typical_class_size))
-        return neighbour_graph(self.lsa_vectors, min(parameters.neighbours, *limits), parameters)
+        return neighbour_graph(self.lsa_vectors, min(parameters.neighbours, *limits))
 
     # The strays.
 

@@ -10,6 +10,7 @@ from scipy import sparse
 
 from cltc_spark.cluster.default.naive_bayes import NaiveBayes
 from cltc_spark.cluster.default.refinement import refine_on_corpus, refine_on_sample
+from cltc_spark.cluster.default.teacher import Teacher
 from cltc_spark.cluster.default.translation import WordTranslations, fit_translation_matrix
 from cltc_spark.cluster.method import Clustering, TrainingData
 from cltc_spark.cluster.parameters import DefaultParameters
@@ -20,7 +21,7 @@ from cltc_spark.cluster.svd.distributed import exact_svd, projected_svd, project
 from cltc_spark.cluster.svd.pairs import join_pairs, join_pairs_on_spark
 from cltc_spark.cluster.svd.subspace import Svd, sample_subspace
 from cltc_spark.corpus.corpus import VectorizedCorpus
-from cltc_spark.maths.arrays import TINY
+from cltc_spark.maths.arrays import TINY, Floats
 from cltc_spark.maths.rows import Dataset, Rows
 from cltc_spark.models.summary import Convergence
 from cltc_spark.settings import ClusterOptions
@@ -65,6 +66,7 @@ class DefaultMethod:
             options.clusters,
             options.max_rounds,
             self.parameters,
+            data.embeddings,
         )
         return replace(clustering, required_rank=options.dimensions)
 
@@ -99,10 +101,11 @@ def train_default(
     clusters: int | None,
     max_rounds: int,
     parameters: DefaultParameters,
+    embeddings: Floats | None = None,
 ) -> Clustering:
     """Steps 2 to 5, on weighted rows. `corpus` is None if the sample is all of it.
 
-    `decompose` gives the SVD of the corpus times a words × words matrix.
+    `decompose` gives the SVD of the corpus times a words × words matrix. `embeddings` are the sample's.
     """
     # 2. A row x becomes x · (I + T): the document plus its translations.
     translation_matrix = fit_translation_matrix(sample, translations, parameters)
@@ -111,6 +114,9 @@ def train_default(
     # 3. Project the sample onto the leading singular vectors.
     svd = decompose(add_translation)
     latent = sample.counts @ (add_translation @ svd.word_vectors)
+    teacher = None if embeddings is None else Teacher.of(sample, latent, embeddings, parameters)
+    if teacher:
+        latent = teacher.latent(clusters)
 
     # 4. Cluster the sample.
     count_scores = None
@@ -120,7 +126,7 @@ def train_default(
     labels = consensus(latent, sample.language, clusters, starts, parameters).labels
 
     # 5. Refine on the words.
-    refinement = refine_on_sample(sample, labels, translations, max_rounds, parameters)
+    refinement = refine_on_sample(sample, labels, translations, max_rounds, parameters, teacher)
     if corpus is not None:
         refinement = refine_on_corpus(corpus, sample, refinement, translations, max_rounds, parameters)
 
@@ -129,5 +135,5 @@ def train_default(
         "rounds": len(refinement.moved),
         "history": [{"round": number, "moved": moved} for number, moved in enumerate(refinement.moved, 1)],
     }
-    predictor = NaiveBayes.fit(refinement.sums, translations, parameters)
+    predictor = NaiveBayes.fit(refinement.sums, translations, parameters, refinement.word_votes)
     return Clustering(predictor, refinement.sums, convergence, count_scores, svd.values)

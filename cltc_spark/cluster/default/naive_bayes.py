@@ -24,9 +24,16 @@ class NaiveBayes:
     smoothed_counts: Floats  # N: words × clusters
     sizes: Integers  # languages × clusters
     word_language: Integers
+    word_votes: Floats | None = None  # words × clusters, from `Teacher`: added to ln P(w | c)
 
     @classmethod
-    def fit(cls, sums: ClusterSums, translations: WordTranslations, parameters: DefaultParameters) -> Self:
+    def fit(
+        cls,
+        sums: ClusterSums,
+        translations: WordTranslations,
+        parameters: DefaultParameters,
+        word_votes: Floats | None = None,
+    ) -> Self:
         """N = M + `background_weight` × (M's mean over the clusters) + `additive_smoothing`.
 
         M = (S + `translation_weight` × S · P)ᵀ, for the word sums S and the translation probabilities P.
@@ -35,14 +42,14 @@ class NaiveBayes:
         counts = sums.words.T + parameters.translation_weight * translated.T
         background = counts.mean(axis=1, keepdims=True)
         counts += parameters.background_weight * background + parameters.additive_smoothing
-        return cls(np.ascontiguousarray(counts), sums.sizes, translations.word_language)
+        return cls(np.ascontiguousarray(counts), sums.sizes, translations.word_language, word_votes)
 
     def predict(self, rows: Rows) -> Integers:
         labels: Integers = self._joint_log_likelihood(rows).argmax(axis=1)
         return labels
 
-    def predict_leave_one_out(self, rows: Rows, labels: Integers) -> Integers:
-        """`predict` for rows that were fitted with `labels`, each without its own part of its cluster's counts.
+    def leave_one_out_scores(self, rows: Rows, labels: Integers) -> Floats:
+        """The scores of rows that were fitted with `labels`, each without its own part of its cluster's counts.
 
         A document's rare words would otherwise hold it in its cluster. For the row x in cluster c, P(w | c) becomes
         (N[w, c] − x_w) / (Σ_v N[v, c] − Σ_v x_v). The priors and the smoothing are not refitted.
@@ -56,8 +63,7 @@ class NaiveBayes:
 
         scores = self._joint_log_likelihood(rows)
         scores[np.arange(len(rows)), labels] = log_likelihoods + self._class_log_prior[language, labels]
-        predicted: Integers = scores.argmax(axis=1)
-        return predicted
+        return scores
 
     def cosines(self, weighted: sparse.csr_array) -> Floats:
         """documents × clusters: the cosine of each unit row with the cluster's N in the row's own language."""
@@ -82,9 +88,9 @@ class NaiveBayes:
 
     @cached_property
     def _feature_log_prob(self) -> Floats:
-        """words × clusters: ln P(w | c)."""
+        """words × clusters: ln P(w | c), with the `word_votes`."""
         logs: Floats = np.log(self.smoothed_counts / self._totals[self.word_language])
-        return logs
+        return logs if self.word_votes is None else logs + self.word_votes
 
     @cached_property
     def _unit_counts(self) -> Floats:

@@ -5,10 +5,11 @@ from dataclasses import dataclass
 import numpy as np
 
 from cltc_spark.cluster.default.naive_bayes import NaiveBayes
+from cltc_spark.cluster.default.teacher import Teacher
 from cltc_spark.cluster.default.translation import WordTranslations
 from cltc_spark.cluster.parameters import DefaultParameters
 from cltc_spark.cluster.shared.sums import ClusterSums
-from cltc_spark.maths.arrays import Integers
+from cltc_spark.maths.arrays import Floats, Integers
 from cltc_spark.maths.rows import Dataset, Rows
 
 
@@ -16,10 +17,16 @@ from cltc_spark.maths.rows import Dataset, Rows
 class Refinement:
     sums: ClusterSums
     moved: list[float]  # in each round, the share of the sample that changed its cluster
+    word_votes: Floats | None = None  # as in `NaiveBayes`
 
 
 def refine_on_sample(
-    sample: Rows, labels: Integers, translations: WordTranslations, max_rounds: int, parameters: DefaultParameters
+    sample: Rows,
+    labels: Integers,
+    translations: WordTranslations,
+    max_rounds: int,
+    parameters: DefaultParameters,
+    teacher: Teacher | None = None,
 ) -> Refinement:
     """Starts from `labels`, and assigns each document by leave-one-out."""
     languages, clusters = translations.languages, int(labels.max()) + 1
@@ -27,7 +34,8 @@ def refine_on_sample(
     moved = []
     for _ in range(min(max_rounds, parameters.sample_rounds)):
         model = NaiveBayes.fit(sums, translations, parameters)
-        previous, labels = labels, model.predict_leave_one_out(sample, labels)
+        scores = model.leave_one_out_scores(sample, labels) + (teacher.votes(labels) if teacher else 0)
+        previous, labels = labels, scores.argmax(axis=1)
         # The number of clusters is fixed by now, so one that would end empty keeps its members.
         while len(emptied := np.setdiff1d(previous, labels)):
             labels = np.where(np.isin(previous, emptied), previous, labels)
@@ -35,7 +43,7 @@ def refine_on_sample(
         sums = ClusterSums.of(sample, labels, languages, clusters)
         if moved[-1] <= parameters.tolerance:
             break
-    return Refinement(sums, moved)
+    return Refinement(sums, moved, teacher.word_votes(labels) if teacher else None)
 
 
 def refine_on_corpus(
@@ -51,16 +59,16 @@ def refine_on_corpus(
     There is no leave-one-out, as one document is a small part of a cluster here. A round that would leave a cluster
     without any of the sample is discarded, and is the last.
     """
-    model = NaiveBayes.fit(refinement.sums, translations, parameters)
+    model = NaiveBayes.fit(refinement.sums, translations, parameters, refinement.word_votes)
     labels = model.predict(sample)
     for _ in range(min(max_rounds, parameters.corpus_rounds)):
         sums = corpus.sum(_predicted_sums, model)
-        model = NaiveBayes.fit(sums, translations, parameters)
+        model = NaiveBayes.fit(sums, translations, parameters, refinement.word_votes)
         previous, labels = labels, model.predict(sample)
         if len(np.setdiff1d(previous, labels)):
             break
         moved = float(np.mean(previous != labels))
-        refinement = Refinement(sums, [*refinement.moved, moved])
+        refinement = Refinement(sums, [*refinement.moved, moved], refinement.word_votes)
         if moved <= parameters.tolerance:
             break
     return refinement

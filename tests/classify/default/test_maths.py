@@ -13,6 +13,7 @@ from cltc_spark.classify.default.calibration import Calibration
 from cltc_spark.classify.default.feature_space import DesignMatrix, FeatureSpace
 from cltc_spark.classify.parameters import DefaultParameters
 from cltc_spark.maths.arrays import log_tf_idf, unit_rows
+from cltc_spark.maths.neighbours import neighbour_graph
 
 TUNED = DefaultParameters()
 
@@ -75,7 +76,7 @@ def test_lsa_vectors_match_a_full_svd():
 
 def test_neighbours_are_mutual_and_a_document_like_no_other_gets_no_vote():
     vectors = np.array([[1, 0], [0.8, 0.6], [0, 1], [-0.1, 0]], np.float32)
-    graph = neighbours.neighbour_graph(vectors, 1, TUNED).toarray()
+    graph = neighbour_graph(vectors, 1).toarray()
     # 0 and 1 choose each other, 2 chooses 1, and nothing is like 3.
     assert graph == pytest.approx(np.array([[0, 1, 0, 0], [1.6 / 2.2, 0, 0.6 / 2.2, 0], [0, 1, 0, 0], [0, 0, 0, 0]]))
 
@@ -107,7 +108,7 @@ def test_damping_ends_a_cycle():
 
 def test_neighbourhood_cosines_match_their_definition():
     (space, words), documents = random_space(0), random_counts(3)
-    graph = neighbours.neighbour_graph(unit_rows(np.random.default_rng(0).random((12, 3), np.float32)), 2, TUNED)
+    graph = neighbour_graph(unit_rows(np.random.default_rng(0).random((12, 3), np.float32)), 2)
     directions = unit_rows(np.random.default_rng(1).standard_normal((2, 7))).T
     expected = unit_rows(np.linalg.matrix_power(graph.toarray(), 3) @ documents @ words) @ directions
     found = strays.neighbourhood_cosines(DesignMatrix(space, documents), documents @ words @ directions, graph, TUNED)

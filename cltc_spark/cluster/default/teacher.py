@@ -1,0 +1,60 @@
+"""What an encoder adds to clustering: a joint space for k-means, and a vote in the refinement."""
+
+from dataclasses import dataclass
+from typing import Self
+
+import numpy as np
+from scipy.sparse.linalg import aslinearoperator
+
+from cltc_spark.cluster.parameters import DefaultParameters
+from cltc_spark.cluster.shared.offset_kmeans import centres_and_offsets
+from cltc_spark.maths.arrays import Floats, Integers, group_sums, unit_rows
+from cltc_spark.maths.least_squares import ridge
+from cltc_spark.maths.neighbours import joined_views, neighbour_graph
+from cltc_spark.maths.rows import Rows
+
+
+@dataclass(frozen=True)
+class Teacher:
+    sample: Rows
+    points: Floats  # J, documents × dimensions: the latent vectors and the embeddings, side by side
+    parameters: DefaultParameters
+
+    @classmethod
+    def of(cls, sample: Rows, latent: Floats, embeddings: Floats, parameters: DefaultParameters) -> Self:
+        latent = unit_rows(latent)
+        points = joined_views(unit_rows(latent - latent.mean(axis=0)), embeddings, parameters.embedding_share)
+        return cls(sample, points, parameters)
+
+    def latent(self, clusters: int | None) -> Floats:
+        """A^hops J' V, with the strongest dimension first.
+
+        J' is J less a part of each language's mean, V its principal axes, and A its nearest-neighbour graph. Averaging
+        over neighbours tightens clusters that are not round, which k-means would cut.
+        """
+        parameters, language = self.parameters, self.sample.language
+        sizes = np.bincount(language) + parameters.language_pseudo_documents
+        means = group_sums(self.points, language, len(sizes)) / sizes[:, None]
+        points = self.points - parameters.language_mean_share * means[language]
+        latent = points @ np.linalg.eigh(points.T @ points)[1][:, ::-1][:, : parameters.max_dimensions]
+        cluster_size = len(points) // (clusters or parameters.usual_clusters)
+        count = min(parameters.neighbours, cluster_size // parameters.members_per_neighbour)
+        if count:
+            graph = neighbour_graph(unit_rows(latent).astype(np.float32), count)
+            for _ in range(parameters.neighbour_hops):
+                latent = graph @ latent
+        return np.asarray(latent)
+
+    def votes(self, labels: Integers) -> Floats:
+        """Documents × clusters: `teacher_weight` × the cosine of J, less its language's offset, with each centre."""
+        language = self.sample.language
+        centres, offsets = centres_and_offsets(self.points, labels, language, int(labels.max()) + 1)
+        cosines = unit_rows(self.points - offsets[language]) @ unit_rows(centres).T
+        return np.asarray(self.parameters.teacher_weight * cosines)
+
+    def word_votes(self, labels: Integers) -> Floats:
+        """Words × clusters: the ridge regression of the `votes` on the rows, so that the model needs no encoder."""
+        votes = self.votes(labels)
+        targets = (votes - votes.mean(axis=1, keepdims=True)).astype(np.float32)
+        design = aslinearoperator(self.sample.counts.astype(np.float32))
+        return ridge(design, targets, self.parameters.distillation_penalty)
