@@ -23,6 +23,18 @@ TOPICS = {
         "sports": "足球 球队 教练 比赛 冠军 运动员 体育场 裁判 联赛 篮球 球员 胜利",
     },
 }
+WORDS = TOPICS | {
+    "de": {
+        "business": "Sparkasse Markt Aktie Gewinn Anleger Firma Wirtschaft Preis Darlehen Handel Zins Währung",
+        "health": "Arzt Klinik Kranker Krankheit Arznei Pfleger Eingriff Impfstoff Erreger Anzeichen Behandlung Blut",
+        "sports": "Fußball Mannschaft Trainer Partie Meister Sportler Stadion Schiri Liga Korbball Spieler Sieg",
+    },
+    "es": {
+        "business": "banco mercado acción ganancia inversor empresa economía precio préstamo comercio interés moneda",
+        "health": "médico clínica paciente dolencia fármaco enfermera cirugía vacuna germen síntoma tratamiento sangre",
+        "sports": "fútbol equipo entrenador partido campeón atleta estadio árbitro torneo baloncesto jugador victoria",
+    },
+}
 EVERYDAY = {"en": "city people morning news week report", "zh": "城市 人民 早晨 新闻 星期 报告"}
 
 
@@ -35,6 +47,23 @@ def documents(language, each=10, seed=0, topics=("business", "health", "sports")
         words = rng.choices(TOPICS[language][label].split(), k=14) + rng.choices(EVERYDAY[language].split(), k=6)
         records.append({"id": f"{language}-{seed}-{number}", "text": joint.join(words), "label": label})
     return records
+
+
+def texts(language, each):
+    """As `documents`, in any language of WORDS."""
+    if language in TOPICS:
+        return documents(language, each)
+    rng = random.Random(language)
+    return [
+        {"id": f"{language}-{label}-{n}", "text": " ".join(rng.choices(words.split(), k=14)), "label": label}
+        | {"lang": language}
+        for n in range(each)
+        for label, words in WORDS[language].items()
+    ]
+
+
+def labels_of(records):
+    return {record["id"]: record["label"] for record in records}
 
 
 def write_lines(path, records, without=()):

@@ -1,40 +1,9 @@
 """Jobs in four languages, of which Spanish reaches English only through German."""
 
-import random
-
 import pytest
-from corpora import TOPICS, column, documents, record_of, rows, write_lines
+from corpora import WORDS, column, labels_of, record_of, rows, texts, write_lines
 
 from cltc_spark import CrossLanguageClassifier
-
-WORDS = TOPICS | {
-    "de": {
-        "business": "Sparkasse Markt Aktie Gewinn Anleger Firma Wirtschaft Preis Darlehen Handel Zins Währung",
-        "health": "Arzt Klinik Kranker Krankheit Arznei Pfleger Eingriff Impfstoff Erreger Anzeichen Behandlung Blut",
-        "sports": "Fußball Mannschaft Trainer Partie Meister Sportler Stadion Schiri Liga Korbball Spieler Sieg",
-    },
-    "es": {
-        "business": "banco mercado acción ganancia inversor empresa economía precio préstamo comercio interés moneda",
-        "health": "médico clínica paciente dolencia fármaco enfermera cirugía vacuna germen síntoma tratamiento sangre",
-        "sports": "fútbol equipo entrenador partido campeón atleta estadio árbitro torneo baloncesto jugador victoria",
-    },
-}
-
-
-def texts(language, each):
-    if language in TOPICS:
-        return documents(language, each)
-    rng = random.Random(language)
-    return [
-        {"id": f"{language}-{label}-{n}", "text": " ".join(rng.choices(words.split(), k=14)), "label": label}
-        | {"lang": language}
-        for n in range(each)
-        for label, words in WORDS[language].items()
-    ]
-
-
-def labels(records):
-    return {record["id"]: record["label"] for record in records}
 
 
 @pytest.fixture
@@ -52,12 +21,12 @@ def test_labels_in_one_language_serve_all_even_one_that_training_lacks(classify,
     asked, later = texts("zh", 5) + texts("de", 1), texts("en", 2)
     labelled, crawl = write_lines(tmp_path / "es.jsonl", texts("es", 8)), write_lines(tmp_path / "in.jsonl", asked)
     classify(labelled=labelled, input=crawl, lexicon=lexicons)
-    assert column(out / "predictions", "label") == labels(asked)
+    assert column(out / "predictions", "label") == labels_of(asked)
     evidence = [word for row in rows(out / "predictions") for word in row["evidence"]]
     assert {word["translation"] for word in evidence if word["word"] in ("医生", "arzt")} == {"médico"}
     english = write_lines(tmp_path / "later.jsonl", later)
     cltc("predict", "--model", out / "model", "--input", english, "--output", tmp_path / "later")
-    assert column(tmp_path / "later" / "predictions", "label") == labels(later)
+    assert column(tmp_path / "later" / "predictions", "label") == labels_of(later)
 
 
 def test_clusters_join_the_languages_and_place_a_handful_of_documents(cltc, lexicons, tmp_path, out):
@@ -65,8 +34,8 @@ def test_clusters_join_the_languages_and_place_a_handful_of_documents(cltc, lexi
     crawl = write_lines(tmp_path / "in.jsonl", records)
     cltc("cluster", "--input", crawl, "--output", out, "--clusters", 3, "--lexicon", *lexicons)
     clusters = column(out / "assignments", "cluster")
-    topic_of = {clusters[key]: label for key, label in labels(records).items()}
-    assert {key: topic_of[cluster] for key, cluster in clusters.items()} == labels(records)
+    topic_of = {clusters[key]: label for key, label in labels_of(records).items()}
+    assert {key: topic_of[cluster] for key, cluster in clusters.items()} == labels_of(records)
     for topic in record_of(out)["topics"]:
         english, chinese = (part.split(", ") for part in topic["name"].split(" / "))
         assert (english, chinese) == (topic["keywords_en"][:3], topic["keywords_zh"][:3])
@@ -76,7 +45,7 @@ def test_clusters_join_the_languages_and_place_a_handful_of_documents(cltc, lexi
     english = write_lines(tmp_path / "later.jsonl", later)
     cltc("predict", "--model", out / "model", "--input", english, "--output", tmp_path / "later")
     placed = column(tmp_path / "later" / "assignments", "cluster")
-    assert {key: topic_of[cluster] for key, cluster in placed.items()} == labels(later)
+    assert {key: topic_of[cluster] for key, cluster in placed.items()} == labels_of(later)
 
 
 def test_the_papers_experiments_and_classifiers_refuse_more_than_two_languages(classify, cltc, lexicons, english, out):

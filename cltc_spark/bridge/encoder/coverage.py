@@ -22,13 +22,13 @@ _TERRITORIES = "001 003 005 015 018 030 145 154 155 CH CI DE EG EU GB GR HU KR N
 
 
 def accuracy(encode: Callable[[Sequence[str]], Floats], language: str) -> float:
-    """The share of a language's test words whose nearest English test word is their translation.
+    """The share of a language's probe words whose nearest English one is their translation.
 
     It is 0 for a language that has too few. A word that holds its English spelling proves nothing, and is left out.
     """
     if language == _REFERENCE:
         return 1
-    words, english = _test_words(language), _test_words(_REFERENCE)
+    words, english = probe_words(language), probe_words(_REFERENCE)
     keys = [key for key, word in words.items() if key in english and english[key].lower() not in word.lower()]
     if len(keys) < _FEWEST_WORDS:
         return 0
@@ -37,7 +37,7 @@ def accuracy(encode: Callable[[Sequence[str]], Floats], language: str) -> float:
     return float(np.mean(similarities.argmax(axis=1) == np.arange(len(keys))))
 
 
-def _test_words(language: str) -> dict[str, str]:
+def probe_words(language: str) -> dict[str, str]:
     """By CLDR's key. It is empty for a language that CLDR lacks."""
     from babel import Locale, UnknownLocaleError  # from the extra `encoder`
 

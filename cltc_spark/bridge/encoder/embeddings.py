@@ -4,7 +4,6 @@ from dataclasses import dataclass
 from typing import Self
 
 import numpy as np
-from numpy.typing import NDArray
 from scipy import linalg, sparse
 
 from cltc_spark.bridge.encoder.parameters import EncoderParameters
@@ -66,10 +65,6 @@ class Embeddings:
         openings[places >= 0] = self.openings[places[places >= 0]]
         combined = openings + self.parameters.word_sum_weight * self.spread * word_sums
         return np.asarray(unit_rows(combined) / self.spread, np.float32)
-
-    def is_encoded(self, rows: Rows) -> NDArray[np.bool_]:
-        """Whether the encoder read each document's opening."""
-        return self.index.find(rows.fingerprint) >= 0
 
 
 def _with_ones(matrix: Floats) -> Floats:
