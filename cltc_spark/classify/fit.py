@@ -178,7 +178,7 @@ _PAPER_RULE = VocabularyRule(VOCABULARY_SIZE, min_occurrences=PaperParameters.mi
 
 # The keys are `settings.CLASSIFY_METHODS`.
 METHODS = {
-    "default": Method(_fit_default, _DEFAULT_TEXT, VocabularyRule(VOCABULARY_SIZE, fill_from_lexicon=True)),
+    "default": Method(_fit_default, _DEFAULT_TEXT, VocabularyRule(VOCABULARY_SIZE, fill=True)),
     **dict.fromkeys(PAPER_METHODS, Method(_fit_paper, _PAPER_TEXT, _PAPER_RULE)),
     "mono": Method(_fit_monolingual, _PAPER_TEXT, _PAPER_RULE, needs_lexicon=False),
 }

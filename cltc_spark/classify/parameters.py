@@ -41,13 +41,18 @@ class DefaultParameters:
     incidence_floor: float = 1e-4  # added to each word's chance of being in a pseudo-document [judgement]
 
     # α, the weight of the first stage in EM: `LanguageSample.alpha`.
-    base_alpha: float = 2.7  # α at the three reference values, without the part for small classes [F1]
+    base_alpha: float = 2.7  # α at the reference values, without the part for small classes [F1]
     reference_closeness: float = 0.1  # the references only fix the unit of `base_alpha` [judgement]
     reference_documents: int = 1000  # [judgement]
     reference_classes: int = 10  # [judgement]
+    reference_words: int = 20  # a sample's *length* is the distinct words of a document, over this [judgement]
+    long_words: int = 60  # more words than this add no length [judgement]
+    reference_disagreement: float = 0.28  # [judgement]
     closeness_power: float = 2.6  # α rises with the input's likeness to the examples [F1]
     documents_power: float = -0.33  # α falls as the sample grows [F1]
     classes_power: float = -0.5  # α falls with the number of classes [F1]
+    length_power: float = 0  # this and the next serve only `WITH_EMBEDDINGS`
+    disagreement_power: float = 0  # of 1 - the neighbours' agreement
     tuned_classes: int = 60  # the most in any tuning task. Above it α stops falling, and the temperature rises
     small_class_size: float = 22  # (this / the documents of a typical class)² is added to α [F1]
     usual_agreement: float = 0.55  # that part grows if the neighbours agree less than this [F1]
@@ -69,6 +74,7 @@ class DefaultParameters:
 
     # The words' vote: default/word_vote.py.
     word_weight: float = 5  # γ [F1]
+    word_length_power: float = 0  # γ is multiplied by this power of the length, in `WITH_EMBEDDINGS`
     word_smoothing: float = 0.1  # each word's pseudo-count for no class, which weakens a rare word's vote [F1]
     class_smoothing: float = 0.02  # × the mean class total is added to each, so a tiny class stays small [judgement]
     full_pass_power: int = 3  # a full pass counts by this power of P, so doubtful documents count little [judgement]
@@ -133,10 +139,12 @@ class DefaultParameters:
 
     # With an encoder: default/teacher.py, and `first_scores` and `lsa_vectors` in default/sample.py.
     landmarks: int = 1500  # of the teacher's kernel, whose time is cubic in them [cost]
-    kernel_gamma: float = 0.6
+    kernel_sharpness: float = 1.2  # γ σ² in that kernel. A linear SVM is 0.02 worse on short texts [F1]
+    whitening_shrinkage: float = 5  # without whitening, short texts lose about 0.003 [F1]
     teacher_penalty: float = 0.2  # λ of its SVM [F1]
     teacher_rms_ratio: float = 0.5  # the RMS of its scores on a pseudo-document, over that on the examples [judgement]
-    teacher_weight: float = 1.5  # of its scores, where those of the words weigh 1 [F1]
+    teacher_weight: float = 3  # of its scores for a very short text, where those of the words weigh 1 [F1]
+    teacher_half_words: int = 25  # at this many distinct words in a document, that weight is halved [F1]
     embedding_share: float = 0.5  # of the cosine by which neighbours are found; LSA has the rest [F1]
 
     distillation_penalty: float = 0.1  # λ of the ridge regression on EM's scores; small, so that it repeats them [F1]
@@ -171,5 +179,20 @@ class PaperParameters:
 
 
 DEFAULT_PARAMETERS = DefaultParameters()
-WITH_EMBEDDINGS = DefaultParameters()
+# With an encoder, the first stage and the neighbours are both better, so their weights were tuned again. [F1]
+WITH_EMBEDDINGS = DefaultParameters(
+    base_alpha=2.6,
+    closeness_power=2,
+    documents_power=0,
+    classes_power=-1.15,
+    length_power=-0.3,
+    disagreement_power=1.5,
+    small_class_size=20,
+    neighbours=50,
+    neighbour_weight=22,
+    neighbour_prior_power=0.22,
+    word_weight=4,
+    word_length_power=0.65,
+    initial_scaling_power=1,
+)
 PAPER_PARAMETERS = PaperParameters()

@@ -1,5 +1,6 @@
 """A segmented corpus on Spark: what the methods train on, whether it came from files or from a DataFrame."""
 
+from collections import Counter
 from collections.abc import Sequence
 from contextlib import ExitStack
 from dataclasses import dataclass, replace
@@ -7,9 +8,11 @@ from dataclasses import dataclass, replace
 from pyspark import RDD, StorageLevel
 
 from cltc_spark.bridge.bridge import Bridge
+from cltc_spark.bridge.encoder.model import Encoder
 from cltc_spark.bridge.encoder.parameters import ENCODER_PARAMETERS
 from cltc_spark.bridge.encoder.summary import EncoderSummary
 from cltc_spark.bridge.lexicon.filling import with_general_terms, with_translations
+from cltc_spark.bridge.lexicon.lexicon import Lexicon
 from cltc_spark.bridge.resources import Resources
 from cltc_spark.corpus.batch import Batch, BatchHandle
 from cltc_spark.corpus.counts import NO_KEYS, CorpusCounts, count_corpus
@@ -63,7 +66,7 @@ class VectorizedCorpus:
         if found := self.counts.by_language(role):
             languages = [language for language, _ in found.most_common()]
             raise UserError(
-                f"--{role} is in {listed(languages, 3)}, but the lexicon covers "
+                f"--{role} is in {listed(languages, 3)}, but the job covers "
                 f"{joined(self.vocabulary.languages)}: {how_to_cover(languages)}"
             )
         needs = "both words and a label (a `label` column, or a sub-folder)" if role == LABELLED else "any words"
@@ -104,15 +107,8 @@ class Corpus:
         documents = counts.by_language()
         if encoder:
             vocabulary = vocabulary.in_languages({*text.languages, *of_phrases, *filter(encoder.knows, documents)})
-        if encoder and rule.fill_from_lexicon:
-            common = [
-                code for code in vocabulary.languages if documents[code] >= _FEW_DOCUMENTS and encoder.knows(code)
-            ]
-            vocabulary = with_general_terms(vocabulary, common, text, min(rule.size, ENCODER_PARAMETERS.unseen_words))
-        if lexicon and (rule.fill_from_lexicon or (rule.fill_if_multilingual and not lexicon.is_bilingual)):
-            enough = _FEW_DOCUMENTS if lexicon.is_bilingual else _ENOUGH_AMONG_SEVERAL
-            rare = [language for language in lexicon.languages if documents[language] < enough]
-            vocabulary = with_translations(vocabulary, lexicon, rare, rule.size)
+        if lexicon:
+            vocabulary = _filled(vocabulary, rule, documents, lexicon, encoder, text)
         if lexicon and keywords:
             keywords = keywords.best(vocabulary, lexicon)
             vocabulary = keywords.added_to(vocabulary)
@@ -126,6 +122,25 @@ class Corpus:
 
         bridge = Bridge.of(lexicon, vocabulary, text, _reader_language(counts, keywords)) if lexicon else None
         return VectorizedCorpus(text, vocabulary, classes, rows(LABELLED), rows(INPUT), counts, bridge, keywords)
+
+
+def _filled(
+    vocabulary: Vocabulary,
+    rule: VocabularyRule,
+    documents: Counter[str],
+    lexicon: Lexicon,
+    encoder: Encoder | None,
+    text: TextSettings,
+) -> Vocabulary:
+    """With the terms that later documents are likely to have, in the languages that have little text."""
+    if encoder and rule.fill:
+        wanted = [code for code in vocabulary.languages if documents[code] >= _FEW_DOCUMENTS and encoder.knows(code)]
+        vocabulary = with_general_terms(vocabulary, wanted, text, min(rule.size, ENCODER_PARAMETERS.unseen_words))
+    if rule.fill or (rule.fill_if_multilingual and not lexicon.is_bilingual):
+        enough = _FEW_DOCUMENTS if lexicon.is_bilingual else _ENOUGH_AMONG_SEVERAL
+        rare = [language for language in lexicon.languages if documents[language] < enough]
+        vocabulary = with_translations(vocabulary, lexicon, rare, rule.size)
+    return vocabulary
 
 
 def _reader_language(counts: CorpusCounts, keywords: Analyses | None) -> str | None:

@@ -19,9 +19,10 @@ def how_to_cover(languages: Sequence[str], *, is_trained: bool = False) -> str:
     """`is_trained` says that the job uses a saved model, whose languages are fixed."""
     named = listed([language for language in languages if language != UNDETERMINED] or ["its language"], _MOST_NAMED)
     lexicon = f"a --lexicon for {named} (--lexicon {DEFAULT_LEXICON} keeps Chinese and English)"
+    them = "them" if len(languages) > 1 else "it"
     if is_trained:
-        return f"train again with {lexicon}, or with --encoder MODEL"
-    return f"add {lexicon}, or give --encoder MODEL"
+        return f"train again with {lexicon}, or with an --encoder MODEL that knows {them}"
+    return f"add {lexicon}, or give an --encoder MODEL that knows {them}"
 
 
 def coverage_advice(rejects: Mapping[str, int], *, is_trained: bool = False) -> str:

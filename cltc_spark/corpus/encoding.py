@@ -13,6 +13,7 @@ from cltc_spark.bridge.encoder.words import EncodedWords
 from cltc_spark.corpus.corpus import VectorizedCorpus
 from cltc_spark.corpus.openings import Openings, sample_openings
 from cltc_spark.maths.arrays import scaled_rows, smoothed_idf
+from cltc_spark.text.language import UNDETERMINED
 
 
 def with_encoder(
@@ -45,7 +46,9 @@ def with_encoder(
         languages=[
             code for code, count in zip(vocabulary.languages, documents, strict=True) if count and code in known
         ],
-        unknown_languages=[code for code in sorted(corpus.counts.by_language()) if not encoder.knows(code)],
+        unknown_languages=[
+            code for code in sorted(corpus.counts.by_language().keys() - {UNDETERMINED}) if not encoder.knows(code)
+        ],
         words=len(words.vectors),
         documents=len(openings.texts),
         newly_encoded=encoder.encoded,

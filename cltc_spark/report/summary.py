@@ -72,6 +72,10 @@ def _lines(record: RunRecord) -> Iterator[tuple[str, str]]:
     yield "Files", f"{record.files_read:,} read, {record.files_reused:,} reused{damaged}"
     if lexicon := record.lexicon:
         yield "Lexicon coverage", _coverage(lexicon["coverage"])
+    if encoder := record.encoder:
+        read = f"{encoder['words']:,} words and {encoder['documents']:,} documents"
+        yield "Encoder", f"{read} in {listed(encoder['languages'])}; {encoder['newly_encoded']:,} texts were new to it"
+        yield "  does not know", listed(encoder["unknown_languages"])
     if convergence := record.convergence:
         yield "EM" if record.job == "classify" else "Clustering", _convergence(convergence)
     if record.expected_accuracy is not None:

@@ -21,7 +21,7 @@ class VocabularyRule:
     size: int  # the most terms of each language; one limit for all would leave none for a rare language
     min_occurrences: int = 1
     single_characters: bool = True  # whether terms of one character are kept
-    fill_from_lexicon: bool = False  # whether a language with very few documents gets the lexicon's terms
+    fill: bool = False  # whether a language with little text gets terms that no document has
     fill_if_multilingual: bool = False  # the same, but only if the lexicon has more than two languages
 
 

@@ -127,9 +127,9 @@ def test_a_stage_takes_an_encoder(spark, encoder, lexicon):
     data = [(row["text"], "en", row["label"], None) for row in texts("en", 5)]
     data += [(row["text"], "es", None, row["label"]) for row in asked]
     frame = spark.createDataFrame(data, "text string, lang string, label string, right string")
-    model = CrossLanguageClassifier(encoder=encoder, lexicon=lexicon, output_prefix="new_").fit(frame)
+    model = CrossLanguageClassifier(encoder=encoder, lexicon=lexicon).fit(frame)
     answers = model.transform(frame.where("right is not null")).collect()
-    assert [row["new_label"] for row in answers] == [row["right"] for row in answers]
+    assert [row["prediction"] for row in answers] == [row["right"] for row in answers]
     assert len(answers) == len(asked)
 
 

@@ -39,7 +39,7 @@ def accuracy(encode: Callable[[Sequence[str]], Floats], language: str) -> float:
 
 def probe_words(language: str) -> dict[str, str]:
     """By CLDR's key. It is empty for a language that CLDR lacks."""
-    from babel import Locale, UnknownLocaleError  # from the extra `encoder`
+    from babel import Locale, UnknownLocaleError  # only some jobs need it
 
     try:
         locale = Locale.parse(language)

@@ -25,10 +25,10 @@ class WordSums:
 
 @dataclass(frozen=True)
 class Embeddings:
-    """A document's vector is unit(o + `word_sum_weight` σ w) / σ.
+    """A document's vector is unit(o + `word_sum_weight` σ w).
 
     o is the encoder's vector for the document's opening, and w is from `WordSums`. σ is the RMS distance of the word
-    vectors from their mean. Dividing by it makes distances alike among encoders, some of which use a narrow cone.
+    vectors from their mean. It is small for an encoder whose vectors lie in a narrow cone.
 
     Where the opening was not encoded, o = unit([w, 1] · `imputation`).
     """
@@ -64,7 +64,7 @@ class Embeddings:
         openings = unit_rows(_with_ones(word_sums) @ self.imputation)
         openings[places >= 0] = self.openings[places[places >= 0]]
         combined = openings + self.parameters.word_sum_weight * self.spread * word_sums
-        return np.asarray(unit_rows(combined) / self.spread, np.float32)
+        return np.asarray(unit_rows(combined), np.float32)
 
 
 def _with_ones(matrix: Floats) -> Floats:

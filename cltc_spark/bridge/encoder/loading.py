@@ -16,7 +16,6 @@ _USUAL_OWNER = "sentence-transformers"  # of a name that has none, as in that li
 def load_model(name: str) -> Any:
     """A `SentenceTransformer`, on a GPU if there is one. A hub model that was downloaded once is used as it is."""
     try:
-        import babel  # noqa: F401
         import sentence_transformers  # noqa: F401
     except ModuleNotFoundError as error:
         raise UserError(f"--encoder needs the extra `encoder` ({error.name} is missing): run {_INSTALL}") from None

@@ -1,7 +1,7 @@
 """One language's sample, and the inputs of EM that are computed from it: x, s, α, A and the strays' scores."""
 
 import functools
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 from scipy import sparse
@@ -49,13 +49,14 @@ class LanguageSample:
 
     def em(self, *, with_strays: bool) -> EM:
         """EM over the `used_words`, with no label fixed yet."""
+        word_weight = self.parameters.word_weight * self._length**self.parameters.word_length_power
         return EM(
             documents=self.documents[:, self.used_words],
             first_scores=self.first_scores,
             alpha=self.alpha,
             neighbours=self.neighbours,
             fixed_labels=np.full(len(self.rows), -1),
-            parameters=self.parameters,
+            parameters=replace(self.parameters, word_weight=word_weight),
             stray_scores=self._stray_scores() if with_strays else None,
         )
 
@@ -77,6 +78,15 @@ class LanguageSample:
         """x, documents × words: (1 + log count) × IDF, in rows of length one."""
         return log_tf_idf(self.rows.counts[:, self.span], self.idf)
 
+    @property
+    def _mean_words(self) -> float:
+        """The distinct words of a document."""
+        return max(1, self.rows.counts.nnz / max(1, len(self.rows)))
+
+    @property
+    def _length(self) -> float:
+        return min(self._mean_words, self.parameters.long_words) / self.parameters.reference_words
+
     @functools.cached_property
     def used_words(self) -> Integers:
         """The words that occur in the sample."""
@@ -92,13 +102,17 @@ class LanguageSample:
 
     @functools.cached_property
     def first_scores(self) -> Floats:
-        """s, documents × classes, with an `rms` of about one. A teacher's scores are part of it."""
-        teacher = self.first_stage.teacher
-        if teacher is None:
+        """s, documents × classes, with an `rms` of about one.
+
+        With a teacher, it is the weighted mean of both sets of scores. The teacher reads only a document's opening, so
+        its weight falls with the documents' length.
+        """
+        teacher, parameters = self.first_stage.teacher, self.parameters
+        if teacher is None or not len(self.rows):
             return self._linear_scores
-        linear, taught = centred(self._linear_scores), self.parameters.teacher_weight * teacher.scores(self._embeddings)
-        # Where the two disagree, their sum is short, and stays so.
-        return np.asarray((linear + taught) / (1 + self.parameters.teacher_weight), np.float32)
+        weight = parameters.teacher_weight / (1 + self._mean_words / parameters.teacher_half_words)
+        total = centred(self._linear_scores) + weight * teacher.scores(self._embeddings)
+        return np.asarray(total / (1 + weight), np.float32)
 
     @functools.cached_property
     def _linear_scores(self) -> Floats:
@@ -133,18 +147,20 @@ class LanguageSample:
 
     @functools.cached_property
     def alpha(self) -> float:
-        """α = `base_alpha` × closeness^a × documents^b × classes^c + `small_class_alpha`.
+        """α = `base_alpha` × closeness^a × documents^b × classes^c × length^d × disagreement^e + `small_class_alpha`.
 
-        Each of the three is relative to its reference value. The more the examples are like the input, the more the
-        first stage is trusted.
+        Each factor is relative to its reference value. The more the examples are like the input, and the less its
+        documents are like their neighbours, the more the first stage is trusted.
         """
         parameters = self.parameters
         closeness = self.first_stage.closeness(self.rows, parameters) / parameters.reference_closeness
         documents = max(1, len(self.rows)) / parameters.reference_documents
         classes = self.classes / self.excess_classes / parameters.reference_classes
         size_factor = documents**parameters.documents_power * classes**parameters.classes_power
-        closeness_factor = closeness**parameters.closeness_power
-        return float(parameters.base_alpha * closeness_factor * size_factor + self.small_class_alpha)
+        size_factor *= self._length**parameters.length_power
+        disagreement = max(parameters.min_agreement, 1 - self._neighbour_agreement) / parameters.reference_disagreement
+        trust = closeness**parameters.closeness_power * disagreement**parameters.disagreement_power
+        return float(parameters.base_alpha * trust * size_factor + self.small_class_alpha)
 
     @functools.cached_property
     def small_class_alpha(self) -> float:
@@ -152,7 +168,7 @@ class LanguageSample:
 
         It keeps a handful of documents in each class from outvoting the first stage.
         """
-        disagreement = max(1, self.parameters.usual_agreement / self._neighbour_agreement())
+        disagreement = max(1, self.parameters.usual_agreement / self._neighbour_agreement)
         return (disagreement * self.parameters.small_class_size / self._typical_class_size) ** 2 * self.excess_classes
 
     @property
@@ -165,6 +181,7 @@ class LanguageSample:
         """By the first stage's labels."""
         return max(1, typical_size(np.bincount(self.first_scores.argmax(axis=1))))
 
+    @functools.cached_property
     def _neighbour_agreement(self) -> float:
         """⟨s, A s⟩ / ⟨s, s⟩ with each class's mean subtracted (Moran's I). It is low if neighbours are unrelated."""
         if len(self.rows) <= self.parameters.pseudo_documents:  # too few to measure it

@@ -48,5 +48,5 @@ def test_an_opening_that_was_not_encoded_comes_from_a_ridge_regression():
     prior, design = spread * words + raw.mean(axis=0), np.column_stack([words, np.ones(21)])
     oracle = Ridge(ENCODER_PARAMETERS.imputation_penalty, fit_intercept=False).fit(design[:20], openings - prior[:20])
     all_openings = np.vstack([openings, unit_rows(prior[20:] + oracle.predict(design[20:]))])
-    expected = unit_rows(all_openings + ENCODER_PARAMETERS.word_sum_weight * spread * words) / spread
+    expected = unit_rows(all_openings + ENCODER_PARAMETERS.word_sum_weight * spread * words)
     assert embeddings.of(documents) == pytest.approx(expected, abs=1e-5)
