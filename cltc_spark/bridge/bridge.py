@@ -8,6 +8,7 @@ from numpy.typing import NDArray
 from scipy import sparse
 
 from cltc_spark.bridge.encoder.embeddings import Embeddings
+from cltc_spark.bridge.encoder.parameters import ENCODER_PARAMETERS
 from cltc_spark.bridge.lexicon.display import Glosser
 from cltc_spark.bridge.lexicon.features import FeatureWeights, WordFeatures, word_features
 from cltc_spark.bridge.lexicon.lexicon import Lexicon
@@ -42,8 +43,11 @@ class Bridge:
         vocabulary = self.translation.vocabulary
         places, shape = (vocabulary.language, np.arange(len(vocabulary))), (len(vocabulary.languages), len(vocabulary))
         background = sparse.csr_array((features.incidence * features.general_idf, places), shape) @ self.neighbours
+        is_listed = np.isin(vocabulary.languages, self.lexicon.languages)
+        shares_all = np.outer(is_listed, is_listed) | np.eye(len(is_listed), dtype=bool)
         return replace(
             features,
+            overlap=np.where(shares_all, 1, ENCODER_PARAMETERS.neighbour_overlap),
             matrix=sparse.hstack([features.matrix, self.neighbours], format="csr", dtype=np.float32),
             background=sparse.hstack([features.background, background], format="csr"),
         )

@@ -148,6 +148,8 @@ class DefaultParameters:
     embedding_share: float = 0.5  # of the cosine by which neighbours are found; LSA has the rest [F1]
 
     distillation_penalty: float = 0.1  # λ of the ridge regression on EM's scores; small, so that it repeats them [F1]
+    far_class_weight: float = 1  # in it, of a class that is far behind the best. It is lower in `WITH_EMBEDDINGS`
+    weighted_penalty: float = 0.02  # λ in that case [F1]
 
     # The probabilities: default/calibration.py, and `_calibrate` in language_fit.py.
     tail_exponent: float = 2  # ν [log loss]
@@ -180,6 +182,7 @@ class PaperParameters:
 
 DEFAULT_PARAMETERS = DefaultParameters()
 # With an encoder, the first stage and the neighbours are both better, so their weights were tuned again. [F1]
+# The last two are set by calibration error.
 WITH_EMBEDDINGS = DefaultParameters(
     base_alpha=2.6,
     closeness_power=2,
@@ -194,5 +197,11 @@ WITH_EMBEDDINGS = DefaultParameters(
     word_weight=4,
     word_length_power=0.65,
     initial_scaling_power=1,
+    far_class_weight=0.015,
+    stray_bias=-2.4,
+    clear_stray_cosine=0.05,
+    clear_stray_weight=26,
+    base_temperature=1.9,
+    temperature_alpha_weight=0.085,
 )
 PAPER_PARAMETERS = PaperParameters()

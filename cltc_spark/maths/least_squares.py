@@ -7,16 +7,19 @@ from cltc_spark.maths.arrays import Floats
 
 _TOLERANCE = 3e-3  # of the first residual; a tighter one changes no label
 _RIDGE_STEPS = 30  # the cap on conjugate-gradient steps
+_WEIGHTED_STEPS = 60  # uneven weights slow them down
 _NEWTON_ROUNDS = 4
 _NEWTON_STEPS = 7  # the cap on conjugate-gradient steps in each Newton round
 
 
-def ridge(design: LinearOperator, targets: Floats, penalty: float) -> Floats:
-    """The W that minimises ‖design · W - targets‖² + penalty ‖W‖², by conjugate gradients on the normal equations.
+def ridge(design: LinearOperator, targets: Floats, penalty: float, weights: Floats | None = None) -> Floats:
+    """The W that minimises Σ weights × (design · W - targets)² + penalty ‖W‖², by conjugate gradients.
 
-    `design` is examples × features, `targets` is examples × outputs, and W is features × outputs.
+    `design` is examples × features, `targets` and `weights` are examples × outputs, and W is features × outputs.
     """
-    return _conjugate_gradients(design, np.float32(1), design.rmatmat(targets), penalty, _RIDGE_STEPS)
+    if weights is None:
+        return _conjugate_gradients(design, np.float32(1), design.rmatmat(targets), penalty, _RIDGE_STEPS)
+    return _conjugate_gradients(design, weights, design.rmatmat(weights * targets), penalty, _WEIGHTED_STEPS)
 
 
 def squared_hinge(design: LinearOperator, is_positive: Floats, weights: Floats, penalty: float) -> Floats:

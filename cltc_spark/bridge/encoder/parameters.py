@@ -29,6 +29,9 @@ class EncoderParameters:
     similarity_power: float = 4  # a neighbour weighs this power of its cosine
     min_length: float = 0.3  # a word whose neighbours weigh less is not scaled up, as the encoder may not know it
     hub_sample: int = 2000  # words from which each neighbour's hubness is estimated; set by judgement
+    # Languages that share only these features have lower cosines: 0.45 to 0.6 of those of Chinese and English, on
+    # translations of the same sentences.
+    neighbour_overlap: float = 0.55
     links_per_word: int = 5  # in the commonest language; set by judgement
     min_gloss_cosine: float = 0.6
 

@@ -57,6 +57,8 @@ class WordFeatures:
     general_idf: Floats  # of each word in general text: about 0.3 for "the", and 1.5 for a rare word
     incidence: Floats  # for each word, the probability that a document of general text has it
     background: sparse.csr_array  # languages × features: the expected vector of a document of general text
+    # Languages × languages: the cosine of two texts on one subject, relative to that through a lexicon. None is all 1.
+    overlap: Floats | None = None
 
     def of_words(self, columns: Integers) -> Self:
         return replace(

@@ -8,10 +8,19 @@ from scipy.sparse.linalg import aslinearoperator
 
 from cltc_spark.classify.default import word_vote
 from cltc_spark.classify.default.sample import LanguageSample
-from cltc_spark.classify.default.statistics import centred
+from cltc_spark.classify.default.statistics import centred, rms
 from cltc_spark.classify.linear import weights_by_chunks
 from cltc_spark.classify.parameters import DefaultParameters
-from cltc_spark.maths.arrays import Floats, Integers, Matrix, one_hot_rows, row_lengths, scaled_columns, scaled_rows
+from cltc_spark.maths.arrays import (
+    TINY,
+    Floats,
+    Integers,
+    Matrix,
+    one_hot_rows,
+    row_lengths,
+    scaled_columns,
+    scaled_rows,
+)
 from cltc_spark.maths.least_squares import ridge
 
 
@@ -45,8 +54,20 @@ def word_vote_weights(
     return weights
 
 
-def regression(sample: LanguageSample, targets: Floats) -> LinearPart:
-    """Ridge regression of `targets`, documents × columns, on x. The bias is the targets' mean.
+def rival_weights(scores: Floats, parameters: DefaultParameters) -> Floats | None:
+    """floor + (1 - floor) exp(-gap / the RMS of z), where gap[d,c] = max_k z[d,k] - z[d,c]. None if the floor is 1.
+
+    A few words cannot repeat all of a teacher's scores. With these weights they repeat those that decide the label.
+    """
+    floor = parameters.far_class_weight
+    if floor == 1:
+        return None
+    gaps = scores.max(axis=1, keepdims=True) - scores
+    return np.asarray(floor + (1 - floor) * np.exp(-gaps / (rms(scores) + TINY)), np.float32)
+
+
+def regression(sample: LanguageSample, targets: Floats, importance: Floats | None = None) -> LinearPart:
+    """Ridge regression of `targets`, documents × columns, on x, weighted by `importance`. The bias is the targets' mean.
 
     A word that only one document has is left out unless the first stage knows it, as nothing else supports its weight.
     """
@@ -56,7 +77,9 @@ def regression(sample: LanguageSample, targets: Floats) -> LinearPart:
     deviations = (targets - bias).astype(np.float32)
 
     def solve(chunk: slice) -> Floats:
-        return ridge(design, deviations[:, chunk], sample.parameters.distillation_penalty)
+        if importance is None:
+            return ridge(design, deviations[:, chunk], sample.parameters.distillation_penalty)
+        return ridge(design, deviations[:, chunk], sample.parameters.weighted_penalty, importance[:, chunk])
 
     weights = weights_by_chunks(solve, len(words), targets.shape[1])
     return LinearPart(scattered_rows(weights, words, len(sample.idf)), bias)

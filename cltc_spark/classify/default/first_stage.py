@@ -23,6 +23,7 @@ class FirstStage:
     norms: Floats  # ‖w[c]‖ for each class
     design: DesignMatrix  # the training rows' φ at length one. The examples come first
     examples: int
+    language: int  # of most training rows
     teacher: Teacher | None  # if the documents have embeddings
 
     @classmethod
@@ -62,7 +63,9 @@ class FirstStage:
 
         weights = weights_by_chunks(word_weights, space.words.shape[0], classes)
         teacher = Teacher.train(embeddings, rows, svm, classes, parameters) if embeddings else None
-        return cls(space, weights, norms, design, len(examples), teacher)
+        return cls(
+            space, weights, norms, design, len(examples), int(np.bincount(rows.language, minlength=1).argmax()), teacher
+        )
 
     def closeness(self, sample: Rows, parameters: DefaultParameters) -> float:
         """The mean cosine in φ between each of the sample's first documents and its nearest examples; at least 0."""

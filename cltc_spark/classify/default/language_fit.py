@@ -11,6 +11,7 @@ from cltc_spark.classify.default.distillation import (
     LinearPart,
     first_stage_weights,
     regression,
+    rival_weights,
     scattered_rows,
     word_vote_weights,
 )
@@ -54,7 +55,8 @@ class LanguageFit:
         # The regression supplies the part of z that those two sets of weights do not. If the word weights are final,
         # it also undoes each document's vote for itself, which they include and EM left out.
         word_scores = last.word_scores if will_recount else dense(sample.documents @ word_weights)
-        remainder = regression(sample, last.scores - word_scores - dense(sample.documents @ first_weights))
+        targets = last.scores - word_scores - dense(sample.documents @ first_weights)
+        remainder = regression(sample, targets, rival_weights(last.scores, sample.parameters))
         base = LinearPart(first_weights + remainder.weights, remainder.bias)
 
         stray = _no_strays(sample) if open_set else _stray_log_odds(sample, max_rounds)

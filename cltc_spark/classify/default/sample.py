@@ -153,7 +153,7 @@ class LanguageSample:
         documents are like their neighbours, the more the first stage is trusted.
         """
         parameters = self.parameters
-        closeness = self.first_stage.closeness(self.rows, parameters) / parameters.reference_closeness
+        closeness = self.first_stage.closeness(self.rows, parameters) / self._overlap / parameters.reference_closeness
         documents = max(1, len(self.rows)) / parameters.reference_documents
         classes = self.classes / self.excess_classes / parameters.reference_classes
         size_factor = documents**parameters.documents_power * classes**parameters.classes_power
@@ -170,6 +170,13 @@ class LanguageSample:
         """
         disagreement = max(1, self.parameters.usual_agreement / self._neighbour_agreement)
         return (disagreement * self.parameters.small_class_size / self._typical_class_size) ** 2 * self.excess_classes
+
+    @property
+    def _overlap(self) -> float:
+        """That of this language with the examples' language. Cosines between the two are divided by it."""
+        if self.features.overlap is None or not len(self.rows):
+            return 1
+        return float(self.features.overlap[self.rows.language[0], self.first_stage.language])
 
     @property
     def excess_classes(self) -> float:
@@ -232,4 +239,4 @@ class LanguageSample:
         design = DesignMatrix(own_space, scaled_columns(self.documents, 1 / self.idf))
         unit_scores = self._linear_scores * (self._scale / (self.first_stage.norms + TINY))
         cosines = strays.neighbourhood_cosines(design, unit_scores, self.neighbours, self.parameters)
-        return strays.stray_scores(cosines, self.parameters) + self.stray_threshold
+        return strays.stray_scores(cosines / self._overlap, self.parameters) + self.stray_threshold
