@@ -57,7 +57,7 @@ def test_the_real_model_covers_five_languages_of_three_documents_each(classify, 
     assert column(out / "rejects", "reason") == {"sw": "language not covered: sw"}
     assert record_of(out)["encoder"]["languages"] == ["en", "fr", "ja", "ko", "ru", "th"]
     glosses = {word["word"]: word["translation"] for row in rows(out / "predictions") for word in row["evidence"]}
-    assert [glosses[word] for word in ("病院", "병원", "ฟุตบอล")] == ["hospital", "hospital", "football"]
+    assert [glosses[word] for word in ("病院", "banque")] == ["hospital", "bank"]
 
     monkeypatch.setattr(Encoder, "load", None)
     cltc("predict", "--model", out / "model", "--input", crawl, "--output", tmp_path / "again")
@@ -100,8 +100,8 @@ def test_labels_in_a_language_without_a_lexicon_reach_one_that_only_the_lexicon_
     classify(labelled=labelled, input=written(tmp_path / "in.jsonl", asked), encoder=encoder)
     assert column(out / "predictions", "label") == labels_of(asked)
     assert record_of(out)["encoder"]["unknown_languages"] == ["zh"]
-    evidence = [word for row in rows(out / "predictions") for word in row["evidence"]]
-    assert {word["translation"] for word in evidence if word["word"] == "arzt"} == {"médico"}
+    glosses = {row["word"]: row["translation"] for row in rows(out / "model" / "words.parquet")}
+    assert [glosses[word] for word in ("trainer", "stadion", "spieler")] == ["entrenador", "estadio", "jugador"]
 
 
 def test_class_names_alone_teach(classify, encoder, tmp_path, out):

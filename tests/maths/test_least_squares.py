@@ -31,3 +31,12 @@ def test_the_svm_minimises_its_loss(seed):
 
     found = squared_hinge(aslinearoperator(design), is_positive, weights, 1.5)
     assert found.ravel() == pytest.approx(optimize.minimize(loss, np.zeros(45)).x, abs=0.01)
+
+
+def test_weighted_ridge_agrees_with_scikit_learn_for_each_output():
+    random = np.random.default_rng(1)
+    design, targets, weights = (random.random(shape, np.float32) for shape in ((30, 6), (30, 2), (30, 2)))
+    found = ridge(aslinearoperator(design), targets, 0.5, weights)
+    for output in range(2):
+        oracle = Ridge(0.5, fit_intercept=False).fit(design, targets[:, output], weights[:, output])
+        assert found[:, output] == pytest.approx(oracle.coef_, abs=0.02)

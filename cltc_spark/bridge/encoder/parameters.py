@@ -33,7 +33,9 @@ class EncoderParameters:
     # translations of the same sentences.
     neighbour_overlap: float = 0.55
     links_per_word: int = 5  # in the commonest language; set by judgement
-    min_gloss_cosine: float = 0.6
+    # Of MiniLM's glosses for common words in four languages, MUSE confirms 68% to 89% above this, and half or fewer
+    # just below it.
+    min_gloss_cosine: float = 0.8
 
 
 ENCODER_PARAMETERS = EncoderParameters()

@@ -67,8 +67,9 @@ def rival_weights(scores: Floats, parameters: DefaultParameters) -> Floats | Non
 
 
 def regression(sample: LanguageSample, targets: Floats, importance: Floats | None = None) -> LinearPart:
-    """Ridge regression of `targets`, documents × columns, on x, weighted by `importance`. The bias is the targets' mean.
+    """Ridge regression of `targets`, documents × columns, on x. The bias is the targets' mean.
 
+    `importance` weighs each target's error.
     A word that only one document has is left out unless the first stage knows it, as nothing else supports its weight.
     """
     frequencies, is_known = sample.document_frequencies, row_lengths(sample.first_weights) > 0

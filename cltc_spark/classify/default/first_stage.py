@@ -63,9 +63,8 @@ class FirstStage:
 
         weights = weights_by_chunks(word_weights, space.words.shape[0], classes)
         teacher = Teacher.train(embeddings, rows, svm, classes, parameters) if embeddings else None
-        return cls(
-            space, weights, norms, design, len(examples), int(np.bincount(rows.language, minlength=1).argmax()), teacher
-        )
+        language = int(np.bincount(rows.language).argmax())
+        return cls(space, weights, norms, design, len(examples), language, teacher)
 
     def closeness(self, sample: Rows, parameters: DefaultParameters) -> float:
         """The mean cosine in φ between each of the sample's first documents and its nearest examples; at least 0."""
