@@ -1,7 +1,7 @@
 import numpy as np
 from lexicons import entries, lexicon_of, vocabulary_of
 
-from cltc_spark.bridge.lexicon.translation import Translation
+from cltc_spark.bridge.bridge import Bridge
 from cltc_spark.cluster.describe.keywords import keywords
 from cltc_spark.cluster.parameters import SharedParameters
 from cltc_spark.cluster.shared.sums import ClusterSums
@@ -15,7 +15,7 @@ def keywords_of(sums, *files, **words):
         lexicon_of(CHINESE, *files),
         vocabulary_of(en="people economy teams doctor", zh="经济 球队", **words),
     )
-    return keywords(sums, Translation.between(lexicon, vocabulary), lexicon, PARAMETERS)
+    return keywords(sums, Bridge.of(lexicon, vocabulary, TextSettings()), PARAMETERS)
 
 
 def test_keywords_are_readable_and_distinctive_words_come_before_frequent_ones():
