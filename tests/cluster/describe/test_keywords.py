@@ -5,6 +5,7 @@ from cltc_spark.bridge.bridge import Bridge
 from cltc_spark.cluster.describe.keywords import keywords
 from cltc_spark.cluster.parameters import SharedParameters
 from cltc_spark.cluster.shared.sums import ClusterSums
+from cltc_spark.text.settings import TextSettings
 
 PARAMETERS = SharedParameters()
 CHINESE = entries("zh", "en", "经济=economy 球队=team 医生=doctor")
