@@ -15,6 +15,8 @@ _USUAL_OWNER = "sentence-transformers"  # of a name that has none, as in that li
 
 def load_model(name: str) -> Any:
     """A `SentenceTransformer`, on a GPU if there is one. A hub model that was downloaded once is used as it is."""
+    # PyTorch's threads would otherwise spin while they wait, which halves its speed on a machine that has other work.
+    os.environ.setdefault("OMP_WAIT_POLICY", "PASSIVE")
     try:
         import sentence_transformers  # noqa: F401
     except ModuleNotFoundError as error:
