@@ -166,10 +166,16 @@ class LanguageSample:
     def small_class_alpha(self) -> float:
         """(max(1, `usual_agreement` / agreement) × `small_class_size` / typical class size)² × `excess_classes`.
 
-        It keeps a handful of documents in each class from outvoting the first stage.
+        It keeps a handful of documents in each class from outvoting the first stage. A few hundred sentences have too
+        few words in common to be true neighbours, and their votes would draw them all to one class. So
+        `unrelated_alpha` × max(0, `unrelated_agreement` - agreement) is added.
         """
-        disagreement = max(1, self.parameters.usual_agreement / self._neighbour_agreement)
-        return (disagreement * self.parameters.small_class_size / self._typical_class_size) ** 2 * self.excess_classes
+        parameters, agreement = self.parameters, self._neighbour_agreement
+        smallness = (
+            max(1, parameters.usual_agreement / agreement) * parameters.small_class_size / self._typical_class_size
+        )
+        unrelated = parameters.unrelated_alpha * max(0, parameters.unrelated_agreement - agreement)
+        return smallness**2 * self.excess_classes + unrelated
 
     @property
     def _overlap(self) -> float:

@@ -170,3 +170,22 @@ def test_a_language_without_input_still_has_strays():
     world = World()
     trained, rows = world.fit(world.rows(0, [20] * 3), open_set=True), world.rows(1, [20] * 4)
     assert accuracy(trained, rows, other=3) > 0.9
+
+
+def test_a_few_unrelated_sentences_are_not_drawn_into_one_class():
+    """Each has about ten words by chance, and the first forty also have their class's only keyword."""
+    classes, words, size = 4, 600, 200
+    labels = np.arange(size, dtype=np.int32) % classes
+    counts = (np.random.default_rng(0).random((size, words)) < 10 / words).astype(np.float32)
+    counts[:, :classes] = np.eye(classes)[labels] * (np.arange(size) < 40)[:, None]
+
+    def rows(matrix, label):
+        order = np.arange(len(label), dtype=np.uint64)
+        return Rows(sparse.csr_array(matrix), 0 * label, label, order, 0 * order)
+
+    keywords = rows(np.eye(classes, words, dtype=np.float32), np.arange(classes, dtype=np.int32))
+    sentences, ones = rows(counts, labels), np.ones(words, np.float32)
+    features = WordFeatures(sparse.eye_array(words, format="csr"), ones, ones / 100, sparse.csr_array((1, words)))
+    vocabulary = SimpleNamespace(languages=("a",), span=lambda _: slice(0, words))
+    supervision = Supervision(classes, InMemory(keywords[:0]), keywords, keywords[:0])
+    assert accuracy(fit(supervision, InMemory(sentences), vocabulary, features, 100), sentences[:40]) == 1
