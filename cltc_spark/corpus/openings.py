@@ -36,10 +36,16 @@ class _Budget(NamedTuple):
         """The documents in the order in which the groups take turns, each with its smallest fingerprint.
 
         A part of the corpus keeps every document that the whole would, so the parts can be combined in any order.
+
+        Copies have the same words, but perhaps in another order, and the order of the files decides which one is the
+        original. So the opening that sorts first stands for them all.
         """
         rows, parameters = openings.rows, self.parameters
-        by_fingerprint = np.argsort(rows.fingerprint, kind="stable")
-        groups = (rows.language * self.shares.shape[1] + rows.label + 1)[by_fingerprint]
+        groups = rows.language * self.shares.shape[1] + rows.label + 1
+        by_text = np.array(sorted(range(len(rows)), key=openings.texts.__getitem__), np.intp)
+        keys = np.column_stack([rows.fingerprint, groups.astype(np.uint64)])
+        by_fingerprint = by_text[np.unique(keys[by_text], axis=0, return_index=True)[1]]
+        groups = groups[by_fingerprint]
         order = in_turns(groups, self.shares.ravel()[groups], parameters.documents_per_group)
         return openings.take(by_fingerprint[order[: parameters.documents]])
 
@@ -61,7 +67,7 @@ def sample_openings(
     budget = _Budget(np.column_stack([of_input / max(1, of_input.sum()), *[of_class] * classes]), parameters)
 
     def of_batch(batch: Batch) -> Openings:
-        rows, places = vectorizer.value.rows(batch, batch.having(Status.ORIGINAL))
+        rows, places = vectorizer.value.rows(batch, batch.having(Status.ORIGINAL, Status.COPY))
         openings = Openings(rows, batch.records["opening"].take(places).to_pylist())
         is_wanted = (rows.language >= 0) & (budget.shares[rows.language, rows.label + 1] > 0)
         return budget.first(openings.take(np.flatnonzero(is_wanted)))

@@ -32,3 +32,9 @@ def test_the_bytes_are_bounded_and_a_small_language_is_not_left_out(spark):
     assert 1200 - 60 < sum(len(text.encode()) for text in found.texts) <= 1200
     assert np.bincount(found.rows.language).tolist() == [17, 3]
     assert sampled(spark, records[::-1], 5).texts == found.texts
+
+
+def test_the_opening_of_copies_does_not_depend_on_which_comes_first(spark):
+    records = [{"text": "the doctor visits the patient"}, {"text": "The patient visits the doctor!"}]
+    for ordered in (records, records[::-1]):
+        assert sampled(spark, ordered, 1).texts == ["The patient visits the doctor!"]
