@@ -61,10 +61,17 @@ class Bridge:
         return np.asarray(matches > 0)
 
     def require_matches(self) -> None:
-        if not self.translation.pairs.nnz and self.embeddings is None:
+        if not self.translation.pairs.nnz and len(self._encoded_languages()) < 2:
             raise UserError(
                 "no entry of the lexicon has both its words in the documents: check --lexicon, or give more text"
             )
+
+    def _encoded_languages(self) -> set[int]:
+        """Those whose documents have words with neighbours."""
+        if self.neighbours is None:
+            return set()
+        vocabulary = self.translation.vocabulary
+        return set(vocabulary.language[(np.diff(self.neighbours.indptr) > 0) & (vocabulary.documents > 0)].tolist())
 
     def translated(self, columns: Integers, language: str) -> list[str | None]:
         """Some terms in another language, where the lexicon has them."""

@@ -122,6 +122,12 @@ def test_clusters_join_the_languages_and_predict_repeats_them(cltc, encoder, lex
     assert column(tmp_path / "again" / "assignments", "cluster") == clusters
 
 
+def test_an_encoder_that_knows_one_side_does_not_excuse_a_lexicon_that_links_nothing(classify, encoder, tmp_path):
+    lexicon = tmp_path / "animals.txt"
+    lexicon.write_text("zebra\t斑马\nlion\t狮子\n", encoding="utf-8")
+    assert "no entry of the lexicon has both its words" in classify(encoder=encoder, lexicon=lexicon, status=2).err
+
+
 def test_a_stage_takes_an_encoder(spark, encoder, lexicon):
     asked = texts("es", 3)
     data = [(row["text"], "en", row["label"], None) for row in texts("en", 5)]
