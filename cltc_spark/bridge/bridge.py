@@ -74,9 +74,14 @@ class Bridge:
         return set(vocabulary.language[(np.diff(self.neighbours.indptr) > 0) & (vocabulary.documents > 0)].tolist())
 
     def translated(self, columns: Integers, language: str) -> list[str | None]:
-        """Some terms in another language, where the lexicon has them."""
+        """Some terms in another language, where the lexicon has them. An encoder adds only to the reader's language."""
         vocabulary = self.translation.vocabulary
         if language not in self.lexicon.languages:
             return [None] * len(columns)
-        keys = native_keys(vocabulary.table.take(columns), self.lexicon.languages)
-        return Glosser(self.lexicon, vocabulary, self.translation.parts).of(columns, keys, language)
+        terms = vocabulary.table.take(columns)
+        keys = native_keys(terms, self.lexicon.languages)
+        words = Glosser(self.lexicon, vocabulary, self.translation.parts).of(columns, keys, language)
+        if self.neighbours is None or language != self.translation.gloss_language:
+            return words
+        glosses = [None if term["lang"] == language else term["translation"] for term in terms.to_pylist()]
+        return [word or gloss for word, gloss in zip(words, glosses, strict=True)]

@@ -4,7 +4,7 @@ import shutil
 import sys
 
 import pytest
-from corpora import column, labels_of, record_of, rows, texts, write_lines
+from corpora import WORDS, column, labels_of, record_of, rows, texts, write_lines
 from encoders import REAL, static_model
 
 from cltc_spark import CrossLanguageClassifier
@@ -126,6 +126,18 @@ def test_an_encoder_that_knows_one_side_does_not_excuse_a_lexicon_that_links_not
     lexicon = tmp_path / "animals.txt"
     lexicon.write_text("zebra\t斑马\nlion\t狮子\n", encoding="utf-8")
     assert "no entry of the lexicon has both its words" in classify(encoder=encoder, lexicon=lexicon, status=2).err
+
+
+def test_clusters_without_english_documents_are_named_in_english_too(cltc, encoder, lexicon, tmp_path, out):
+    crawl = written(tmp_path / "in.jsonl", texts("es", 6))
+    cltc("cluster", "--input", crawl, "--output", out, "--clusters", 3, "--lexicon", lexicon, "--encoder", encoder)
+    english = dict(zip(*(" ".join(WORDS[code].values()).split() for code in ("es", "en")), strict=True))
+    clusters = rows(out / "clusters")
+    assert len(clusters) == 3
+    for cluster in clusters:
+        glosses, words = cluster["keywords_en"], cluster["keywords_es"]
+        assert len(glosses) >= 3 and set(glosses[:3]) <= set(map(english.get, words))
+        assert cluster["name"] == f"{', '.join(glosses[:3])} / {', '.join(words[:3])}"
 
 
 def test_a_stage_takes_an_encoder(spark, encoder, lexicon):
