@@ -149,4 +149,4 @@ def _reader_language(counts: CorpusCounts, keywords: Analyses | None) -> str | N
     main = max(counts.vocabulary.languages, key=labelled.__getitem__)
     if labelled[main]:
         return main
-    return keywords.main_language() if keywords else None
+    return keywords.main_language(counts.vocabulary.languages) if keywords else None

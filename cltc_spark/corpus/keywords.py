@@ -1,7 +1,7 @@
 """The names and keywords of classes as words: each phrase's language, and its terms in the vocabulary."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass, replace
 from typing import NamedTuple, Self
 
@@ -116,12 +116,17 @@ class Analyses:
         used = np.unique(counts.indices)
         return type(self)(self.phrases, self.phrase[rows], self.language[rows], self.words.take(used), counts[:, used])
 
-    def main_language(self) -> str:
-        """That of most class names. Call it after `best`."""
+    def main_language(self, languages: Collection[str]) -> str:
+        """That of most class names, among the vocabulary's `languages`. Call it after `best`."""
         is_name = np.array([not phrase.is_keyword for phrase in self.phrases])
         has_words = np.diff(self.counts.indptr) > 0
         telling = is_name & has_words if (is_name & has_words).any() else has_words | is_name
-        return str(Counter(self.language[telling].tolist()).most_common(1)[0][0])
+        main = str(Counter(self.language[telling].tolist()).most_common(1)[0][0])
+        if main != "zh" or "ja" not in languages:
+            return main
+        # Many Japanese words are Chinese ones too, and `best` may have read them so. Together they tell more.
+        names = " ".join(clean(self.phrases[row].text) for row in np.flatnonzero(telling).tolist())
+        return "ja" if detect([names]) == ["ja"] else main
 
     def added_to(self, vocabulary: Vocabulary) -> Vocabulary:
         """The vocabulary with the phrases' terms that it lacks."""

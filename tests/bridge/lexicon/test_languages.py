@@ -119,7 +119,7 @@ def test_each_class_name_finds_its_language():
     phrases = [Phrase("a", name, False) for name in ("Hund", "医生", "perro", "médico")]
     best = Analyses.of(phrases, text).best(vocabulary, LEXICON)
     assert best.rows(best.added_to(vocabulary), ["a"]).language.tolist() == [1, 4, 3, 3]
-    assert best.main_language() == "es"
+    assert best.main_language(("de", "en", "es")) == "es"
 
 
 def test_files_of_one_pair_are_added_in_any_order():
