@@ -4,6 +4,7 @@ import unicodedata
 from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
+from cltc_spark.bridge.encoder.summary import EncoderSummary
 from cltc_spark.models.summary import Convergence
 from cltc_spark.output.record import Changes, RunRecord
 from cltc_spark.phrases import listed, plural, printable
@@ -73,8 +74,7 @@ def _lines(record: RunRecord) -> Iterator[tuple[str, str]]:
     if lexicon := record.lexicon:
         yield "Lexicon coverage", _coverage(lexicon["coverage"])
     if encoder := record.encoder:
-        read = f"{encoder['words']:,} words and {encoder['documents']:,} documents"
-        yield "Encoder", f"{read} in {listed(encoder['languages'])}; {encoder['newly_encoded']:,} texts were new to it"
+        yield "Encoder", _encoder(encoder)
         yield "  does not know", listed(encoder["unknown_languages"])
     if convergence := record.convergence:
         yield "EM" if record.job == "classify" else "Clustering", _convergence(convergence)
@@ -93,6 +93,13 @@ def _lines(record: RunRecord) -> Iterator[tuple[str, str]]:
                 yield f"  confidence >= {row['confidence']:.2f}", kept
     if changes := record.changes:
         yield from _changes(changes, "topics" if record.table == "assignments" else "labels")
+
+
+def _encoder(encoder: EncoderSummary) -> str:
+    if not encoder["languages"]:
+        return "it knows none of the documents' languages"
+    read = f"words: {encoder['words']:,}, documents: {encoder['documents']:,}"
+    return f"{listed(encoder['languages'])} ({read}, texts new to it: {encoder['newly_encoded']:,})"
 
 
 def _coverage(shares: Mapping[str, float]) -> str:

@@ -140,6 +140,12 @@ def test_clusters_without_english_documents_are_named_in_english_too(cltc, encod
         assert cluster["name"] == f"{', '.join(glosses[:3])} / {', '.join(words[:3])}"
 
 
+def test_an_encoder_that_knows_no_language_of_the_job_is_said_to(cltc, encoder, lexicon, chinese, out):
+    said = cltc("cluster", "--input", chinese, "--output", out, "--lexicon", lexicon, "--encoder", encoder).out
+    for text in (said, (out / "report.html").read_text(encoding="utf-8")):
+        assert "knows none of the documents' languages" in text
+
+
 def test_a_stage_takes_an_encoder(spark, encoder, lexicon):
     asked = texts("es", 3)
     data = [(row["text"], "en", row["label"], None) for row in texts("en", 5)]
