@@ -117,7 +117,7 @@ def test_a_guest_word_has_the_key_of_its_scripts_language():
 def test_each_class_name_finds_its_language():
     text, vocabulary = TextSettings(LEXICON.languages), vocabulary_of(ar="", de="", en="dog doctor", es="", zh="")
     phrases = [Phrase("a", name, False) for name in ("Hund", "医生", "perro", "médico")]
-    best = Analyses.of(phrases, text).best(vocabulary, LEXICON)
+    best = Analyses.of(phrases, text, LEXICON.languages).best(vocabulary, LEXICON)
     assert best.rows(best.added_to(vocabulary), ["a"]).language.tolist() == [1, 4, 3, 3]
     assert best.main_language(("de", "en", "es")) == "es"
 
