@@ -60,18 +60,19 @@ class Bridge:
             matches += self.neighbours @ (in_documents @ self.neighbours)
         return np.asarray(matches > 0)
 
+    def has_vector(self) -> NDArray[np.bool_]:
+        """Whether an encoder gave each term a meaning."""
+        if self.neighbours is None:
+            return np.zeros(len(self.translation.vocabulary), bool)
+        return np.asarray(np.diff(self.neighbours.indptr) > 0)
+
     def require_matches(self) -> None:
-        if not self.translation.pairs.nnz and len(self._encoded_languages()) < 2:
+        vocabulary = self.translation.vocabulary
+        encoded_languages = np.unique(vocabulary.language[self.has_vector() & (vocabulary.documents > 0)])
+        if not self.translation.pairs.nnz and len(encoded_languages) < 2:
             raise UserError(
                 "no entry of the lexicon has both its words in the documents: check --lexicon, or give more text"
             )
-
-    def _encoded_languages(self) -> set[int]:
-        """Those whose documents have words with neighbours."""
-        if self.neighbours is None:
-            return set()
-        vocabulary = self.translation.vocabulary
-        return set(vocabulary.language[(np.diff(self.neighbours.indptr) > 0) & (vocabulary.documents > 0)].tolist())
 
     def translated(self, columns: Integers, language: str) -> list[str | None]:
         """Some terms in another language, where the lexicon has them. An encoder adds only to the reader's language."""

@@ -85,9 +85,8 @@ class DefaultParameters(SharedParameters):
     language_mean_share: float = 0.7  # keeps languages out of the leading dimensions. With four, 0 to 1 cluster alike
     language_pseudo_documents: int = 20  # shrink the mean of a small language, which is mostly content; by judgement
     neighbours: int = 15  # over which a document is averaged
-    neighbour_hops: int = 2  # by judgement, like the next two
+    neighbour_hops: int = 2  # by judgement, like the next
     members_per_neighbour: int = 3  # a small cluster has fewer neighbours, or it would blend with the next
-    usual_clusters: int = 10  # in place of K in that bound, while K is not known
     teacher_weight: float = 9  # of a cosine with a centre, beside a log likelihood. 0 and 30 are worse
     distillation_penalty: float = 0.1  # λ of the ridge regression on those votes; small, so that it repeats them
 

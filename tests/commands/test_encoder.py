@@ -111,6 +111,23 @@ def test_class_names_alone_teach(classify, encoder, tmp_path, out):
     assert column(out / "predictions", "label") == labels_of(asked)
 
 
+def test_a_named_class_may_be_absent_from_the_input(classify, encoder, tmp_path, out):
+    classes, asked = tmp_path / "classes.csv", [row for row in texts("es", 3) if row["label"] != "sports"]
+    classes.write_text("label\nbusiness\nhealth\nsports\n")
+    classify(labelled=None, classes=classes, input=written(tmp_path / "in.jsonl", asked), encoder=encoder)
+    assert column(out / "predictions", "label") == labels_of(asked)
+
+
+def test_the_number_of_clusters_is_chosen_and_no_stop_word_names_one(cltc, encoder, lexicon, tmp_path, out):
+    records = texts("es", 6) + texts("de", 6)
+    for record in records:
+        record["text"] += " para para para" * (record["label"] == "health" and record["lang"] == "es")
+    crawl = written(tmp_path / "in.jsonl", records)
+    cltc("cluster", "--input", crawl, "--output", out, "--lexicon", lexicon, "--encoder", encoder)
+    assert record_of(out)["cluster_count"]["chosen"] == 3
+    assert "para" not in {word for topic in rows(out / "clusters") for word in topic["keywords_es"]}
+
+
 def test_clusters_join_the_languages_and_predict_repeats_them(cltc, encoder, lexicon, tmp_path, out):
     records = texts("es", 8) + texts("de", 6) + texts("zh", 6) + texts("en", 1)
     crawl = written(tmp_path / "in.jsonl", records)

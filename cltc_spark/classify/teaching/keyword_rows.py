@@ -35,7 +35,10 @@ def keyword_rows(corpus: VectorizedCorpus, bridge: Bridge, reviewed_classes: Col
         return Keywords(corpus.input.no_rows(), [])
     rows, phrases = corpus.keywords.rows(corpus.vocabulary, corpus.classes), corpus.keywords.phrases
     has_match = rows.counts @ bridge.has_match() > 0
-    _require_examples(corpus, {*rows.label[has_match].tolist(), *reviewed_classes})
+    # An encoder can compare a name with any document that it reads, so the class may simply be absent.
+    has_vector = bridge.has_vector()
+    can_teach = has_match | ((rows.counts @ has_vector > 0) & corpus.vocabulary.documents[has_vector].any())
+    _require_examples(corpus, {*rows.label[can_teach].tolist(), *reviewed_classes})
     unmatched: list[UnmatchedKeyword] = [
         {"label": phrase.label, "keyword": phrase.text}
         for phrase, matches in zip(phrases, has_match, strict=True)

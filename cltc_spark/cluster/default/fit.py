@@ -116,12 +116,14 @@ def train_default(
     latent = sample.counts @ (add_translation @ svd.word_vectors)
     teacher = None if embeddings is None else Teacher.of(sample, latent, embeddings, parameters)
     if teacher:
-        latent = teacher.latent(clusters)
+        latent = teacher.latent()
 
     # 4. Cluster the sample.
     count_scores = None
     if clusters is None:
         clusters, count_scores = choose_count(latent, sample.language, parameters)
+    if teacher:
+        latent = teacher.smoothed(latent, clusters)
     starts = min(max(parameters.start_budget // clusters, parameters.min_starts), parameters.max_starts)
     labels = consensus(latent, sample.language, clusters, starts, parameters).labels
 

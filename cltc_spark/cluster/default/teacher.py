@@ -26,24 +26,25 @@ class Teacher:
         points = joined_views(unit_rows(latent - latent.mean(axis=0)), embeddings, parameters.embedding_share)
         return cls(sample, points, parameters)
 
-    def latent(self, clusters: int | None) -> Floats:
-        """A^hops J' V, with the strongest dimension first.
-
-        J' is J less a part of each language's mean, V its principal axes, and A its nearest-neighbour graph. Averaging
-        over neighbours tightens clusters that are not round, which k-means would cut.
-        """
+    def latent(self) -> Floats:
+        """J' V, with the strongest dimension first. J' is J less a part of each language's mean, and V its axes."""
         parameters, language = self.parameters, self.sample.language
         sizes = np.bincount(language) + parameters.language_pseudo_documents
         means = group_sums(self.points, language, len(sizes)) / sizes[:, None]
         points = self.points - parameters.language_mean_share * means[language]
-        latent = points @ np.linalg.eigh(points.T @ points)[1][:, ::-1][:, : parameters.max_dimensions]
-        cluster_size = len(points) // (clusters or parameters.usual_clusters)
-        count = min(parameters.neighbours, cluster_size // parameters.members_per_neighbour)
-        if count:
+        return np.asarray(points @ np.linalg.eigh(points.T @ points)[1][:, ::-1][:, : parameters.max_dimensions])
+
+    def smoothed(self, latent: Floats, clusters: int) -> Floats:
+        """A^hops · latent, where A is its nearest-neighbour graph. This tightens clusters that k-means would cut.
+
+        It also makes small groups look like clusters, so their number must be chosen before.
+        """
+        parameters = self.parameters
+        if count := min(parameters.neighbours, len(latent) // clusters // parameters.members_per_neighbour):
             graph = neighbour_graph(unit_rows(latent).astype(np.float32), count)
             for _ in range(parameters.neighbour_hops):
                 latent = graph @ latent
-        return np.asarray(latent)
+        return latent
 
     def votes(self, labels: Integers) -> Floats:
         """Documents × clusters: `teacher_weight` × the cosine of J, less its language's offset, with each centre."""

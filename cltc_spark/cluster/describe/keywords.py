@@ -8,6 +8,7 @@ from cltc_spark.bridge.bridge import Bridge
 from cltc_spark.cluster.parameters import SharedParameters
 from cltc_spark.cluster.shared.sums import ClusterSums
 from cltc_spark.maths.arrays import TINY, Floats, Integers
+from cltc_spark.text.stems import stop_words
 
 _MAX_KEYWORDS = 10
 
@@ -30,7 +31,9 @@ def keywords(sums: ClusterSums, bridge: Bridge, parameters: SharedParameters) ->
     main_columns = {}
     for place, language in enumerate(vocabulary.languages):
         span = vocabulary.span(place)
-        for cluster, scores in enumerate(_distinctiveness(sums.words[:, span])):
+        ignored = stop_words(language) if bridge.text.short_text_tokens else ()  # only short texts can have any
+        is_content = np.array([word not in ignored for word in vocabulary.words[span]], bool)
+        for cluster, scores in enumerate(_distinctiveness(sums.words[:, span]) * is_content):
             columns = span.start + top_columns(scores, _MAX_KEYWORDS if has_enough[place, cluster] else 0)
             found[cluster][language] = spellings.take(columns).to_pylist()
             if place == main_language[cluster]:
