@@ -8,6 +8,7 @@ import numpy as np
 import pyarrow as pa
 from numpy.typing import NDArray
 
+from cltc_spark.bridge.lexicon.class_names import keeping_whole
 from cltc_spark.bridge.resources import Resources, load_resources, require_two_languages
 from cltc_spark.classify.decision import Decider
 from cltc_spark.classify.default import fit as default
@@ -29,7 +30,7 @@ from cltc_spark.classify.teaching.reviewed_file import ReviewedFile
 from cltc_spark.classify.teaching.reviewed_rows import reviewed_rows
 from cltc_spark.corpus.corpus import VectorizedCorpus
 from cltc_spark.corpus.dataset import CorpusRows
-from cltc_spark.corpus.keywords import Phrase, keeping_whole
+from cltc_spark.corpus.keywords import Phrase
 from cltc_spark.errors import UserError
 from cltc_spark.ingest.roles import LABELLED
 from cltc_spark.ingest.small_tables import SmallTable
@@ -73,7 +74,8 @@ def resources_for(storage: Storage, options: ClassifyOptions) -> tuple[Resources
     if options.method in PAPER_METHODS:
         require_two_languages(resources, f"--method {options.method}", ", or use the default method")
     paths = [*resources.paths, table.file.path] if table else resources.paths
-    return replace(resources, text=keeping_whole(resources.text, phrases), paths=paths), phrases
+    text = keeping_whole(resources.text, [phrase.text for phrase in phrases if phrase.is_keyword])
+    return replace(resources, text=text, paths=paths), phrases
 
 
 def fit(corpus: VectorizedCorpus, options: ClassifyOptions, reviewed: Sequence[ReviewedFile] = ()) -> FitResult:

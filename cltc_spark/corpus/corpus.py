@@ -11,6 +11,7 @@ from cltc_spark.bridge.bridge import Bridge
 from cltc_spark.bridge.encoder.model import Encoder
 from cltc_spark.bridge.encoder.parameters import ENCODER_PARAMETERS
 from cltc_spark.bridge.encoder.summary import EncoderSummary
+from cltc_spark.bridge.lexicon.class_names import likely_languages
 from cltc_spark.bridge.lexicon.filling import with_general_terms, with_translations
 from cltc_spark.bridge.lexicon.lexicon import Lexicon
 from cltc_spark.bridge.resources import Resources
@@ -19,7 +20,7 @@ from cltc_spark.corpus.counts import NO_KEYS, CorpusCounts, count_corpus
 from cltc_spark.corpus.coverage import how_to_cover
 from cltc_spark.corpus.dataset import CorpusRows
 from cltc_spark.corpus.duplicates import with_statuses
-from cltc_spark.corpus.keywords import Analyses, Phrase, languages_of
+from cltc_spark.corpus.keywords import Analyses, Phrase
 from cltc_spark.corpus.lookup import Found, find_documents
 from cltc_spark.corpus.vectorizer import Vectorizer
 from cltc_spark.engine.jobs import broadcast
@@ -99,7 +100,8 @@ class Corpus:
         classes and terms.
         """
         text, encoder = replace(self.text, opening_bytes=0), resources.encoder
-        of_phrases = tuple(filter(encoder.knows, languages_of(phrases, text))) if encoder else ()
+        names = [phrase.text for phrase in phrases]
+        of_phrases = tuple(filter(encoder.knows, likely_languages(names, text))) if encoder else ()
         keywords = Analyses.of(phrases, text, tuple(dict.fromkeys(of_phrases + text.languages))) if phrases else None
         languages = text.languages if resources.lexicon and not encoder else None
         counts = count_corpus(self.batches(), text, languages, rule, keywords.keys if keywords else NO_KEYS)

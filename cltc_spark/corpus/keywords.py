@@ -7,52 +7,27 @@ from typing import NamedTuple, Self
 
 import numpy as np
 import pyarrow as pa
-import regex
 from numpy.typing import NDArray
 from scipy import sparse
 
+from cltc_spark.bridge.lexicon.class_names import joint_language
 from cltc_spark.bridge.lexicon.filling import translated_frequencies, with_terms
 from cltc_spark.bridge.lexicon.lexicon import Lexicon
-from cltc_spark.bridge.lexicon.terms import chinese_terms
 from cltc_spark.bridge.lexicon.writing_systems import possible_languages
 from cltc_spark.maths.ranking import first_of_groups
 from cltc_spark.maths.rows import Rows
 from cltc_spark.text.labels import label_key
-from cltc_spark.text.language import detect
 from cltc_spark.text.normalise import clean
-from cltc_spark.text.regional import is_traditional, mainland_term
-from cltc_spark.text.scripts import has_han
 from cltc_spark.text.settings import TextSettings
 from cltc_spark.text.tokens import hash_of
 from cltc_spark.text.vocabulary import Vocabulary, places_in
 from cltc_spark.text.words import Analyzer, stop_keys
-
-_ALPHANUMERIC_RUN = regex.compile(r"[\p{L}\p{N}]+")
-_OTHER_LETTER = regex.compile(r"[^\P{L}\p{Latin}]")
 
 
 class Phrase(NamedTuple):
     label: str
     text: str
     is_keyword: bool  # or else the class's name
-
-
-def keeping_whole(text: TextSettings, phrases: Sequence[Phrase]) -> TextSettings:
-    """The settings under which the segmenter does not cut the Chinese keywords."""
-    if "zh" not in text.languages:
-        return text
-    words = [word for phrase in phrases if phrase.is_keyword for word in _ALPHANUMERIC_RUN.findall(clean(phrase.text))]
-    words = [word for word in words if len(word) > 1 and has_han(word)]
-    terms = chinese_terms([mainland_term(word) if text.repairs and is_traditional(word) else word for word in words])
-    return replace(text, terms=tuple(sorted({*text.terms, *terms})))
-
-
-def languages_of(phrases: Sequence[Phrase], text: TextSettings) -> list[str]:
-    """Those that the phrases may be in. A word in Latin letters seldom tells its language, so those are read as one."""
-    texts = [clean(phrase.text) for phrase in phrases]
-    latin = " ".join(phrase for phrase in texts if not _OTHER_LETTER.search(phrase))
-    others = [phrase for phrase in texts if _OTHER_LETTER.search(phrase)]
-    return [code for code, _ in Counter(detect([latin, *others], text.languages)).most_common()] if phrases else []
 
 
 @dataclass(frozen=True)
@@ -69,7 +44,7 @@ class Analyses:
     def of(cls, phrases: Sequence[Phrase], text: TextSettings, languages: Sequence[str]) -> Self:
         """Analyses each phrase in each of the `languages` that its script allows.
 
-        In Chinese, a first candidate keeps keywords whole, and a second lets the segmenter cut them.
+        If the segmenter keeps keywords whole, a second candidate lets it cut them.
         """
         texts = [clean(phrase.text) for phrase in phrases]
         whole = [
@@ -77,7 +52,7 @@ class Analyses:
             for place, phrase in enumerate(texts)
             for language in possible_languages(phrase, languages)
         ]
-        cut = [(place, language) for place, language in whole if language == "zh"]
+        cut = whole if text.terms else []
         bags = [
             Analyzer(settings).count([texts[place] for place, _ in rows], [language for _, language in rows])
             for settings, rows in ((text, whole), (replace(text, terms=()), cut))
@@ -122,11 +97,7 @@ class Analyses:
         has_words = np.diff(self.counts.indptr) > 0
         telling = is_name & has_words if (is_name & has_words).any() else has_words | is_name
         main = str(Counter(self.language[telling].tolist()).most_common(1)[0][0])
-        if main != "zh" or "ja" not in languages:
-            return main
-        # Many Japanese words are Chinese ones too, and `best` may have read them so. Together they tell more.
-        names = " ".join(clean(self.phrases[row].text) for row in np.flatnonzero(telling).tolist())
-        return "ja" if detect([names]) == ["ja"] else main
+        return joint_language([self.phrases[row].text for row in np.flatnonzero(telling).tolist()], main, languages)
 
     def added_to(self, vocabulary: Vocabulary) -> Vocabulary:
         """The vocabulary with the phrases' terms that it lacks."""
