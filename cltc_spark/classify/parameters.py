@@ -59,6 +59,7 @@ class DefaultParameters:
     min_agreement: float = 0.03  # which bounds that growth [judgement]
     unrelated_agreement: float = 0.3  # below this, EM ended far behind its first stage on small sets of sentences [F1]
     unrelated_alpha: float = 80  # is added to α for each unit of agreement below that [F1]
+    unrelated_stray_alpha: float = 4  # this much of that doubles the strays' score [judgement]
     closeness_documents: int = 128  # closeness is a mean over this many input documents [judgement]
     closeness_examples: int = 3  # and over this many nearest examples for each [judgement]
 

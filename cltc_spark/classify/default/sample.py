@@ -166,16 +166,21 @@ class LanguageSample:
     def small_class_alpha(self) -> float:
         """(max(1, `usual_agreement` / agreement) × `small_class_size` / typical class size)² × `excess_classes`.
 
-        It keeps a handful of documents in each class from outvoting the first stage. A few hundred sentences have too
-        few words in common to be true neighbours, and their votes would draw them all to one class. So
-        `unrelated_alpha` × max(0, `unrelated_agreement` - agreement) is added.
+        It keeps a handful of documents in each class from outvoting the first stage. `_unrelated_alpha` is added.
         """
         parameters, agreement = self.parameters, self._neighbour_agreement
         smallness = (
             max(1, parameters.usual_agreement / agreement) * parameters.small_class_size / self._typical_class_size
         )
-        unrelated = parameters.unrelated_alpha * max(0, parameters.unrelated_agreement - agreement)
-        return smallness**2 * self.excess_classes + unrelated
+        return smallness**2 * self.excess_classes + self._unrelated_alpha
+
+    @property
+    def _unrelated_alpha(self) -> float:
+        """`unrelated_alpha` × max(0, `unrelated_agreement` - agreement).
+
+        A few hundred sentences share too few words to be true neighbours, whose votes would draw all to one class.
+        """
+        return self.parameters.unrelated_alpha * max(0, self.parameters.unrelated_agreement - self._neighbour_agreement)
 
     @property
     def _overlap(self) -> float:
@@ -245,4 +250,6 @@ class LanguageSample:
         design = DesignMatrix(own_space, scaled_columns(self.documents, 1 / self.idf))
         unit_scores = self._linear_scores * (self._scale / (self.first_stage.norms + TINY))
         cosines = strays.neighbourhood_cosines(design, unit_scores, self.neighbours, self.parameters)
-        return strays.stray_scores(cosines / self._overlap, self.parameters) + self.stray_threshold
+        # Neighbours also disagree where nothing fits, so the evidence for strays must grow with that part of α.
+        scale = 1 + self._unrelated_alpha / self.parameters.unrelated_stray_alpha
+        return scale * strays.stray_scores(cosines / self._overlap, self.parameters) + self.stray_threshold
