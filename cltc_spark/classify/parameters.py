@@ -57,9 +57,9 @@ class DefaultParameters:
     small_class_size: float = 22  # (this / the documents of a typical class)² is added to α [F1]
     usual_agreement: float = 0.55  # that part grows if the neighbours agree less than this [F1]
     min_agreement: float = 0.03  # which bounds that growth [judgement]
-    unrelated_agreement: float = 0.3  # below this, EM ended far behind its first stage on small sets of sentences [F1]
-    unrelated_alpha: float = 80  # is added to α for each unit of agreement below that [F1]
-    unrelated_stray_alpha: float = 4  # this much of that doubles the strays' score [judgement]
+    unrelated_agreement: float = 0.28  # below this, EM ended far behind its first stage on small sets of sentences [F1]
+    unrelated_alpha: float = 100  # is added to α for each unit of agreement below that [F1]
+    unrelated_stray_alpha: float = 4  # this much of that doubles `clear_stray_weight` [judgement]
     closeness_documents: int = 128  # closeness is a mean over this many input documents [judgement]
     closeness_examples: int = 3  # and over this many nearest examples for each [judgement]
 

@@ -250,6 +250,7 @@ class LanguageSample:
         design = DesignMatrix(own_space, scaled_columns(self.documents, 1 / self.idf))
         unit_scores = self._linear_scores * (self._scale / (self.first_stage.norms + TINY))
         cosines = strays.neighbourhood_cosines(design, unit_scores, self.neighbours, self.parameters)
-        # Neighbours also disagree where nothing fits, so the evidence for strays must grow with that part of α.
+        # Neighbours also disagree where nothing fits, so the evidence for that must grow with that part of α.
         scale = 1 + self._unrelated_alpha / self.parameters.unrelated_stray_alpha
-        return scale * strays.stray_scores(cosines / self._overlap, self.parameters) + self.stray_threshold
+        parameters = replace(self.parameters, clear_stray_weight=scale * self.parameters.clear_stray_weight)
+        return strays.stray_scores(cosines / self._overlap, parameters) + self.stray_threshold
