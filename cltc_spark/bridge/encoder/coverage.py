@@ -9,7 +9,7 @@ import numpy as np
 
 from cltc_spark.maths.arrays import Floats, unit_rows
 
-_REFERENCE = "en"  # every multilingual encoder knows it
+REFERENCE_LANGUAGE = "en"  # every multilingual encoder knows it
 _FEWEST_WORDS = 15  # with fewer, a language cannot be tested; set by judgement
 
 _DAY_PERIODS = ("midnight", "noon", "morning1", "afternoon1", "evening1", "night1")
@@ -26,9 +26,9 @@ def accuracy(encode: Callable[[Sequence[str]], Floats], language: str) -> float:
 
     It is 0 for a language that has too few. A word that holds its English spelling proves nothing, and is left out.
     """
-    if language == _REFERENCE:
+    if language == REFERENCE_LANGUAGE:
         return 1
-    words, english = probe_words(language), probe_words(_REFERENCE)
+    words, english = probe_words(language), probe_words(REFERENCE_LANGUAGE)
     keys = [key for key, word in words.items() if key in english and english[key].lower() not in word.lower()]
     if len(keys) < _FEWEST_WORDS:
         return 0

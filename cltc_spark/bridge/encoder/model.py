@@ -24,13 +24,16 @@ class Encoder:
         self.cache = VectorCache(_digest(model))
         self.encoded = 0  # texts that the model has run on
         self._expected: set[str] = set()  # those, and the ones that it is going to
+        self._accuracies: dict[str, float] = {}  # by language
 
     @classmethod
     def load(cls, name: str) -> Self:
         return cls(name, load_model(name))
 
     def knows(self, language: str) -> bool:
-        return accuracy(self.encode, language) >= ENCODER_PARAMETERS.min_accuracy
+        if language not in self._accuracies:
+            self._accuracies[language] = accuracy(self.encode, language)
+        return self._accuracies[language] >= ENCODER_PARAMETERS.min_accuracy
 
     def expect(self, texts: Sequence[str]) -> None:
         """Counts texts in `progress` before they are encoded."""

@@ -7,6 +7,7 @@ import numpy as np
 import pyarrow as pa
 from scipy import sparse
 
+from cltc_spark.bridge.encoder.coverage import REFERENCE_LANGUAGE
 from cltc_spark.bridge.encoder.model import Encoder
 from cltc_spark.bridge.encoder.neighbours import nearest_words
 from cltc_spark.bridge.encoder.parameters import EncoderParameters
@@ -17,8 +18,6 @@ from cltc_spark.maths.ranking import largest_in_rows
 from cltc_spark.text.frequencies import commonest_terms
 from cltc_spark.text.settings import TextSettings
 from cltc_spark.text.vocabulary import Vocabulary
-
-_FALLBACK_ANCHOR = "en"  # every multilingual encoder knows it
 
 
 @dataclass(frozen=True)
@@ -44,7 +43,7 @@ class EncodedWords:
     ) -> Self:
         """Encodes the vocabulary's `columns`. `known` are the vocabulary's languages that the encoder knows."""
         vocabulary = translation.vocabulary
-        anchor = translation.gloss_language if translation.gloss_language in known else _FALLBACK_ANCHOR
+        anchor = translation.gloss_language if translation.gloss_language in known else REFERENCE_LANGUAGE
         general = commonest_terms(anchor, text, parameters.general_words)
         general = general.filter(~np.isin(vocabulary.index.find(np.asarray(general["key"])), columns))
         table = pa.concat_tables(
