@@ -23,7 +23,7 @@ from cltc_spark.text.words import Bags, analyzer
 
 BLOCK_RECORDS = 10_000
 BLOCK_CHARACTERS = 8_000_000
-EXCERPT_CHARACTERS = 120
+EXCERPT_CHARACTERS = 200
 NO_TEXT = "no text"
 GARBLED = "garbled text: wrong or mixed encoding"
 

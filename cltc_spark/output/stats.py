@@ -16,7 +16,7 @@ SAMPLE_SIZE = 3000
 
 @dataclass(frozen=True)
 class RunStats:
-    """Sampled rows have the model's abridged results, `excerpt` and `fingerprint`, and are never copies."""
+    """Sampled rows have the model's abridged results, `date` and `fingerprint`, and are never copies."""
 
     answer_column: str | None = None
     score_column: str | None = None

@@ -17,6 +17,7 @@ COMMON = pa.schema([(name, pa.string()) for name in ("id", "source", "url", "tit
 DOCUMENTS = pa.schema(
     [("text", pa.string()), ("words", pa.list_(pa.string())), ("label", pa.string()), ("pair_id", pa.string())]
 )
+EXCERPT = pa.field("excerpt", pa.string())  # the start of the text, which is all that a job's blocks keep of it
 REJECTS = pa.schema([*((name, pa.string()) for name in ("source", "id", "reason", "role")), ("record", pa.int64())])
 _RENAMED = "input_"  # put before a kept column's name where the table has a column of that name
 
@@ -33,7 +34,7 @@ class Table:
     def of_results(cls, model: Model | None, carried: CarriedColumns) -> Self:
         if model is None:
             return cls("documents", pa.schema([*COMMON, *DOCUMENTS]), carried)
-        return cls(model.table, pa.schema([*COMMON, *answer_schema(model)]), carried)
+        return cls(model.table, pa.schema([*COMMON, *answer_schema(model), EXCERPT]), carried)
 
     @classmethod
     def of_rejects(cls, carried: CarriedColumns) -> Self:
@@ -62,7 +63,8 @@ class Table:
         if answers is None:
             return self._rows(records.select(self.own.names).take(accepted).columns, outcome.batch, accepted)
         common = records.select(COMMON.names).take(accepted)
-        return self._rows([*common.columns, *answers.columns], outcome.batch, accepted)
+        excerpts = records["text"].take(accepted)
+        return self._rows([*common.columns, *answers.columns, excerpts], outcome.batch, accepted)
 
     def rejects(self, outcome: Outcome) -> pa.Table:
         """A row for each rejected record."""

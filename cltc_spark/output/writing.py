@@ -86,13 +86,13 @@ class Writer:
         )
 
     def _result_stats(self, outcome: Outcome, rows: pa.Table) -> RunStats:
-        records = outcome.batch.records.select(["text", "fingerprint", "date"])
+        records = outcome.batch.records.select(["fingerprint", "date"])
         model, languages = self.model, rows["lang"].to_pylist()
         undated = records["date"].take(outcome.accepted).null_count
         if model is None:
             return RunStats(results=Counter((None, language) for language in languages), undated=undated)
         records = records.take(outcome.accepted)
-        shown = model.abridged(rows).append_column("excerpt", records["text"])
+        shown = model.abridged(rows).append_column("date", records["date"])
         shown = shown.append_column("fingerprint", records["fingerprint"])
         shown = shown.filter(outcome.batch.having(Status.ORIGINAL)[outcome.accepted])
         return RunStats(
