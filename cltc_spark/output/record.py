@@ -15,6 +15,15 @@ class HardPair(TypedDict):
     overlap: float
 
 
+class Subject(TypedDict):
+    """A group of similar documents among those that have the label of --other-label."""
+
+    name: str  # a few keywords in the reader's language
+    keywords: dict[str, list[dict[str, str | None]]]  # by language: each has `word` and `translation`
+    documents: int  # among all results, estimated from a sample
+    languages: dict[str, int]  # those documents by language
+
+
 class Change(TypedDict):
     before: float
     now: float
@@ -64,6 +73,7 @@ class RunRecord(TrainingSummary):
     expected_accuracy: float | None = None
     absent_classes: list[str] = field(default_factory=list)
     hard_pairs: list[HardPair] = field(default_factory=list)
+    other_subjects: list[Subject] = field(default_factory=list)  # largest first
     to_review: int = 0  # the rows of review.csv
 
     # Assignments
