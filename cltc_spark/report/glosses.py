@@ -1,52 +1,77 @@
-"""Word-by-word translations of headlines, from a model's own vocabulary."""
+"""Word-by-word translations of short texts, from a model's own vocabulary."""
 
+import functools
+import re
 from collections.abc import Sequence
 
-import pyarrow as pa
-import pyarrow.compute as pc
 import regex
 
-from cltc_spark.report.display import clip
-from cltc_spark.text.cutting import CUTTERS
-from cltc_spark.text.normalise import simplified
-from cltc_spark.text.segmenters import LONGEST_MATCH, longest_matches
+from cltc_spark.text.normalise import clean
+from cltc_spark.text.scripts import script_of
+from cltc_spark.text.settings import TextSettings
+from cltc_spark.text.spelling import spelling_of
 from cltc_spark.text.vocabulary import Vocabulary
+from cltc_spark.text.words import analyzer_keeping
 
-_LONGEST_GLOSS, _MOST_WORDS = 24, 10
-_WORD = regex.compile(r"\w+")  # unlike in `re`, with the vowel signs of Indic scripts and Thai
+_MOST_WORDS = 10
+_LONGEST_COPIED = 24  # characters of a name or a number; a longer one is mostly an id
+_CACHED_TOKENS = 300_000
+_ADDRESS = re.compile(r"https?://[!-~]+")
+# A number with its separators, or a word. Unlike in `re`, \w has the vowel signs of Indic scripts and Thai.
+_WORD = regex.compile(r"\d+(?:[.,:/-]\d+)*(?:%|\b)|\w+")
+_READABLE = regex.compile(r"[\p{Latin}0-9][\p{Latin}0-9.,:/%-]+")
 
 
-def glosses(
-    headlines: Sequence[str], language: str, vocabulary: Vocabulary, most: int = _MOST_WORDS
-) -> list[list[str]]:
-    """For each headline, the translations of its first `most` known words, without repeats.
+def glosses(texts: Sequence[str], language: str, vocabulary: Vocabulary, most: int = _MOST_WORDS) -> list[list[str]]:
+    """For each text, its first `most` words in translation, without repeats.
 
-    Chinese is cut at the longest known words, as loading a segmenter would take longer than the whole report.
+    Numbers and names in Latin letters stay as they are written. Stop words and other unknown words are left out.
     """
-    prepare = simplified if language == "zh" else CUTTERS.get(language, str)
-    texts = [prepare(headline).lower() for headline in headlines]
-    candidates = {word for text in texts for word in _candidates(text, language)}
-    known = _translations(candidates, language, vocabulary)
-    segmented = (longest_matches(text, known) if language == "zh" else _WORD.findall(text) for text in texts)
-    return [list(dict.fromkeys(known[word] for word in words if word in known))[:most] for words in segmented]
+    if language not in vocabulary.languages:
+        return [[] for _ in texts]
+    glosser = _glosser(vocabulary, language)
+    return [glosser.line(text, most) for text in texts]
 
 
-def _translations(words: set[str], language: str, vocabulary: Vocabulary) -> dict[str, str]:
-    of_language = vocabulary.span_of(language)
-    table = vocabulary.table.select(["word", "translation"])[of_language]
-    found = table.filter(pc.is_in(table["word"], pa.array(words, pa.string()))).drop_null()
-    return {row["word"]: _brief(row["translation"]) for row in found.to_pylist()}
+class _TokenGlosses(dict[str, tuple[str, ...]]):
+    """The glosses of one language's tokens. Each token is analysed only when it is first seen."""
+
+    def __init__(self, vocabulary: Vocabulary, language: str) -> None:
+        self._language, self._spelling = language, spelling_of(language, TextSettings())
+        self._is_latin, self._stem = script_of(language) == "Latn", self._spelling.stemmer()
+        table = vocabulary.table.select(["word", "translation"])[vocabulary.span_of(language)].drop_null()
+        words, translations = (column.to_pylist() for column in table.columns)
+        self._by_word = dict(zip(words, translations, strict=True))
+        # The words are stemmed again, as the model's terms may be another stemmer's. The commoner word wins a stem.
+        self._by_stem = dict(zip(map(self._stem, reversed(words)), reversed(translations), strict=True))
+        self._analyzer = analyzer_keeping(words, language)
+        self._stop_words = self._analyzer.stop_words(language)
+
+    def line(self, text: str, most: int) -> list[str]:
+        if len(self) > _CACHED_TOKENS:
+            self.clear()
+        found: dict[str, None] = {}
+        for token in self._analyzer.spaced(clean(_ADDRESS.sub(" ", text)), self._language).split():
+            for gloss in self[token]:
+                found[gloss] = None
+            if len(found) >= most:
+                break
+        return list(found)[:most]
+
+    def __missing__(self, token: str) -> tuple[str, ...]:
+        found = self[token] = tuple(filter(None, map(self._of_word, _WORD.findall(token))))
+        return found
+
+    def _of_word(self, written: str) -> str | None:
+        word = self._spelling.folded(written)
+        if word in self._stop_words and not (written.isupper() and len(written) > 1):  # "US" and "IT" are names
+            return None
+        if translation := self._by_word.get(word) or self._by_stem.get(self._stem(word)):
+            # A model of release 0.1.0 has glosses such as "to arrive" and "Beijing, capital of ...".
+            return str(translation.partition(", ")[0].removeprefix("to "))
+        is_name_or_number = not (self._is_latin and written.islower())
+        is_readable = len(written) <= _LONGEST_COPIED and (written.isdigit() or _READABLE.fullmatch(written))
+        return written if is_name_or_number and is_readable else None
 
 
-def _brief(translation: str) -> str:
-    """Gives "Beijing" for "Beijing, capital of ...", and "arrive" for "to arrive"."""
-    return clip(translation.partition(",")[0].removeprefix("to "), _LONGEST_GLOSS)
-
-
-def _candidates(text: str, language: str) -> list[str]:
-    """The strings that may be words of the text. For Chinese, they are its character n-grams."""
-    if language != "zh":
-        return list(_WORD.findall(text))
-    lengths = range(2, LONGEST_MATCH + 1)  # most single characters in a headline are parts of names
-    ngrams = (text[start : start + length] for length in lengths for start in range(len(text) - length + 1))
-    return [ngram for ngram in ngrams if not ngram.isascii()]
+_glosser = functools.lru_cache(16)(_TokenGlosses)

@@ -38,6 +38,9 @@ class Vocabulary:
     def __len__(self) -> int:
         return int(self.table.num_rows)
 
+    def __hash__(self) -> int:
+        return hash((self.languages, len(self)))  # a table has no hash
+
     def __reduce__(self) -> tuple[type[Self], tuple[Any, ...]]:
         return type(self), (self.languages, self.table)  # without the cached properties
 

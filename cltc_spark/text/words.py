@@ -23,6 +23,8 @@ from cltc_spark.text.scripts import HAN, has_common_han
 from cltc_spark.text.segmenters import Segmenter
 from cltc_spark.text.settings import TextSettings
 from cltc_spark.text.spacing import without_stray_spaces
+from cltc_spark.text.spelling import spelling_of
+from cltc_spark.text.stems import stop_words
 from cltc_spark.text.tokens import TokenTable
 
 _CACHED_TOKENS = 600_000  # limits the cache to about 150 MB
@@ -54,7 +56,7 @@ class Analyzer:
 
     def count(self, texts: Sequence[str], languages: Sequence[str], *, list_terms: bool = False) -> Bags:
         """`list_terms` also gives each text's terms in order."""
-        spaced = list(map(self._spaced, texts, languages))
+        spaced = list(map(self.spaced, texts, languages))
         short = self._settings.short_text_tokens
         rows: dict[_Group, list[int]] = {} if texts else {_Group("und", False): []}
         for row, language in enumerate(languages):
@@ -98,7 +100,14 @@ class Analyzer:
             )
         return self._tables[group]
 
-    def _spaced(self, text: str, language: str) -> str:
+    def stop_words(self, language: str) -> frozenset[str]:
+        """Those that a long text of the language loses."""
+        settings = self._settings
+        own = spelling_of(language, settings).stop_words
+        return own | stop_words("zh") if settings.chinese_stop_words and settings.reads_chinese_in(language) else own
+
+    def spaced(self, text: str, language: str) -> str:
+        """The text in its standard spelling, with spaces between its words."""
         if language == "zh":
             return " ".join(self._segmenter.cut(self._standard_chinese(text)))
         text = self._cut(text, language)
@@ -157,6 +166,15 @@ def _diagonal(parts: list[sparse.csr_array]) -> sparse.csr_array:
 def analyzer(settings: TextSettings) -> Analyzer:
     """Cached in each process, because the segmenter's dictionary is slow to load."""
     return Analyzer(settings)
+
+
+def analyzer_keeping(words: Sequence[str], language: str) -> Analyzer:
+    """With the default settings, but it keeps these words whole, as a job does those of its glossary."""
+    usual = analyzer(TextSettings())
+    if language != "zh":
+        return usual
+    cut_apart = set(words).difference(usual.spaced("\n".join(words), language).split())
+    return Analyzer(TextSettings(terms=tuple(sorted(cut_apart)))) if cut_apart else usual
 
 
 def stop_keys(settings: TextSettings, languages: Iterable[str]) -> NDArray[np.uint64]:
