@@ -6,15 +6,19 @@ import shlex
 from typing import Any
 
 from cltc_spark.classify.fit import fit, resources_for, vocabulary_rule
+from cltc_spark.classify.model import Classifier
 from cltc_spark.classify.teaching.reviewed_file import ReviewedFile, read_reviewed
 from cltc_spark.commands.runner import Run, running
+from cltc_spark.corpus.corpus import VectorizedCorpus
 from cltc_spark.errors import UserError
 from cltc_spark.ingest.roles import LABELLED
 from cltc_spark.ingest.small_tables import SmallTable
+from cltc_spark.output.stats import RunStats
 from cltc_spark.report.review import review_csv, review_rows
 from cltc_spark.settings import ClassifyJob
 from cltc_spark.storage import is_local
 from cltc_spark.storage.pointer import REVIEW
+from cltc_spark.subjects.find import other_subjects
 
 
 def run(options: ClassifyJob) -> dict[str, Any]:
@@ -37,7 +41,18 @@ def run(options: ClassifyJob) -> dict[str, Any]:
             rows = review_rows(stats.picked, to_review)
             job.storage.write_bytes(f"{job.output.run}/{REVIEW}", review_csv(rows, model.vocabulary))
             record.to_review = len(rows)
+        if model.other_label is not None:
+            stats = _with_subjects(job, vectorized, model, stats)
         return job.publish(stats, model)
+
+
+def _with_subjects(job: Run, corpus: VectorizedCorpus, model: Classifier, stats: RunStats) -> RunStats:
+    with job.progress.stage("Finding subjects"):
+        try:
+            job.record.other_subjects, stats = other_subjects(corpus, model, stats)
+        except (ArithmeticError, LookupError, ValueError) as error:  # the labels are written, and good all the same
+            job.record.notes.append(f"the subjects of {model.other_label!r} could not be found: {error}")
+    return stats
 
 
 def _read_reviewed(job: Run, given: str) -> ReviewedFile:
