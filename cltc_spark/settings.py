@@ -277,8 +277,31 @@ class EvaluateJob(ColumnOptions):
 
 
 @dataclass(frozen=True, kw_only=True)
+class ExportJob(Options):
+    """Write a finished run as a workbook or a CSV file."""
+
+    output: str = option("the run's output folder", MISSING, path=True, shown="DIR")
+    to: str = option("the file to write: .xlsx or .csv", MISSING, path=True, shown="FILE")
+    label: tuple[str, ...] = option("only documents with these labels or cluster numbers", (), many=True, shown="LABEL")
+    lang: tuple[str, ...] = option("only documents in these languages, such as zh", (), many=True, shown="CODE")
+    min_confidence: float | None = option("only documents with at least this confidence", kind=float, least=0, most=1)
+    max_confidence: float | None = option("only documents with at most this confidence", kind=float, least=0, most=1)
+    model: str | None = option("the `model` folder to gloss with, if not the run's own", path=True, shown="DIR")
+    overwrite: bool = option("replace the file even if somebody changed it, or it is no export", False, bool)
+    quiet: bool = option("print no progress and no summary", False, bool)
+    verbose: bool = option("show tracebacks", False, bool)
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        if not self.to.lower().endswith((".xlsx", ".csv")):
+            raise UserError(f"--to {self.to} names no format that can be written: end it in .xlsx or .csv")
+        if self.max_confidence is not None and (self.min_confidence or 0) > self.max_confidence:
+            raise UserError("--min-confidence is above --max-confidence, so no document fits: swap them")
+
+
+@dataclass(frozen=True, kw_only=True)
 class DemoJob(Options):
-    """Classify and cluster a small bundled sample."""
+    """Classify, correct, export and cluster a small bundled sample."""
 
     output: str = option("the folder for the results", "cltc-demo", path=True, shown="DIR")
 
@@ -290,5 +313,6 @@ JOBS: dict[str, type[Options]] = {
     "cluster": ClusterJob,
     "predict": PredictJob,
     "evaluate": EvaluateJob,
+    "export": ExportJob,
     "experiment": ExperimentJob,
 }

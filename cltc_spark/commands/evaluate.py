@@ -5,21 +5,18 @@ from typing import Any
 
 from cltc_spark.commands.gold import Gold
 from cltc_spark.engine.session import Engine
-from cltc_spark.errors import UserError
 from cltc_spark.ingest.headers import check_column_options
 from cltc_spark.ingest.listing import list_files
+from cltc_spark.output.folder import finished_run
 from cltc_spark.output.record import RunRecord
 from cltc_spark.phrases import CONTROL
 from cltc_spark.report.summary import evaluation_text
 from cltc_spark.settings import EvaluateJob
-from cltc_spark.storage.pointer import current_run
 
 
 def run(options: EvaluateJob) -> dict[str, Any]:
     storage = Engine("cltc evaluate").storage()
-    finished = current_run(storage, storage.locate(options.output))
-    if finished is None:
-        raise UserError(f"--output {options.output} holds no finished run: give the --output of an earlier job")
+    finished = finished_run(storage, options.output)
     listing = list_files(storage, "--gold", options.gold, options.label_column)
     check_column_options(storage, [listing], options.columns)
     gold = Gold.read(storage, listing, options.columns)

@@ -12,6 +12,7 @@ import contextlib
 import os
 import re
 import secrets
+import shlex
 from collections.abc import Callable, Iterator, Sequence
 from datetime import UTC, datetime
 
@@ -24,12 +25,37 @@ from cltc_spark.storage.pointer import FORMS, MARKER, PUBLISHED, current_run
 
 _RUN_ID = re.compile(r"\d{8}T\d{6}Z-[0-9a-f]{6}")
 _HARMLESS = (".DS_Store", "lost+found")
+_SPREADSHEET = re.compile(r".*\.(csv|tsv|ods|xls[xmb]?)", re.IGNORECASE | re.DOTALL)
 
 CopyFiles = Callable[[Sequence[tuple[str, str]]], None]
 
 
+def check_not_spreadsheet(storage: Storage, output: str) -> None:
+    """Whoever names a spreadsheet as the output expects a file. A folder that has such a name already is accepted."""
+    if _SPREADSHEET.fullmatch(output) and not ((entry := storage.of(output).stat(output)) and entry.is_folder):
+        name = output.rpartition("/")[2]
+        stem, suffix = name.rsplit(".", 1)
+        folder, file = stem or "results", name if suffix.lower() in ("csv", "xlsx") else f"{stem}.xlsx"
+        export = shlex.join(["cltc", "export", "--output", folder, "--to", file])
+        raise UserError(
+            f"--output {name} names a spreadsheet, but a job's results are a folder: "
+            f"give the job --output {shlex.quote(folder)}, and then run `{export}`"
+        )
+
+
+def finished_run(storage: Storage, given: str) -> str:
+    """The folder of the current run of the output that a user names."""
+    output = storage.locate(given)
+    check_not_spreadsheet(storage, output)
+    folder = current_run(storage, output)
+    if folder is None or storage.of(folder).stat(f"{folder}/run.json") is None:
+        raise UserError(f"--output {given} holds no finished run: give the --output of an earlier job")
+    return folder
+
+
 class OutputFolder:
     def __init__(self, storage: Storage, path: str) -> None:
+        check_not_spreadsheet(storage, path)
         self.path = path
         self.run_id = f"{datetime.now(UTC):%Y%m%dT%H%M%SZ}-{secrets.token_hex(3)}"
         self.run = f"{path}/runs/{self.run_id}"

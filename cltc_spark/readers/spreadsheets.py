@@ -6,7 +6,7 @@ from decimal import Decimal
 
 NUMBER = r"[+-]?([0-9]+\.?[0-9]*|\.[0-9]+)([eE][+-]?[0-9]{1,3})?"
 _FORMULA = re.compile(r"'*[=+\-@]")
-_KEPT_DIGITS, _SHOWN_DIGITS = 15, 6  # of a long number: in a workbook, and as in 1.23457E+18 in a CSV file
+KEPT_DIGITS, _SHOWN_DIGITS = 15, 6  # of a long number: in a workbook, and as in 1.23457E+18 in a CSV file
 
 
 def escape_formula(cell: str) -> str:
@@ -30,8 +30,8 @@ def number_range(cell: str) -> tuple[float, float] | None:
     digits = len(exact.normalize().as_tuple().digits)
     if "e+" in cell.lower() and digits <= _SHOWN_DIGITS:
         error = 0.5 * 10.0 ** (exact.adjusted() + 1 - _SHOWN_DIGITS)
-    elif digits > _KEPT_DIGITS and not (abs(value) > 2**53 and exact == Decimal(value)):
+    elif digits > KEPT_DIGITS and not (abs(value) > 2**53 and exact == Decimal(value)):
         return None  # it has all its digits, and they are not just those of a float
     else:
-        error = 10.0 ** (exact.adjusted() + 1 - _KEPT_DIGITS) if exact.adjusted() >= _KEPT_DIGITS else 0
+        error = 10.0 ** (exact.adjusted() + 1 - KEPT_DIGITS) if exact.adjusted() >= KEPT_DIGITS else 0
     return value - error, value + error

@@ -23,12 +23,8 @@ def review_rows(picked: pa.Table | None, order: NDArray[np.uint64]) -> list[dict
 
 
 def review_csv(rows: Sequence[Mapping[str, Any]], vocabulary: Vocabulary) -> bytes:
-    excerpts = {row["id"]: _excerpt(row) for row in rows}
-    glossed: dict[str, list[str]] = {}
-    for language in {row["lang"] for row in rows}:
-        ids = [row["id"] for row in rows if row["lang"] == language]
-        found = glosses([excerpts[key] for key in ids], language, vocabulary, _GLOSSED_WORDS)
-        glossed.update(zip(ids, found, strict=True))
+    excerpts = [excerpt_of(row["title"], row["excerpt"]) for row in rows]
+    glossed = gloss_cells(excerpts, [row["lang"] for row in rows], vocabulary)
     cells = (
         [
             row["id"],
@@ -36,20 +32,31 @@ def review_csv(rows: Sequence[Mapping[str, Any]], vocabulary: Vocabulary) -> byt
             row["label"],
             row["runner_up"],
             round(row["confidence"], 2),
-            excerpts[row["id"]],
-            " · ".join(glossed[row["id"]]),
+            excerpt,
+            gloss,
             " · ".join(map(_translated, row["evidence"])),
             row["lang"],
             clip(row["url"] or "", LONGEST_LINK),
         ]
-        for row in rows
+        for row, excerpt, gloss in zip(rows, excerpts, glossed, strict=True)
     )
     return spreadsheet_csv(_HEADER.split(), cells)
 
 
-def _excerpt(row: Mapping[str, Any]) -> str:
+def gloss_cells(texts: Sequence[str], languages: Sequence[str], vocabulary: Vocabulary) -> list[str]:
+    """Each text word by word. That of a language which the vocabulary lacks is empty."""
+    cells = [""] * len(texts)
+    for language in set(languages).intersection(vocabulary.languages):
+        places = [place for place, own in enumerate(languages) if own == language and texts[place]]
+        found = glosses([texts[place] for place in places], language, vocabulary, _GLOSSED_WORDS)
+        for place, words in zip(places, found, strict=True):
+            cells[place] = " · ".join(words)
+    return cells
+
+
+def excerpt_of(title: str | None, text: str) -> str:
     """The title and the start of the text, as a title alone is often only the site's name."""
-    title, start = row["title"] or "", " ".join(row["excerpt"].split())
+    title, start = title or "", " ".join(text.split())
     both = start if start.startswith(title) else " — ".join(filter(None, [title, start]))
     return clip(both, _LONGEST_EXCERPT)
 

@@ -1,16 +1,19 @@
 """`--reviewed`: a filled-in `review.csv`, or a table of ids and their right labels."""
 
 from collections.abc import Iterable, Mapping
+from dataclasses import replace
 from typing import NamedTuple
 
 from cltc_spark.errors import UserError
 from cltc_spark.ingest.small_tables import SmallTable
+from cltc_spark.readers.columns import KEPT
 from cltc_spark.readers.records import Schema
 from cltc_spark.readers.spreadsheets import number_range, unescape_formula
 from cltc_spark.text.labels import label_key
 
 RESTORE_IDS = "import review.csv with `id` as a text column, and paste those ids over the changed ones"
 _ADVICE = "give a filled-in review.csv, or a table with the header `id,label`"
+_BESIDE_OWN_LABELS = ("runner_up", "deciding_words", "gloss")  # in review.csv and exports, whose `label` is the model's
 
 
 class Correction(NamedTuple):
@@ -27,13 +30,15 @@ class ReviewedFile(NamedTuple):
 def read_reviewed(table: SmallTable, columns: Mapping[str, str]) -> ReviewedFile:
     """`columns` are the job's column options, which serve where the table lacks the usual names."""
     label = table.first_column("correct_label")
-    if label is None and table.first_column("runner_up"):  # its `label` is the model's own answer
+    if label is None and table.first_column(*_BESIDE_OWN_LABELS):
         raise UserError(f"{table.name} has lost its `correct_label` column: put the right labels under that name")
     names = {
         "id": table.first_column("id", columns.get("id")),
         "label": label or table.first_column("label", columns.get("label")),
     }
     schema = Schema({key: name for key, name in names.items() if name}, ("id", "label"), _ADVICE)
+    if label and table.file.path.lower().endswith((".xlsx", ".xlsm")):  # or a sheet without it would give its `label`
+        schema = replace(schema, needs=(*schema.needs, KEPT + label), kept=(label,))
     corrections = []
     for record in table.records(schema):
         if record.label is None:
