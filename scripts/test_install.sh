@@ -13,7 +13,7 @@ pip wheel --quiet --no-deps --wheel-dir wheels ./source
 for package in wheels/*.whl "git+file://$root"; do
   pip install --quiet "$package"
   cltc demo --output demo
-  test -s demo/classify/report.html && test -s demo/cluster/report.html
+  for file in classify/report.html cluster/report.html labels.xlsx; do test -s "demo/$file"; done
   pip uninstall --quiet --yes cltc-spark
   rm -r demo
 done

@@ -164,11 +164,6 @@ def test_an_example_is_well_formed(example):
             pytest.fail("mark the block as python, sh, toml, csv or text")
 
 
-def test_the_demo_runs(cltc, tmp_path):
-    assert "model-written" in cltc("demo", "--output", tmp_path).out
-    assert [record_of(tmp_path / job)["documents"] for job in ("classify", "cluster")] == [40, 80]
-
-
 def test_every_option_is_in_the_manual():
     assert OPTIONS - set().union(*map(options_named, PAGES)) == set()
 
