@@ -79,6 +79,9 @@ def _facts(record: RunRecord, selection: Selection, exported: int) -> Iterator[S
         yield "Expected right", f"About {record.expected_accuracy:.0%} of the labels. {estimate}"
     if record.reviewed:
         yield "Reviewed", f"A person gave the labels of {record.reviewed['documents']:,} of the documents."
+    if record.other_subjects:
+        subjects = [f"{subject['name']} (about {subject['documents']:,})" for subject in record.other_subjects]
+        yield "Subjects that fit no class", listed(subjects, separator="; ")
     if record.absent_classes:
         yield "Seem absent", listed(record.absent_classes)
     if record.hard_pairs:
