@@ -2,7 +2,7 @@
 
 import difflib
 import re
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import MISSING, Field, dataclass, field, fields
 from typing import Any, Self
 
@@ -34,19 +34,33 @@ def flag(name: str) -> str:
     return f"--{name.replace('_', '-')}"
 
 
+def is_frame(value: Any) -> bool:
+    """Whether it is a pandas or Spark DataFrame. Asking the libraries would import them."""
+    frames = (kind for kind in type(value).__mro__ if kind.__name__ == "DataFrame")
+    return any(kind.__module__.startswith(("pandas", "pyspark.sql.")) for kind in frames)
+
+
+class GivenFrame(str):
+    """A DataFrame in the place of a path. As text it is only a name, for messages, `source` and `run.json`."""
+
+    frame: Any
+    files: Sequence[Any] = ()  # the storage's entries of its copy, once that is written
+    id_field: Any = None  # the Arrow field of its ids, if they are whole numbers
+
+    def __new__(cls, name: str, frame: Any) -> Self:
+        given = super().__new__(cls, name)
+        given.frame = frame
+        return given
+
+    def __reduce__(self) -> tuple[type[str], tuple[str]]:
+        return str, (str(self),)  # so no copy or pickle has the rows
+
+
 @dataclass(frozen=True, kw_only=True)
 class Options:
     def __post_init__(self) -> None:
         for setting in fields(self):
-            value = getattr(self, setting.name)
-            if setting.metadata.get("many"):
-                values = value if isinstance(value, list | tuple) else [] if value is None else [value]
-                value = tuple(_checked(setting, one) for one in values)
-                if not value and setting.default is MISSING:
-                    raise UserError(f"{flag(setting.name)} is empty: give at least one")
-            elif value is not None or setting.default is not None:
-                value = _checked(setting, value)
-            object.__setattr__(self, setting.name, value)
+            object.__setattr__(self, setting.name, checked_value(setting, getattr(self, setting.name)))
 
     @classmethod
     def from_mapping(cls, values: Mapping[str, Any]) -> Self:
@@ -60,14 +74,37 @@ class Options:
         return cls(**values)
 
 
+def checked_value(setting: Field[Any], value: Any) -> Any:
+    """The value in the setting's own type, which JSON can hold."""
+    value = _from_numpy(value)
+    if not setting.metadata.get("many"):
+        return None if value is None and setting.default is None else _checked(setting, value)
+    values = value if isinstance(value, list | tuple) else [] if value is None else [value]
+    if not values and setting.default is MISSING:
+        raise UserError(f"{flag(setting.name)} is empty: give at least one")
+    return tuple(_checked(setting, _from_numpy(one)) for one in values)
+
+
+def _from_numpy(value: Any) -> Any:
+    """`np.linspace` gives whole numbers as floats too."""
+    if type(value).__module__ != "numpy" or not hasattr(value, "tolist"):
+        return value
+    plain = value.tolist()
+    return int(plain) if isinstance(plain, float) and plain.is_integer() else plain
+
+
 def _checked(setting: Field[Any], value: Any) -> Any:
     rules, name = setting.metadata, flag(setting.name)
+    if isinstance(value, GivenFrame):
+        return value
     if rules.get("path") and hasattr(value, "__fspath__"):
         value = value.__fspath__()
     if rules["kind"] is float and type(value) is int:
         value = float(value)
     if type(value) is not rules["kind"]:
-        raise UserError(f"{name} must be {_KIND_NAMES[rules['kind']]}, not {value!r}")
+        wanted = "a path" if rules.get("path") else _KIND_NAMES[rules["kind"]]
+        shown = f"a {type(value).__name__}" if hasattr(value, "shape") or is_frame(value) else repr(value)
+        raise UserError(f"{name} must be {wanted}, not {shown}")
     if "choices" in rules and value not in rules["choices"]:
         raise UserError(f"{name} must be one of {', '.join(rules['choices'])}, not {value!r}")
     if "least" in rules and not value >= rules["least"]:
@@ -138,6 +175,9 @@ class ClassifyOptions(EncoderOptions):
     classes: str | None = option("a table of classes: `label`, and perhaps `keywords`", path=True, shown="FILE")
     max_rounds: int = option("the most rounds of EM; 0 gives the first stage alone", 100, int, least=0)
     other_label: str | None = option("the label for documents that fit none of the classes", shown="NAME")
+    reviewed: tuple[str, ...] = option(
+        "a filled-in review.csv, or a table of `id` and `label`", (), many=True, path=True, shown="FILE"
+    )
 
     def __post_init__(self) -> None:
         super().__post_init__()
@@ -218,9 +258,6 @@ class ClassifyJob(ClassifyOptions, ScoredRunOptions):
     """Label documents, learning from labelled ones or from class names, in any of the languages."""
 
     labelled: tuple[str, ...] = _paths("labelled documents; in a folder, the sub-folder is the label")
-    reviewed: tuple[str, ...] = option(
-        "a filled-in review.csv, or a table of `id` and `label`", (), many=True, path=True, shown="FILE"
-    )
 
     def __post_init__(self) -> None:
         super().__post_init__()

@@ -13,12 +13,14 @@ from cltc_spark.api.models import CrossLanguageClassifierModel, CrossLanguageClu
 from cltc_spark.api.params import ClassifierOptions, ClustererOptions, FrameOptions, Stage, storage_of
 from cltc_spark.bridge.resources import Resources, load_resources
 from cltc_spark.classify import fit as classify
+from cltc_spark.classify.teaching.reviewed_file import read_reviewed
 from cltc_spark.cluster import fit as cluster
 from cltc_spark.corpus.corpus import Corpus, VectorizedCorpus
 from cltc_spark.corpus.encoding import with_encoder
 from cltc_spark.corpus.frames import frame_batches
 from cltc_spark.corpus.keywords import Phrase
 from cltc_spark.ingest.roles import INPUT
+from cltc_spark.ingest.small_tables import SmallTable
 from cltc_spark.readers.columns import match_columns
 from cltc_spark.readers.records import Schema
 from cltc_spark.text.vocabulary import VocabularyRule
@@ -34,19 +36,22 @@ class CrossLanguageClassifier(_Trainer, Estimator[CrossLanguageClassifierModel],
     """Learns from the rows that have a label, and refines on those whose label is null.
 
     Keywords are the options of `cltc classify`, such as `method`, `glossary`, `other_label` and `text_column`.
-    With `classes`, no row needs a label.
+    With `classes`, no row needs a label. `reviewed` corrects rows by their ids.
     """
 
     def _fit(self, dataset: DataFrame) -> CrossLanguageClassifierModel:
         options: ClassifierOptions = self._options()
-        resources, phrases = classify.resources_for(storage_of(dataset.sparkSession), options)
-        schema = Schema(options.columns, ("content", "label"))
-        if options.classes and "label" not in match_columns(dataset.columns, schema):
-            schema = Schema(options.columns)
-        with _corpus(dataset, schema, classify.vocabulary_rule(options), resources, phrases) as corpus:
+        storage, columns = storage_of(dataset.sparkSession), options.columns
+        reviewed = [read_reviewed(SmallTable.named(storage, "--reviewed", path), columns) for path in options.reviewed]
+        resources, phrases = classify.resources_for(storage, options)
+        needs = ["content", "id"] if reviewed else ["content"]
+        if not options.classes or "label" in match_columns(dataset.columns, Schema(columns)):
+            needs.append("label")
+        schema, rule = Schema(columns, tuple(needs)), classify.vocabulary_rule(options)
+        with _corpus(dataset, schema, rule, resources, options.partitions, phrases) as corpus:
             if not any(corpus.labelled.documents.values()) and options.classes:
                 corpus.require_documents(INPUT)
-            model, summary, _ = classify.fit(corpus, options)
+            model, summary, _ = classify.fit(corpus, options, reviewed)
         return CrossLanguageClassifierModel(model, asdict(summary), **self._frame_options())
 
 
@@ -59,7 +64,8 @@ class CrossLanguageClusterer(_Trainer, Estimator[CrossLanguageClustererModel], o
     def _fit(self, dataset: DataFrame) -> CrossLanguageClustererModel:
         options: ClustererOptions = self._options()
         resources = load_resources(storage_of(dataset.sparkSession), options, cluster.text_defaults(options))
-        with _corpus(dataset, Schema(options.columns), cluster.vocabulary_rule(options), resources) as corpus:
+        rule = cluster.vocabulary_rule(options)
+        with _corpus(dataset, Schema(options.columns), rule, resources, options.partitions) as corpus:
             corpus.require_documents(INPUT)
             model, summary = cluster.fit(corpus, options)
         return CrossLanguageClustererModel(model, asdict(summary), **self._frame_options())
@@ -67,9 +73,14 @@ class CrossLanguageClusterer(_Trainer, Estimator[CrossLanguageClustererModel], o
 
 @contextlib.contextmanager
 def _corpus(
-    frame: DataFrame, schema: Schema, rule: VocabularyRule, resources: Resources, phrases: Sequence[Phrase] = ()
+    frame: DataFrame,
+    schema: Schema,
+    rule: VocabularyRule,
+    resources: Resources,
+    partitions: int | None,
+    phrases: Sequence[Phrase] = (),
 ) -> Iterator[VectorizedCorpus]:
     with contextlib.ExitStack() as cleanup:
-        batches = frame_batches(frame, schema, resources.text, cleanup)
+        batches = frame_batches(frame, schema, resources.text, cleanup, partitions)
         corpus = Corpus(batches, resources.text, cleanup).vectorize(rule, resources, phrases)
         yield with_encoder(corpus, resources.encoder) if resources.encoder else corpus

@@ -14,6 +14,7 @@ from cltc_spark.cluster.model import Clusterer
 from cltc_spark.errors import UserError
 from cltc_spark.models.protocol import Model
 from cltc_spark.models.stored import StoredModel
+from cltc_spark.output.outcomes import answer_schema
 from cltc_spark.readers.records import Schema
 from cltc_spark.storage import Storage
 from cltc_spark.storage.pointer import through_pointer
@@ -22,7 +23,7 @@ from cltc_spark.storage.pointer import through_pointer
 class FittedStage(Stage, SparkModel, MLWritable, MLReadable[Any]):
     kind: ClassVar[str]
     model_class: ClassVar[type[Classifier] | type[Clusterer]]
-    appended: ClassVar[dict[str, str]]  # the result table's name for a column -> the DataFrame's
+    appended: ClassVar[dict[str, str]]  # the result table's name for a column -> the DataFrame's. The rest follow
 
     def __init__(self, model: Model, summary: dict[str, Any] | None = None, **options: Any) -> None:
         super().__init__(**options)
@@ -45,13 +46,22 @@ class FittedStage(Stage, SparkModel, MLWritable, MLReadable[Any]):
 
     def _transform(self, dataset: DataFrame) -> DataFrame:
         options: FrameOptions = self._options()
-        names = {column: f"{options.output_prefix or ''}{name}" for column, name in self.appended.items()}
+        prefix, taken = options.output_prefix or "", {name.lower() for name in dataset.columns}
+        names = {column: prefix + name for column, name in self.appended.items()}
+        for column in (name for name in answer_schema(self.model).names if name not in names):
+            name = column
+            while (prefix + name).lower() in taken:  # users' own tables have names such as `reviewed`
+                name = f"{self.appended[self.model.answer_column]}_{name}"
+            names[column] = prefix + name
         columns = {field: name for field, name in options.columns.items() if field not in ("label", "pair_id")}
         return with_answers(dataset, Schema(columns), self.model, names)
 
 
 class CrossLanguageClassifierModel(FittedStage, options=FrameOptions):
-    """Appends `prediction`, `confidence`, `probabilities`, `evidence`, `prediction_lang` and `prediction_reject`."""
+    """Appends `prediction`, `confidence`, `probabilities`, `evidence`, `prediction_lang` and `prediction_reject`.
+
+    Then come `first_label`, `stray` and `reviewed`, with `prediction_` before a name that the DataFrame has.
+    """
 
     kind, model_class = "classify", Classifier
     appended: ClassVar = {
@@ -65,7 +75,10 @@ class CrossLanguageClassifierModel(FittedStage, options=FrameOptions):
 
 
 class CrossLanguageClustererModel(FittedStage, options=FrameOptions):
-    """Appends `cluster`, `similarity`, `cluster_lang` and `cluster_reject`."""
+    """Appends `cluster`, `similarity`, `cluster_lang` and `cluster_reject`.
+
+    Then come `map_x` and `map_y`, with `cluster_` before a name that the DataFrame has.
+    """
 
     kind, model_class = "cluster", Clusterer
     appended: ClassVar = {

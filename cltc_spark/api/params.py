@@ -1,12 +1,13 @@
 """The command's options as Spark ML params, under the same names."""
 
 from dataclasses import dataclass, fields
+from functools import partial
 from typing import Any, ClassVar, Self
 
 from pyspark.ml.param import Param, Params
 from pyspark.sql import SparkSession
 
-from cltc_spark.settings import ClassifyOptions, ClusterOptions, ColumnOptions, Options, option
+from cltc_spark.settings import ClassifyOptions, ClusterOptions, ColumnOptions, Options, checked_value, option
 from cltc_spark.storage import Storage
 
 
@@ -16,12 +17,17 @@ class FrameOptions(ColumnOptions):
 
 
 @dataclass(frozen=True, kw_only=True)
-class ClassifierOptions(ClassifyOptions, FrameOptions):
+class FitOptions(FrameOptions):
+    partitions: int | None = option("Spark partitions; chosen from the input's size if not given", kind=int, least=1)
+
+
+@dataclass(frozen=True, kw_only=True)
+class ClassifierOptions(ClassifyOptions, FitOptions):
     pass
 
 
 @dataclass(frozen=True, kw_only=True)
-class ClustererOptions(ClusterOptions, FrameOptions):
+class ClustererOptions(ClusterOptions, FitOptions):
     pass
 
 
@@ -32,10 +38,12 @@ class Stage(Params):
         if options is not None:
             cls.options_class = options
             for setting in fields(options):
-                setattr(cls, setting.name, Param(Params._dummy(), setting.name, setting.metadata["about"]))
+                about, converter = setting.metadata["about"], partial(checked_value, setting)
+                setattr(cls, setting.name, Param(Params._dummy(), setting.name, about, converter))
 
     def __init__(self, **options: Any) -> None:
         super().__init__()
+        self._setDefault(**{setting.name: setting.default for setting in fields(self.options_class)})
         self.setParams(**options)
 
     def setParams(self, **options: Any) -> Self:
@@ -44,7 +52,7 @@ class Stage(Params):
         return self
 
     def _given(self) -> dict[str, Any]:
-        return {param.name: value for param, value in self.extractParamMap().items()}
+        return {param.name: self.getOrDefault(param) for param in self.params if self.isSet(param)}
 
     def _options(self) -> Any:
         return self.options_class.from_mapping(self._given())

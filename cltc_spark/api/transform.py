@@ -2,18 +2,18 @@
 
 from collections.abc import Iterable, Iterator, Mapping
 
-import numpy as np
 import pyarrow as pa
 from pyspark.sql import DataFrame
 from pyspark.sql.pandas.types import from_arrow_schema
 from pyspark.sql.types import StructType
 
 from cltc_spark.corpus.batch import Batch
-from cltc_spark.corpus.frames import FRAME_NAME, field_positions, segmented, with_plain_names
+from cltc_spark.corpus.frame_rows import ANSWER_FIELDS, FRAME_NAME, field_positions
+from cltc_spark.corpus.frames import segmented, with_fields, with_plain_names
 from cltc_spark.errors import UserError
 from cltc_spark.ingest.roles import INPUT
 from cltc_spark.models.protocol import Model
-from cltc_spark.output.outcomes import answer_schema, outcomes
+from cltc_spark.output.outcomes import answers_by_row, row_schema
 from cltc_spark.readers.records import Schema
 
 
@@ -22,14 +22,15 @@ def with_answers(frame: DataFrame, schema: Schema, model: Model, names: Mapping[
     for name in names.values():
         if name.lower() in map(str.lower, frame.columns):
             raise UserError(f"{FRAME_NAME} already has a column {name!r}: rename it, or set output_prefix")
-    positions, sent = field_positions(frame, schema), frame.sparkSession.sparkContext.broadcast(model)
-    available = pa.schema([*answer_schema(model), ("lang", "string"), ("reason", "string")])
+    positions, available = field_positions(frame.columns, schema, ANSWER_FIELDS), row_schema(model)
+    sent = frame.sparkSession.sparkContext.broadcast(model)
     added = from_arrow_schema(pa.schema([available.field(name) for name in names]))
 
     def answer(tables: Iterable[pa.RecordBatch]) -> Iterator[pa.RecordBatch]:
         for rows in tables:
             fields = rows.select(list(positions.values())).rename_columns(list(positions))
             for start, block in segmented(fields, sent.value.text, keep=False):
+                block = with_fields(block, fields[start : start + len(block)], schema)
                 for answers in answers_by_row(Batch.of(INPUT, block), sent.value):
                     own = rows.slice(start, len(answers))
                     columns = [*own.columns, *(answers[name].combine_chunks() for name in names)]
@@ -39,13 +40,3 @@ def with_answers(frame: DataFrame, schema: Schema, model: Model, names: Mapping[
     plain = with_plain_names(frame)
     answered = plain.mapInArrow(answer, StructType([*plain.schema.fields, *added.fields]))
     return answered.toDF(*frame.columns, *names.values())
-
-
-def answers_by_row(batch: Batch, model: Model) -> Iterator[pa.Table]:
-    """Tables that together have a row for each record, with nulls for a reject."""
-    for outcome in outcomes(batch, model):
-        assert outcome.answers is not None
-        rows = np.full(len(outcome.batch), -1)
-        rows[outcome.accepted] = np.arange(len(outcome.accepted))
-        table = outcome.answers.take(pa.array(rows, mask=rows < 0))
-        yield table.append_column("lang", outcome.batch.records["lang"]).append_column("reason", outcome.reasons)

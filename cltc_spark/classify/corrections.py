@@ -38,7 +38,7 @@ class Corrections:
         for row in np.flatnonzero(np.isin(fingerprints, self._fingerprints)).tolist():
             fingerprint = int(fingerprints[row])
             labels[row] = self.by_text[fingerprint]
-            if ids is not None:
+            if ids is not None and ids[row].is_valid:
                 labels[row] = self.by_document.get(_document_key(ids[row].as_py(), fingerprint), labels[row])
         return labels
 

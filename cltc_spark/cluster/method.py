@@ -2,11 +2,10 @@
 
 from contextlib import ExitStack
 from dataclasses import dataclass
-from typing import ClassVar, Protocol, TypeAlias
+from typing import ClassVar, Protocol
 
 from cltc_spark.bridge.lexicon.translation import Translation
-from cltc_spark.cluster.default.naive_bayes import NaiveBayes
-from cltc_spark.cluster.paper.kmeans import NearestCentre
+from cltc_spark.cluster.model import Predictor
 from cltc_spark.cluster.parameters import SharedParameters
 from cltc_spark.cluster.shared.cluster_count import CountScore
 from cltc_spark.cluster.shared.sums import ClusterSums
@@ -18,9 +17,6 @@ from cltc_spark.maths.rows import Rows
 from cltc_spark.models.summary import Convergence
 from cltc_spark.settings import ClusterOptions
 from cltc_spark.text.settings import TextSettings
-
-# The two rules for assigning documents that a stored model can hold. Any method can build either from `ClusterSums`.
-Predictor: TypeAlias = NaiveBayes | NearestCentre
 
 
 @dataclass(frozen=True)

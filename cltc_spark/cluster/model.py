@@ -2,7 +2,7 @@
 
 from collections import Counter
 from dataclasses import asdict, dataclass
-from typing import Any, ClassVar, Self
+from typing import Any, ClassVar, Self, TypeAlias
 
 import numpy as np
 import pyarrow as pa
@@ -12,7 +12,6 @@ from cltc_spark.cluster.describe.identity import Identities
 from cltc_spark.cluster.describe.keywords import Keyword
 from cltc_spark.cluster.describe.layout import positions
 from cltc_spark.cluster.describe.names import name_parts
-from cltc_spark.cluster.method import Predictor
 from cltc_spark.cluster.paper.kmeans import NearestCentre
 from cltc_spark.cluster.paper.space import VectorSpace
 from cltc_spark.cluster.shared.weighting import Weighting
@@ -21,6 +20,9 @@ from cltc_spark.maths.rows import Rows
 from cltc_spark.models.stored import StoredModel
 from cltc_spark.text.settings import TextSettings
 from cltc_spark.text.vocabulary import Vocabulary
+
+# The two rules for assigning documents that a stored model can hold. Any method can build either from `ClusterSums`.
+Predictor: TypeAlias = NaiveBayes | NearestCentre
 
 
 @dataclass(frozen=True)

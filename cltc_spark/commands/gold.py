@@ -81,6 +81,7 @@ class Gold:
         for file in storage.of(table).children(table):
             if file.name.endswith(".parquet"):
                 results = storage.read_parquet(file.path, ["id", *columns])
+                results = results.set_column(0, "id", results["id"].cast(pa.string()))  # a DataFrame's may be numbers
                 example = results["id"][0].as_py() if results.num_rows else example
                 for row in results.filter(pc.is_in(results["id"], wanted)).to_pylist():
                     answers[row["id"]] = row[columns[0]], row[columns[1]]

@@ -10,6 +10,8 @@ FilesByPath = Mapping[str, Mapping[str, int]]  # role -> given path -> files
 def check_shrinkage(before: FilesByPath, now: FilesByPath) -> None:
     """Each path is checked as well as their sum, since one of several disks may be half mounted."""
     for role, paths in now.items():
+        if not paths:  # only DataFrames, which have no files to count
+            continue
         earlier = before.get(role, {})
         counts = [(f"--{role} {path}", earlier.get(path, 0), files) for path, files in paths.items()]
         for name, had, has in [*counts, (f"--{role}", sum(earlier.values()), sum(paths.values()))]:

@@ -5,7 +5,7 @@ from typing import Any
 from cltc_spark.classify.model import Classifier
 from cltc_spark.cluster.model import Clusterer
 from cltc_spark.commands.runner import running
-from cltc_spark.models.stored import StoredModel
+from cltc_spark.commands.saved_model import load_model
 from cltc_spark.settings import PredictJob
 from cltc_spark.storage.pointer import through_pointer
 
@@ -13,8 +13,7 @@ from cltc_spark.storage.pointer import through_pointer
 def run(options: PredictJob) -> dict[str, Any]:
     with running("predict", options) as job:
         folder = through_pointer(job.storage, job.storage.locate(options.model))
-        stored = StoredModel.load(job.storage, folder)
-        model = Clusterer.from_stored(stored) if stored.kind == "cluster" else Classifier.from_stored(stored)
+        model = load_model(job.storage, folder)
         if isinstance(model, Clusterer):
             job.record.topic_names = model.names()
         corpus = job.read(model.text, [folder])

@@ -69,12 +69,13 @@ class Run:
         self._cleanup, self._clock = cleanup, time.monotonic()
         self._store = BlockStore(self.storage, self.output.blocks, self.output.run_id)
         self._ingested: list[Ingested] = []
-        self.inputs = Inputs(self.storage, options, input_option, self.output)
+        self._is_claimed = False
+        self.inputs = Inputs(self.storage, options, input_option, self.output, self._claim)
 
     def read(self, text: TextSettings, other_inputs: Sequence[str] = (), *, keep_text: bool = False) -> Corpus:
         """Claims the output, and segments the files that are new."""
         self.output.check_apart_from(other_inputs)
-        self._cleanup.enter_context(self.output.claimed(self.job))
+        self._claim()
         self.record.files = {role: listing.files_by_path for role, listing in self.inputs.listings.items()}
         if self.output.previous and not self.options.allow_shrink:
             check_shrinkage(self.output.previous.files, self.record.files)
@@ -138,6 +139,12 @@ class Run:
     @property
     def _input(self) -> Ingested | None:
         return next((files for files in self._ingested if files.config.role == INPUT), None)
+
+    def _claim(self) -> contextlib.ExitStack:
+        if not self._is_claimed:
+            self._cleanup.enter_context(self.output.claimed(self.job))
+            self._is_claimed = True
+        return self._cleanup
 
     def _start_spark(self) -> SparkContext:
         spark = self.progress.spark = self.engine.context()

@@ -39,7 +39,7 @@ STATUS_REASONS = {Status.NO_WORDS: "no usable words", Status.REPEATED_ID: "repea
 class Batch:
     """`records` has the columns of a block's, and these:
 
-    source   the file; null for a DataFrame, as `id` is
+    source   the file; null for a Spark ML stage's rows, as `id` may be
     rank     the place of that file in source order, or the DataFrame's partition
     number   the line or row in the whole file or partition; 0 where the file is the document
     date     from --date-column, or the time of capture
@@ -76,7 +76,7 @@ class Batch:
         return np.asarray(np.diff(self.counts.indptr) > 0)
 
     def having(self, *statuses: Status) -> NDArray[np.bool_]:
-        return np.isin(self.status, statuses)
+        return np.array([status in statuses for status in Status])[self.status]
 
     def slices(self, size: int) -> Iterator[Self]:
         """The records in runs of at most `size`."""

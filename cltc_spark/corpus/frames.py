@@ -1,6 +1,5 @@
-"""A DataFrame's rows as batches."""
+"""A Spark DataFrame's rows as batches."""
 
-import re
 from collections.abc import Iterable, Iterator
 from contextlib import ExitStack
 from dataclasses import replace
@@ -10,34 +9,32 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 from pyspark import RDD, StorageLevel
-from pyspark.sql import DataFrame
+from pyspark.sql import Column, DataFrame, functions
+from pyspark.sql.types import DoubleType, FloatType
 
 from cltc_spark.corpus.batch import Batch, BatchHandle
 from cltc_spark.corpus.frame_cache import FrameCache
+from cltc_spark.corpus.frame_rows import FRAME_NAME, TEXT_FIELDS, field_positions, records_of
 from cltc_spark.corpus.partitions import partition_count
 from cltc_spark.engine.jobs import delivered
-from cltc_spark.errors import UserError
 from cltc_spark.ingest.blocks import Block
 from cltc_spark.ingest.roles import INPUT, LABELLED
 from cltc_spark.ingest.segmenting import segment
 from cltc_spark.maths.rows import add
 from cltc_spark.maths.tables import with_columns
-from cltc_spark.readers.columns import locate_columns, to_record
 from cltc_spark.readers.records import Record, Reject, Schema
 from cltc_spark.text.settings import TextSettings
 
-FRAME_NAME = "the DataFrame"  # in messages
-TEXT_FIELDS = ("text", "html", "title", "lang")  # all that a row's words depend on
-
 
 def frame_batches(
-    frame: DataFrame, schema: Schema, text: TextSettings, cleanup: ExitStack
+    frame: DataFrame, schema: Schema, text: TextSettings, cleanup: ExitStack, partitions: int | None = None
 ) -> RDD[tuple[int, BatchHandle]]:
     """Segments the rows once, and gives (partition, handle) pairs, each already in that partition.
 
-    If the schema needs labels, the rows that have one are the labelled documents.
+    If the schema needs labels, the rows that have one are the labelled documents. Ids are read only if it needs them.
     """
-    positions, cores = field_positions(frame, schema), frame.sparkSession.sparkContext.defaultParallelism
+    positions = field_positions(frame.columns, schema, {*TEXT_FIELDS, "pair_id", *schema.needs})
+    plain, cores = with_plain_names(frame), frame.sparkSession.sparkContext.defaultParallelism
 
     def to_blocks(tables: Iterable[pa.RecordBatch]) -> Iterator[pa.RecordBatch]:
         rows_before = 0
@@ -46,13 +43,14 @@ def frame_batches(
                 yield pa.record_batch({"role": [role], "block": [block.to_bytes().to_pybytes()]})
             rows_before += rows.num_rows
 
-    fields = with_plain_names(frame).select(*(f"_{position}" for position in positions.values())).toDF(*positions)
+    columns = (text_ids(plain, at, FRAME_NAME) if field == "id" else f"_{at}" for field, at in positions.items())
+    fields = plain.select(*columns).toDF(*positions)
     if fields.rdd.getNumPartitions() < cores:
         fields = fields.repartition(cores)
     blocks = fields.mapInArrow(to_blocks, "role string, block binary").rdd.persist(StorageLevel.DISK_ONLY)
     cleanup.callback(blocks.unpersist)
     count, total_bytes = blocks.map(lambda row: (1, len(row.block))).fold((0, 0), add)
-    partitions = partition_count(total_bytes, count, cores)
+    partitions = partitions or partition_count(total_bytes, count, cores)
 
     def to_handles(rank: int, rows: Iterable[tuple[str, bytearray]]) -> Iterator[tuple[int, BatchHandle]]:
         for place, (role, block) in enumerate(rows):
@@ -62,14 +60,17 @@ def frame_batches(
     return delivered(blocks.mapPartitionsWithIndex(to_handles), partitions)
 
 
-def field_positions(frame: DataFrame, schema: Schema) -> dict[str, int]:
-    """The columns to read. Ids are not, as every row is answered where it stands."""
-    unread = {"id", "url"} if "label" in schema.needs else {"id", "url", "label"}
-    try:
-        positions = locate_columns(FRAME_NAME, frame.columns, schema)
-    except UserError as error:  # it names the command's options
-        raise UserError(re.sub(r"--([a-z-]+)", lambda found: found[1].replace("-", "_"), str(error))) from None
-    return {field: position for field, position in positions.items() if field not in unread}
+def text_ids(plain: DataFrame, position: int | None, name: str) -> Column:
+    """The ids at that position as text. A row without one gets `name#N`, with a number that no other row has."""
+    numbered = functions.concat(functions.lit(f"{name}#"), functions.monotonically_increasing_id())
+    if position is None:
+        return numbered
+    ids = plain[f"_{position}"]
+    text = ids.cast("string")
+    if isinstance(plain.schema[position].dataType, FloatType | DoubleType):  # 7 for 7.0, as `cell_text` has it
+        whole = functions.expr(f"try_cast(_{position} as bigint)")
+        text = functions.when(whole == ids, whole.cast("string")).when(~functions.isnan(ids), text)
+    return functions.when(functions.trim(text) != "", text).otherwise(numbered)
 
 
 def with_plain_names(frame: DataFrame) -> DataFrame:
@@ -93,9 +94,8 @@ def segmented(rows: pa.RecordBatch, text: TextSettings, *, keep: bool) -> Iterat
 
 def by_role(rows: pa.RecordBatch, schema: Schema, text: TextSettings, rows_before: int) -> Iterator[tuple[str, Block]]:
     """The rows that have a label are the labelled documents."""
-    others = rows.select([name for name in rows.schema.names if name not in TEXT_FIELDS])
     for start, block in segmented(rows, text, keep=True):
-        block = _with_fields(block, others[start : start + len(block)], schema, rows_before + start)
+        block = with_fields(block, rows[start : start + len(block)], schema, rows_before + start)
         has_label = np.asarray(block.records["label"].is_valid())
         for role, chosen in ((LABELLED, has_label), (INPUT, ~has_label)):
             if chosen.any():
@@ -107,8 +107,9 @@ def _load(role: str, data: bytes, rank: int) -> Batch:
     return Batch.of(role, block, rank=np.full(len(block), rank))
 
 
-def _with_fields(block: Block, fields: pa.RecordBatch, schema: Schema, rows_before: int) -> Block:
+def with_fields(block: Block, rows: pa.RecordBatch, schema: Schema, rows_before: int = 0) -> Block:
     """Adds the fields that the words do not depend on, which the cache leaves out."""
+    fields = rows.select([name for name in rows.schema.names if name not in TEXT_FIELDS])
     records, items = block.records, list(_items(fields, schema))
     columns = {"number": np.arange(len(block)) + rows_before + 1}
     if items:
@@ -119,6 +120,4 @@ def _with_fields(block: Block, fields: pa.RecordBatch, schema: Schema, rows_befo
 
 
 def _items(rows: pa.RecordBatch, schema: Schema) -> Iterator[Record | Reject]:
-    places = {field: place for place, field in enumerate(rows.schema.names)}
-    cells = zip(*(column.to_pylist() for column in rows.columns), strict=True)
-    return (to_record(0, row, places, schema) for row in cells)
+    return records_of(rows.to_pydict(), schema)

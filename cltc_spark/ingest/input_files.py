@@ -17,10 +17,11 @@ class InputFile(NamedTuple):
     member: Member | None = None
     folder_label: str | None = None
     is_table: bool = False  # as far as the listing can tell. Only then does a missing column stop the job
+    frame: str | None = None  # the name of the DataFrame that it is a copy of, or a part of one
 
     @property
     def name(self) -> str:
-        return printable_path(self.path)
+        return self.frame or printable_path(self.path)
 
     @property
     def stored_path(self) -> str:

@@ -22,6 +22,7 @@ class CarriedColumns(NamedTuple):
 
     kept: pa.Schema = pa.schema([])
     has_dates: bool = False
+    id_field: pa.Field | None = None  # if the ids are a DataFrame's whole numbers, and not text
 
 
 def kept_array(rows: Sequence[Mapping[str, Any] | None], names: Sequence[str]) -> pa.StructArray:

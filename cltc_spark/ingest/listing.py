@@ -15,6 +15,7 @@ from cltc_spark.ingest.input_files import InputFile, printable_path
 from cltc_spark.ingest.table_logs import TableLogs
 from cltc_spark.readers import formats
 from cltc_spark.readers.records import Schema
+from cltc_spark.settings import GivenFrame
 from cltc_spark.storage import Storage, is_local, is_within
 from cltc_spark.storage.base import Entry, FileSystem
 from cltc_spark.storage.pointer import MARKER, through_pointer
@@ -40,6 +41,10 @@ def list_files(storage: Storage, option: str, paths: Sequence[str], label_column
     listing, logs = Listing(), TableLogs(storage)
     counts: dict[str, int] = {}  # by real path: 1, or an archive's members. Paths may overlap
     for given in paths:
+        if isinstance(given, GivenFrame):
+            copies = (InputFile(entry.path, entry.size, entry.version) for entry in given.files)
+            listing.files += (file._replace(is_table=True, frame=str(given)) for file in copies)
+            continue
         path = storage.locate(given)
         stored, inside = _split_at_archive(storage, path)
         root, tops = _matches(storage, stored)

@@ -7,6 +7,8 @@ import functools
 from dataclasses import dataclass, field
 from typing import Self
 
+import pyarrow as pa
+
 from cltc_spark import __version__
 from cltc_spark.errors import check_format
 from cltc_spark.ingest.blocks import FORMAT_VERSION, RECORDS_SCHEMA
@@ -49,6 +51,7 @@ class ReadConfig:
     kept_columns: tuple[str, ...] = ()
     date_column: str | None = None
     date_order: str | None = None
+    id_field: pa.Field | None = None  # if the ids are a DataFrame's whole numbers
 
     @property
     def stored_columns(self) -> tuple[str, ...]:

@@ -9,6 +9,7 @@ from cltc_spark.ingest.input_files import InputFile
 from cltc_spark.readers import formats
 from cltc_spark.readers.columns import KEPT, MissingColumn
 from cltc_spark.readers.records import Record, Reject, Schema
+from cltc_spark.settings import GivenFrame
 from cltc_spark.storage import Storage
 
 
@@ -23,7 +24,9 @@ class SmallTable:
         entry = storage.small_file(option, given)
         if not formats.is_table(entry.path):
             raise UserError(f"{option} {given} is not named as a table: save it as .csv or .xlsx")
-        return cls(storage, InputFile(entry.path, entry.size, entry.version, is_table=True), f"{option} {given}")
+        frame = str(given) if isinstance(given, GivenFrame) else None
+        file = InputFile(entry.path, entry.size, entry.version, is_table=True, frame=frame)
+        return cls(storage, file, frame or f"{option} {given}")
 
     def first_column(self, *names: str | None) -> str | None:
         """The first of the names that a column has."""

@@ -45,18 +45,26 @@ class Ingested:
         splits = [split for _, splits in self.files for split in splits]
         kept = [(name, result_type(split.kept_types[name] for split in splits)) for name in self.config.kept_columns]
         has_dates = self.config.date_column is not None or any(split.has_captures for split in splits)
-        return CarriedColumns(pa.schema(kept), has_dates)
+        return CarriedColumns(pa.schema(kept), has_dates, None if self.id_prefixes else self.config.id_field)
 
     @functools.cached_property
     def date_orders(self) -> DateOrders:
         if self.config.date_column is None:
             return DateOrders({}, None, None)
-        examples = {file.name: [text for one in splits for text in one.date_examples] for file, splits in self.files}
+        examples = {name: [text for one in own for text in one.date_examples] for name, own in self._by_name.items()}
         return choose_orders(examples, self.config.date_column, self.config.date_order)
 
     @functools.cached_property
     def id_prefixes(self) -> dict[str, str]:
-        return id_prefixes({file.name: splits for file, splits in self.files})
+        return id_prefixes(self._by_name)
+
+    @functools.cached_property
+    def _by_name(self) -> dict[str, list[FileSplit]]:
+        """The parts of a Spark DataFrame have one name, and count as one table."""
+        by_name: dict[str, list[FileSplit]] = {}
+        for file, splits in self.files:
+            by_name.setdefault(file.name, []).extend(splits)
+        return by_name
 
     def id_notes(self) -> list[str]:
         if not self.id_prefixes:

@@ -38,6 +38,8 @@ class Outcome:
 
     def rejecting(self, chosen: NDArray[np.bool_], reason: Any) -> Self:
         """Only accepted records are affected, so a record keeps its first reason."""
+        if not chosen.any():
+            return self
         return replace(
             self, reasons=pc.coalesce(self.reasons, pc.if_else(chosen & self.is_accepted, reason, NO_REASON))
         )
@@ -68,14 +70,27 @@ def answer_schema(model: Model) -> pa.Schema:
     return model.answer(Vectorizer(model.vocabulary.index).no_rows()).schema
 
 
+def answers_by_row(batch: Batch, model: Model) -> Iterator[pa.Table]:
+    """Tables of `row_schema` that together have a row for each record, with null answers for a reject."""
+    for outcome in outcomes(batch, model):
+        answers = outcome.answers
+        assert answers is not None
+        if len(answers) < len(outcome.batch):
+            answers = answers.take(pa.array(np.cumsum(outcome.is_accepted) - 1, mask=~outcome.is_accepted))
+        yield answers.append_column("lang", outcome.batch.records["lang"]).append_column("reason", outcome.reasons)
+
+
+def row_schema(model: Model) -> pa.Schema:
+    return pa.schema([*answer_schema(model), ("lang", pa.string()), ("reason", pa.string())])
+
+
 def _answered(batch: Batch, model: Model) -> Outcome:
     """Labelled records get no answer, but are rejected by the same rules."""
     outcome, answers = screen(batch, model.vocabulary.languages), None
     vectorizer = Vectorizer(model.vocabulary.index, across_languages=model.text.repairs)
     rows, known = vectorizer.rows(batch, outcome.is_accepted)
     if batch.role != LABELLED:
-        ids = batch.records["id"]
-        answers = model.answer(rows, None if ids.null_count else ids.take(known))
+        answers = model.answer(rows, batch.records["id"].take(known))
         if answers[model.answer_column].null_count:
             has_answer = np.asarray(answers[model.answer_column].is_valid())
             answers, known = answers.filter(has_answer), known[has_answer]

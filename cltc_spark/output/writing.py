@@ -16,6 +16,7 @@ from cltc_spark.corpus.corpus import Corpus
 from cltc_spark.engine.jobs import broadcast, tree_reduce
 from cltc_spark.ingest.roles import LABELLED
 from cltc_spark.models.protocol import Model
+from cltc_spark.output.ids import with_id_type
 from cltc_spark.output.outcomes import Outcome, outcomes
 from cltc_spark.output.stats import RunStats
 from cltc_spark.output.tables import Table
@@ -51,7 +52,7 @@ class Writer:
     def write(self, batches: Iterable[Batch], storage: Storage, run: str, name: str) -> RunStats:
         """One partition, into the file `name` of each table."""
         stats = RunStats(self.model.answer_column, self.model.score_column) if self.model else RunStats()
-        rejects = [self.rejects.schema.empty_table()]
+        rejects, id_field = [self.rejects.schema.empty_table()], self.rejects.carried.id_field
 
         def account(write_rows: Callable[[pa.Table], None] | None) -> None:
             nonlocal stats
@@ -70,14 +71,15 @@ class Writer:
                     stats = stats.merged(self._result_stats(outcome, rows.select(self.results.own.names)))
 
         def write_file(schema: pa.Schema, file: BinaryIO) -> None:
-            with pq.ParquetWriter(file, schema) as parquet:
-                account(parquet.write_table)
+            with pq.ParquetWriter(file, with_id_type(schema.empty_table(), id_field).schema) as parquet:
+                account(lambda rows: parquet.write_table(with_id_type(rows, id_field)))
 
         if self.results is None:
             account(None)
         else:
             storage.of(run).write(f"{run}/{self.results.name}/{name}", partial(write_file, self.results.schema))
-        storage.write_parquet(f"{run}/{self.rejects.name}/{name}", pa.concat_tables(rejects))
+        rejected = with_id_type(pa.concat_tables(rejects), id_field, are_rejects=True)
+        storage.write_parquet(f"{run}/{self.rejects.name}/{name}", rejected)
         return stats
 
     def _reject_stats(self, rows: pa.Table) -> RunStats:

@@ -12,6 +12,7 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 
 from cltc_spark.errors import UserError
+from cltc_spark.settings import GivenFrame
 from cltc_spark.storage.base import Entry, FileSystem
 from cltc_spark.storage.local import LocalFileSystem
 
@@ -65,6 +66,8 @@ class Storage:
 
     def small_file(self, option: str, given: str) -> Entry:
         """The file that an option names, found as by `locate_small_file`."""
+        if isinstance(given, GivenFrame):
+            return Entry(*given.files[0])
         path = self.locate_small_file(given)
         entry = self.of(path).stat(path)
         if entry is None or entry.is_folder:

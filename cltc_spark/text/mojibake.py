@@ -40,11 +40,10 @@ def is_garbled(text: str) -> bool:
 
 
 def _is_odd(window: str) -> bool:
-    suspect, odd = _patterns()
-    if window.isascii() or not suspect.search(window):
+    if window.isascii() or not _suspect().search(window):
         return False
     window = _HARMLESS.sub("", window)
-    found = len(window) - len(odd.sub("", window))
+    found = len(window) - len(_odd().sub("", window))
     plain = len(window.encode("ascii", "ignore"))
     weight = len(window) - plain + _ASCII_WEIGHT * (plain - window.count(" "))
     is_enough = found >= _LEAST_ODD or window.count("\ufffd") >= _LEAST_LOST
@@ -52,12 +51,21 @@ def _is_odd(window: str) -> bool:
 
 
 @functools.cache
-def _patterns() -> tuple[re.Pattern[str], re.Pattern[str]]:
-    """A quick pattern that clears most clean text, and the one for odd characters."""
+def _suspect() -> re.Pattern[str]:
+    """A quick pattern that clears most clean text."""
+    return re.compile(f"[{_odd_characters()}{_ALPHABETS}锟]")
+
+
+@functools.cache
+def _odd() -> re.Pattern[str]:
+    return re.compile("|".join([*_ODD_SPELLING, f"[{_odd_characters()}]"]))
+
+
+@functools.cache
+def _odd_characters() -> str:
     han = {chr(code) for code in range(0x4E00, 0xA000)}
     common = _rows("gb2312", 0xB0, 0xF7) + _rows("big5", 0xA4, 0xC6) + _rows("euc_jp", 0xB0, 0xCF) + _CANTONESE
-    odd = _LOST + "".join(sorted(han.difference(common)))
-    return re.compile(f"[{odd}{_ALPHABETS}锟]"), re.compile("|".join([*_ODD_SPELLING, f"[{odd}]"]))
+    return _LOST + "".join(sorted(han.difference(common)))
 
 
 def _rows(encoding: str, first: int, last: int) -> str:

@@ -74,6 +74,7 @@ class _NotLatin(Spelling):
         return lambda word: english(word) if word.isascii() else own(word)
 
 
+@functools.lru_cache(256)  # with its folded stop words
 def spelling_of(language: str, settings: TextSettings) -> Spelling:
     if language in ("en", "zh"):  # Latin words in Chinese text are read as English
         return Spelling("en", settings.stemmer)

@@ -31,6 +31,7 @@ WORDS_SCHEMA = pa.schema(
         ("form", pa.uint64()),  # hash of the language and the word
     ]
 )
+_NO_WORDS = pa.Table.from_batches([], WORDS_SCHEMA).combine_chunks()
 
 
 def hash_of(language: str, text: str) -> int:
@@ -79,7 +80,7 @@ class TokenTable(dict[str, int]):
         self._chinese_stop = stop_words("zh") if settings.chinese_stop_words and not keep_stop_words else frozenset()
         self._word_numbers: dict[str, int] = {}
         self._starts, self._columns = array("i", [0]), array("i")  # tokens × words, as CSR
-        self._words = WORDS_SCHEMA.empty_table()
+        self._words = _NO_WORDS
         self._new_words: dict[str, bool] = {}  # those not yet in `_words`, and whether each is Chinese
 
     def look_up(self, tokens: Sequence[str]) -> tuple[sparse.csr_array, pa.Table]:

@@ -28,6 +28,7 @@ from cltc_spark.text.stems import stop_words
 from cltc_spark.text.tokens import TokenTable
 
 _CACHED_TOKENS = 600_000  # limits the cache to about 150 MB
+_FEW_TOKENS = 100  # analysing so few again takes less time than a look-up in a full cache, which copies its arrays
 _HAN_RUN = re.compile(f"[{HAN}]+")
 
 
@@ -79,7 +80,8 @@ class Analyzer:
 
     def _count(self, spaced: Sequence[str], group: _Group, list_terms: bool) -> Bags:
         distinct, sequence, starts = _tokens(spaced)
-        token_words, words = self._table(group).look_up(distinct)
+        table = self._cached_table(group) if len(distinct) > _FEW_TOKENS else self._new_table(group)
+        token_words, words = table.look_up(distinct)
         arrays = (np.ones(len(sequence), np.int32), sequence, starts)
         text_tokens = sparse.csr_array(arrays, shape=(len(spaced), token_words.shape[0]))
         counts = text_tokens @ token_words
@@ -89,16 +91,17 @@ class Analyzer:
         terms = words["term"].combine_chunks().take(in_order.indices)
         return Bags(words, counts, pa.ListArray.from_arrays(in_order.indptr[starts].astype(np.int32), terms))
 
-    def _table(self, group: _Group) -> TokenTable:
+    def _cached_table(self, group: _Group) -> TokenTable:
         if sum(map(len, self._tables.values())) > _CACHED_TOKENS:
             self._tables.clear()
         if group not in self._tables:
-            # The segmenter is loaded only if a text has Chinese.
-            parts_of = (lambda word: self._segmenter.halves(word)) if group.with_parts else None
-            self._tables[group] = TokenTable(
-                group.language, self._settings, keep_stop_words=group.keep_stop_words, parts_of=parts_of
-            )
+            self._tables[group] = self._new_table(group)
         return self._tables[group]
+
+    def _new_table(self, group: _Group) -> TokenTable:
+        # The segmenter is loaded only if a text has Chinese.
+        parts_of = (lambda word: self._segmenter.halves(word)) if group.with_parts else None
+        return TokenTable(group.language, self._settings, keep_stop_words=group.keep_stop_words, parts_of=parts_of)
 
     def stop_words(self, language: str) -> frozenset[str]:
         """Those that a long text of the language loses."""
@@ -162,7 +165,7 @@ def _diagonal(parts: list[sparse.csr_array]) -> sparse.csr_array:
     return sparse.vstack(moved, format="csr")
 
 
-@functools.lru_cache(2)
+@functools.lru_cache(8)
 def analyzer(settings: TextSettings) -> Analyzer:
     """Cached in each process, because the segmenter's dictionary is slow to load."""
     return Analyzer(settings)

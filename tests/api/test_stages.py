@@ -50,7 +50,10 @@ def test_the_command_and_the_api_share_results_and_models(cltc, frame, model, tm
     assert answers(model.transform(chinese), "confidence") == pytest.approx(expected, abs=1e-5)
     loaded = CrossLanguageClassifierModel.load(tmp_path / "out/model")
     assert answers(loaded.transform(chinese), "confidence") == pytest.approx(expected)
+    for name in ("first_label", "stray", "reviewed"):
+        assert answers(loaded.transform(chinese), name) == pytest.approx(column(tmp_path / "out/predictions", name))
     model.save(tmp_path / "saved")
+    assert cltc_spark.load(tmp_path / "saved").predict("足球比赛")["label"].item() == "sports"
     cltc("predict", "--model", tmp_path / "saved", "--input", crawl, "--output", tmp_path / "later")
     assert column(tmp_path / "later/predictions", "confidence") == pytest.approx(expected, abs=1e-5)
 
@@ -66,6 +69,7 @@ def test_a_pipeline_of_both_stages_loads_in_a_fresh_process(spark, frame, tmp_pa
     result = fitted.transform(frame).collect()
     assert {row.id: row.my_prediction for row in result} == TRUTH
     assert len({(TRUTH[row.id], row.cluster) for row in result}) == len({row.cluster for row in result}) == 3
+    assert all(row.map_x**2 + row.map_y**2 == pytest.approx(row.similarity**2, abs=1e-5) for row in result)
     fitted.save(str(tmp_path / "fitted"))
     assert PipelineModel.load(str(tmp_path / "fitted")).stages[2].summary["cluster_count"]["chosen"] == 3
     program = """
@@ -129,3 +133,23 @@ def test_classes_stand_in_for_the_label_column(frame, tmp_path):
     fitted = stage.fit(chinese)
     assert answers(fitted.transform(chinese), "prediction") == {key: TRUTH[key] for key in TRUTH if "zh" in key}
     assert "unmatched_keywords" in fitted.summary
+
+
+def test_a_frames_own_columns_keep_their_names(spark, model):
+    frame = spark.createDataFrame([("足球比赛", "mine", 1, 2)], ["text", "Reviewed", "stray", "prediction_stray"])
+    row = model.transform(frame).first().asDict()
+    assert list(row)[-3:] == ["first_label", "prediction_prediction_stray", "prediction_reviewed"]
+    assert (row["Reviewed"], row["stray"], row["prediction_reviewed"]) == ("mine", 1, False)
+
+
+def test_reviewed_rows_get_their_labels_by_id(spark, lexicon, tmp_path):
+    records = documents("en", 4) + [record | {"label": None} for record in documents("zh", 4)]
+    rows = [(number, record["text"], record["label"]) for number, record in enumerate(records)]
+    rows += [(100, rows[12][1], None), (None, rows[13][1], None)]
+    frame = spark.createDataFrame(rows, "id long, text string, label string")
+    reviewed = write_table(tmp_path / "reviewed.csv", [["id", "label"], [12, "sports"], [100, "health"]])
+    fitted = CrossLanguageClassifier(reviewed=reviewed, lexicon=lexicon).fit(frame)
+    assert answers(fitted.transform(frame).where("reviewed"), "prediction") == {12: "sports", 100: "health"}
+    assert fitted.summary["reviewed"]["documents"] == 2
+    with pytest.raises(UserError, match="id_column"):
+        CrossLanguageClassifier(reviewed=reviewed, lexicon=lexicon).fit(frame.drop("id"))

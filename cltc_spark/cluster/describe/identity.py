@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from typing import Self, TypedDict
 
 import numpy as np
-from scipy.optimize import linear_sum_assignment
+import scipy  # which imports `optimize` on first use, in 0.2 s that a loaded model need not pay
 
 from cltc_spark.cluster.describe.keywords import top_columns
 from cltc_spark.cluster.parameters import SharedParameters
@@ -48,7 +48,7 @@ class Identities:
         similarities = np.array([[_similarity(new, old) for old in self.signatures] for new in signatures])
         # Only the margin counts, so that two barely good matches do not displace one close match.
         margins = np.maximum(similarities - min_similarity, 0)
-        matches = zip(*linear_sum_assignment(margins, maximize=True), strict=True)
+        matches = zip(*scipy.optimize.linear_sum_assignment(margins, maximize=True), strict=True)
         return {int(new): self.ids[old] for new, old in matches if similarities[new, old] >= min_similarity}
 
 
