@@ -15,12 +15,12 @@ _SMALL_TABLES = ("classes", "glossary", "lexicon")
 
 
 def run(
-    job: Literal["ingest", "classify", "cluster", "predict", "evaluate", "experiment"], **options: Any
+    job: Literal["ingest", "classify", "cluster", "predict", "evaluate", "export", "experiment"], **options: Any
 ) -> dict[str, Any]:
     """Runs a command on the active Spark session, or else on a local one. Keywords are its options.
 
     A pandas or Spark DataFrame may stand wherever a table's path does. Returns the contents of `run.json` or, for
-    `evaluate`, the scores.
+    `evaluate`, the scores, and for `export`, what it wrote.
     """
     if job not in JOBS:
         raise UserError(f"unknown job {job!r}: choose from {', '.join(JOBS)}")

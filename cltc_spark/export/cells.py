@@ -9,7 +9,9 @@ import pyarrow.compute as pc
 from cltc_spark.phrases import CONTROL
 
 LONGEST_CELL = 32_767  # Excel's limit, in UTF-16 code units
-_CREDENTIALS = r"://[^/?#\s，。、；]*@"  # Chinese text has no space after a URL, and may go on to an email address
+_USER = r"[^/?#\s，。、；]*"  # Chinese text has no space after a URL, and may go on to an email address
+# A user without a password may be a token in a web address, but in abfss://data@account it is a container.
+_CREDENTIALS = rf"(?i)(https?|ftp)://{_USER}@|://{_USER}:{_USER}@"
 _UNPRINTABLE = rf"{CONTROL.pattern}|[\x{{fffe}}\x{{ffff}}]"
 
 
@@ -74,7 +76,8 @@ def _printable(text: str) -> str:
 
 def _shareable(texts: pa.Array) -> pa.Array:
     """Without a URL's user and password, and short enough for a cell."""
-    texts = pc.replace_substring_regex(texts, _CREDENTIALS, "://")
+    if pc.any(pc.match_substring(texts, "@")).as_py():
+        texts = pc.replace_substring_regex(texts, _CREDENTIALS, r"\1://")
     return mended(texts, pc.greater_equal(pc.binary_length(texts), LONGEST_CELL), _cut)
 
 

@@ -58,7 +58,7 @@ def document_columns(record: RunRecord, table: StoredTable, glossing: Glossing) 
         about = "The title and the start of the text, word by word from a dictionary. It shows the subject, no more."
         content.append(Column("gloss", about, 60, partial(_glosses, glossing=glossing, text=text)))
     if record.table == "predictions":
-        answers = _label_columns(has_reviews="reviewed" in stored)
+        answers = _label_columns()
         about = "The words that spoke most for the label, the strongest first, with their translations."
         content.append(Column("deciding_words", about, 60, partial(_deciding_words, as_written=glossing.as_written)))
     elif record.table == "assignments":
@@ -67,6 +67,8 @@ def document_columns(record: RunRecord, table: StoredTable, glossing: Glossing) 
         answers = [Column("label", "The label that the input gave, or the name of the document's folder.")]
     language = Column("language", "The language of the text.", 11, partial(_looked_up, "lang", language_name))
     before, after = [_ID, *answers, *content, language], [_URL, _SOURCE]
+    if record.table == "predictions" and "reviewed" in stored:
+        after.insert(0, Column("reviewed", "Whether a person gave the label.", 11))
     kept = table.columns_after("pair_id" if record.table == "documents" else "excerpt")
     return [*before, *_kept_columns(table, kept, [*before, *after]), *after]
 
@@ -88,9 +90,9 @@ def presented(columns: Sequence[Column], rows: pa.Table) -> pa.Table:
     return pa.table([column.values(rows) for column in columns], [column.name for column in columns])
 
 
-def _label_columns(has_reviews: bool) -> list[Column]:
+def _label_columns() -> list[Column]:
     confidence = partial(_rounded, "confidence")
-    columns = [
+    return [
         Column("label", "The class that the model chose.", 16),
         Column("confidence", "How sure the model is of the label, from 0 to 1.", 13, confidence, "0.00"),
         Column("runner_up", "The next likeliest class.", 16, _runner_up),
@@ -101,7 +103,6 @@ def _label_columns(has_reviews: bool) -> list[Column]:
             lambda rows: pa.nulls(len(rows), pa.string()),
         ),
     ]
-    return [*columns, Column("reviewed", "Whether a person gave the label.", 11)] if has_reviews else columns
 
 
 def _cluster_columns(names: Mapping[str, str]) -> list[Column]:

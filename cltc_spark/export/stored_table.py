@@ -49,6 +49,6 @@ class StoredTable:
                     yield pa.Table.from_batches([batch])
 
     def columns_after(self, name: str) -> list[str]:
-        """None, if there is no column of that name."""
+        """Empty if there is no column of that name."""
         names: list[str] = self.schema.names
         return names[names.index(name) + 1 :] if name in names else []

@@ -70,7 +70,8 @@ def _facts(record: RunRecord, selection: Selection, exported: int) -> Iterator[S
         yield "Documents", f"{which}. The tables above count these, and the lines below are about the whole run."
     else:
         yield "Documents", f"All {exported:,} that have a result."
-    yield "Rejected", f"{record.rejected:,} records have no result" + ": see the sheet Rejects." * bool(record.rejected)
+    if record.rejected:
+        yield "Rejected", f"No result for {record.rejected:,} of the records: see the sheet Rejects."
     if scores := record.evaluation:
         figures = ", ".join(f"{name} {scores[key]:.3f}" for key, name in MEASURES.items() if key in scores)
         yield "Measured", f"Against the right labels of {scores['gold']:,} documents: {figures}. 1 is the best."

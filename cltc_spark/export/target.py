@@ -3,6 +3,7 @@
 A hidden file beside it holds the hash of what was written, as a CSV file has no place for one.
 """
 
+import contextlib
 import fnmatch
 import hashlib
 import posixpath
@@ -41,12 +42,7 @@ class Target:
 
     def check(self, record: RunRecord) -> None:
         """Raises unless the file may be written."""
-        for depth, folder in enumerate(self._folders_above()):
-            entry = self._files.stat(folder)
-            if entry and not entry.is_folder:
-                raise UserError(f"--to {self.given} cannot be made, as {folder} is a file: name another")
-            if self._files.stat(f"{folder}/{MARKER}") and (depth or posixpath.basename(self.path).lower() in FORMS):
-                raise UserError(f"--to {self.given} lies among the results in {folder}: name a file outside it")
+        self._check_folders()
         for path in self._inputs(record):
             if is_within(self.path, path) or fnmatch.fnmatchcase(self.path, path):
                 raise UserError(f"--to {self.given} overlaps {path}, which the run's job reads: name another file")
@@ -81,11 +77,17 @@ class Target:
                 digest.update(chunk)
         return digest.hexdigest().encode()
 
-    def _folders_above(self) -> Iterator[str]:
-        """The nearest first, without the root of the file system."""
+    def _check_folders(self) -> None:
+        """Goes up from the file's own folder, as far as the user may look."""
         parts = self.path.split("/")
-        root = 1 if is_local(self.path) else 2  # the parts before the bucket of s3a://bucket
-        return ("/".join(parts[:count]) for count in range(len(parts) - 1, root, -1))
+        root = 3 if "://" in self.path else 1  # the parts of a root, such as s3a://bucket
+        with contextlib.suppress(PermissionError):
+            for depth in range(len(parts) - 1 - root):
+                folder = "/".join(parts[: -1 - depth])
+                if (entry := self._files.stat(folder)) and not entry.is_folder:
+                    raise UserError(f"--to {self.given} cannot be made, as {folder} is a file: name another")
+                if (depth or parts[-1].lower() in FORMS) and self._files.stat(f"{folder}/{MARKER}"):
+                    raise UserError(f"--to {self.given} lies among the results in {folder}: name a file outside it")
 
     def _inputs(self, record: RunRecord) -> Iterator[str]:
         """The run's own inputs. Its documents' paths are stored in full, and the others as they were given."""

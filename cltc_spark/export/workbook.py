@@ -20,11 +20,13 @@ from cltc_spark.readers.spreadsheets import KEPT_DIGITS
 
 MOST_ROWS = 1_048_575  # below the header
 _TEXT, _DATE, _TIME = "@", "yyyy-mm-dd", "yyyy-mm-dd hh:mm:ss"
+_TRUTH = '"TRUE";"TRUE";"FALSE"'  # without it, LibreOffice shows some as 1 and 0
 _UNIX_EPOCH = 25_569  # Excel's number of 1970-01-01
 _FIRST_DAY, _LAST_DAY = 61, 2_958_465  # 1900-03-01, before which Excel and LibreOffice disagree, and 9999-12-31
 _DAY = 86_400_000_000  # microseconds
 # In a workbook, _x000D_ stands for a character. Readers differ on how that is escaped, but none joins it across runs.
 _INSIDE_ESCAPE = re.compile(r"(?<=_)(?=x[0-9A-Fa-f]{4}_)")
+_HEADER = {"bold": True, "bg_color": "#DDE6F3", "bottom": 1, "num_format": _TEXT}
 _NAME_WIDTH, _NUMBER_WIDTH, _PROSE_COLUMNS, _LINE_HEIGHT = 40, 17, 6, 15
 
 Cell = tuple[Any, str | None]  # a value and its number format
@@ -49,7 +51,7 @@ def write_workbook(documents: Sheet, summary: Sequence[Section], rejects: Sheet,
 class _Workbook:
     def __init__(self, file: BinaryIO, scratch: str) -> None:
         self._book = xlsxwriter.Workbook(file, {"constant_memory": True, "tmpdir": scratch, "use_zip64": True})
-        self._header = self._book.add_format({"bold": True, "bg_color": "#DDE6F3", "bottom": 1, "num_format": _TEXT})
+        self._header = self._book.add_format(_HEADER)
         self._to_fill = self._book.add_format({"bg_color": "#FFF8DC", "num_format": _TEXT})
         self._prose = self._book.add_format({"text_wrap": True, "valign": "top"})
         self._formats: dict[str | None, Any] = {None: None}
@@ -85,7 +87,7 @@ class _Workbook:
         page.hide_gridlines(2)
         page.set_column(0, 0, _NAME_WIDTH)
         page.set_column(1, max(_PROSE_COLUMNS, *(len(section.header) for section in sections)), _NUMBER_WIDTH)
-        right = self._book.add_format({"bold": True, "bg_color": "#DDE6F3", "bottom": 1, "align": "right"})
+        right = self._book.add_format(_HEADER | {"align": "right"})
         row = 0
         for section in sections:
             for place, title in enumerate(section.header):
@@ -143,7 +145,7 @@ def _cells(values: pa.Array, column: Column) -> list[Cell | None]:
     if pa.types.is_string(kind):
         return [(text, _TEXT) if text else None for text in found]
     if pa.types.is_boolean(kind):
-        return [None if value is None else (value, None) for value in found]
+        return [None if value is None else (value, _TRUTH) for value in found]
     number_format = "0" if pa.types.is_integer(kind) else column.number_format  # or 12 digits are shown as 1.2E+11
     return [None if value is None else _number_cell(value, number_format) for value in found]
 

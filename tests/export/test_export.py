@@ -13,6 +13,7 @@ from zoneinfo import ZoneInfo
 
 import numpy as np
 import openpyxl
+import pandas as pd
 import pyarrow as pa
 import pyarrow.parquet as pq
 import pytest
@@ -34,6 +35,11 @@ CELLS = {
     "spaced formula": ("\t\u3000@SUM(1)", " \u3000@SUM(1)", "'@SUM(1)"),
     "=header": ("007", "007", "007"),
     "link": ("see https://me:p@ss@example.org/a@b", *["see https://example.org/a@b"] * 2),
+    "token": ("HTTP://token@a.org db://me:pw@b", *["HTTP://a.org db://b"] * 2),
+    "no password": (
+        "abfss://data@account/a http://a.cn，me@b.cn",
+        *["abfss://data@account/a http://a.cn，me@b.cn"] * 2,
+    ),
     "control": ("a\x00b\u202ec\uffffd\r\ne", *["a b c d\ne"] * 2),
     "escape": ("_x000D_x0041_ x005F_", *["_x000D_x0041_ x005F_"] * 2),
     "long": ("😀" * 20_000, *["😀" * 16_382 + "…"] * 2),
@@ -383,6 +389,24 @@ def test_a_settings_file_exports_without_java(home, tmp_path):
     done = subprocess.run(words, capture_output=True, text=True, env={"PATH": ""}, cwd=root, check=True)
     assert "36 of 36" in done.stdout and "a.rejects.csv" in done.stdout
     assert len(read(tmp_path / "new/a.csv")) == 36
+
+
+def test_a_run_of_a_frame_keeps_its_integer_ids_whole(home, tmp_path):
+    frame = pd.DataFrame(documents("zh", each=1)).assign(id=[2**62 + 1, 7, -1], price=[1.5, None, 2])
+    options = {"model": home / "labels/model", "keep_columns": "price", "quiet": True}
+    cltc_spark.run("predict", input=frame, output=tmp_path / "out", **options)
+    export(tmp_path / "out", tmp_path / "a.xlsx")
+    assert {row["id"]: row["price"] for row in read(tmp_path / "a.xlsx")} == {str(2**62 + 1): 1.5, "7": None, "-1": 2}
+
+
+def test_an_export_reads_and_writes_through_hadoop(spark, home, exported, tmp_path):
+    """viewfs shows local folders, so it needs no server."""
+    spark.sparkContext._jsc.hadoopConfiguration().set("fs.viewfs.mounttable.export.link./files", tmp_path.as_uri())
+    shutil.copytree(home / "labels", tmp_path / "labels", ignore=shutil.ignore_patterns("current"))
+    (tmp_path / "labels/current").write_text(f"runs/{record_of(home / 'labels')['run']}")
+    for _ in range(2):
+        export("viewfs://export/files/labels", "viewfs://export/files/a.csv")
+    assert (tmp_path / "a.csv").read_bytes() == exported[1].read_bytes()
 
 
 @pytest.mark.parametrize("name", ["results.xlsx", "Results.CSV", "results.xls/"])
