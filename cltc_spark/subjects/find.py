@@ -58,18 +58,9 @@ def subjects_of(
     estimates = sample.estimates(parameters.max_scaled_copies)
     labels, sizes = largest_groups(groups, rows.language, estimates, totals, parameters)
     found = _keywords(weighted, labels, background.row, bridge, parameters)
-    subjects, reader = [], bridge.translation.gloss_language
-    for by_language, words in zip(sizes.tolist(), found, strict=True):
-        languages = dict(sorted(zip(vocabulary.languages, by_language, strict=True), key=lambda pair: -pair[1]))
-        subjects.append(
-            Subject(
-                name=_name(words, reader, main=next(iter(languages))),
-                keywords={code: words[code] for code in words if words[code] and (languages[code] or code == reader)},
-                documents=sum(by_language),
-                languages={code: count for code, count in languages.items() if count},
-            )
-        )
-    return subjects, labels
+    subjects = [_subject(words, by_language, bridge) for words, by_language in zip(found, sizes, strict=True)]
+    named = np.flatnonzero([subject["name"] != "" for subject in subjects])  # the others share only stop words
+    return [subjects[place] for place in named], _renumbered(labels, named)
 
 
 def largest_groups(
@@ -87,9 +78,14 @@ def largest_groups(
     is_large = (texts >= parameters.min_subject_texts) & (results >= parameters.min_subject_share * sum(totals))
     order = np.argsort(-results, kind="stable")
     kept = order[is_large[order]][: parameters.max_subjects]
-    places = np.full(len(table), REMAINDER)
+    return _renumbered(groups, kept), sizes[kept]
+
+
+def _renumbered(labels: Integers, kept: Integers) -> Integers:
+    """Each label's place in `kept`, or `REMAINDER`."""
+    places = np.full(labels.max() + 2, REMAINDER)  # the last entry is the remainder's own
     places[kept] = np.arange(len(kept))
-    return places[groups], sizes[kept]
+    return places[labels]
 
 
 def _keywords(
@@ -104,7 +100,15 @@ def _keywords(
     return keywords(sums, bridge, parameters)[:count]
 
 
-def _name(words: dict[str, list[Keyword]], reader: str, main: str) -> str:
-    """The first keywords in the reader's language, or else those of the subject's main language, with any glosses."""
-    shown = [word["word"] for word in words[reader]] or [word["translation"] or word["word"] for word in words[main]]
-    return ", ".join(list(dict.fromkeys(map(str, shown)))[:_NAME_WORDS])
+def _subject(words: dict[str, list[Keyword]], sizes: Integers, bridge: Bridge) -> Subject:
+    """It is named by its keywords in the reader's language, or else by those of its main language."""
+    codes, reader = bridge.translation.vocabulary.languages, bridge.translation.gloss_language
+    languages = {codes[place]: int(sizes[place]) for place in np.argsort(-sizes, kind="stable") if sizes[place]}
+    main = words[next(iter(languages))]
+    names = [word["word"] for word in words[reader]] or [word["translation"] or word["word"] for word in main]
+    return Subject(
+        name=", ".join(list(dict.fromkeys(map(str, names)))[:_NAME_WORDS]),
+        keywords={code: words[code] for code in (reader, *languages) if words[code]},
+        documents=int(sizes.sum()),
+        languages=languages,
+    )

@@ -83,6 +83,15 @@ def test_too_few_distinct_texts_have_no_subjects(run, out):
     assert (subjects, set(shown.values())) == ([], {None})
 
 
+def test_a_group_without_keywords_is_no_subject(run, monkeypatch):
+    keywords = find.keywords
+    monkeypatch.setattr(find, "keywords", lambda *given: [{"en": [], "zh": []}, *keywords(*given)[1:]])
+    sports = hidden("sports", "zh", 25)
+    subjects, shown = run(hidden("army", "zh", 40) + sports)
+    assert [subject["documents"] for subject in subjects] == [25]
+    assert {key for key, subject in shown.items() if subject == 0} == {record["id"] for record in sports}
+
+
 def test_an_encoder_joins_languages_that_have_no_lexicon(run, tmp_path):
     records = [record for code in ("de", "es") for record in texts(code, 20)]
     subjects, _ = run(records, encoder=static_model(tmp_path / "model"))
