@@ -28,7 +28,9 @@ def other_subjects(
     corpus: VectorizedCorpus, model: Classifier, stats: RunStats, parameters: SubjectParameters = SUBJECT_PARAMETERS
 ) -> tuple[list[Subject], RunStats]:
     """The subjects, largest first, and `stats` with a column `subject` in its sample: a place in that list, or null."""
-    assert corpus.bridge is not None and stats.sample is not None
+    assert corpus.bridge is not None
+    if stats.sample is None:
+        return [], stats
     totals = [stats.results[model.other_label, language] for language in model.vocabulary.languages]
     subjects: list[Subject] = []
     by_text: dict[int, int] = {}

@@ -12,7 +12,7 @@ class SubjectParameters(DefaultParameters):
 
     # The sample. Set by judgement.
     sample_size: int = SAMPLE_SIZE  # no smaller than the report's, so that each of its documents can get a subject
-    max_scanned: int = 100_000  # results that are labelled again to find it, which bounds the cost of a rare label
+    max_scanned: int = 50_000  # results that are labelled again to find it, which bounds the cost of a rare label
     max_scaled_copies: int = 10  # see `OtherSample.estimates`
     min_texts: int = 30  # with fewer, nothing is said; at this many, 7 in 10 of a subject's texts belong together
 

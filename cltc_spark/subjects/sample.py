@@ -53,7 +53,7 @@ def sample_other(batches: RDD[Batch], model: Classifier, stats: RunStats, parame
     """Labels a share of the input's `batches` again. `stats` tell how large a share is needed."""
     size = parameters.sample_size
     needed = _SLACK * size / stats.by_answer()[model.other_label]
-    # Copies make the counts promise more texts than there are, so the share is never below that of the report's sample.
+    # The report's sample must lie within it, even where copies make the counts promise more texts than there are.
     shown = np.asarray(stats.sample["fingerprint"]).max() / _FINGERPRINTS if stats.sample is not None else 0
     share = min(1.0, max(min(needed, parameters.max_scanned / stats.documents), float(shown)))
 
