@@ -12,7 +12,7 @@ import pyarrow as pa
 
 from cltc_spark.commands.saved_model import load_model
 from cltc_spark.corpus.batch import Batch
-from cltc_spark.corpus.frame_rows import ANSWER_FIELDS, field_positions, records_of, text_of, with_keywords
+from cltc_spark.corpus.frame_rows import TEXT_FIELDS, field_positions, records_of, text_of, with_keywords
 from cltc_spark.errors import UserError
 from cltc_spark.ingest.roles import INPUT
 from cltc_spark.ingest.segmenting import segment
@@ -76,7 +76,7 @@ def _fields(texts: Any, columns: Mapping[str, str]) -> dict[str, Any]:
             schema = Schema(ColumnOptions.from_mapping(columns).columns)
         except UserError as error:
             raise with_keywords(error) from None
-        positions = field_positions(texts.columns, schema, ANSWER_FIELDS)
+        positions = field_positions(texts.columns, schema, (*TEXT_FIELDS, "id"))
         return {field: texts.iloc[:, position] for field, position in positions.items()}
     if columns:
         raise UserError(f"{next(iter(columns))} needs a DataFrame: give one, or drop the keyword")

@@ -7,8 +7,9 @@ from pyspark.sql import DataFrame
 from pyspark.sql.pandas.types import from_arrow_schema
 from pyspark.sql.types import StructType
 
+from cltc_spark.classify.model import Classifier
 from cltc_spark.corpus.batch import Batch
-from cltc_spark.corpus.frame_rows import ANSWER_FIELDS, FRAME_NAME, field_positions
+from cltc_spark.corpus.frame_rows import FRAME_NAME, TEXT_FIELDS, field_positions
 from cltc_spark.corpus.frames import segmented, with_fields, with_plain_names
 from cltc_spark.errors import UserError
 from cltc_spark.ingest.roles import INPUT
@@ -22,8 +23,10 @@ def with_answers(frame: DataFrame, schema: Schema, model: Model, names: Mapping[
     for name in names.values():
         if name.lower() in map(str.lower, frame.columns):
             raise UserError(f"{FRAME_NAME} already has a column {name!r}: rename it, or set output_prefix")
-    positions, available = field_positions(frame.columns, schema, ANSWER_FIELDS), row_schema(model)
-    sent = frame.sparkSession.sparkContext.broadcast(model)
+    # Ids matter only where copies of one text were given different labels in a review.
+    needs_ids = isinstance(model, Classifier) and model.corrections.by_document
+    positions = field_positions(frame.columns, schema, (*TEXT_FIELDS, "id") if needs_ids else TEXT_FIELDS)
+    sent, available = frame.sparkSession.sparkContext.broadcast(model), row_schema(model)
     added = from_arrow_schema(pa.schema([available.field(name) for name in names]))
 
     def answer(tables: Iterable[pa.RecordBatch]) -> Iterator[pa.RecordBatch]:

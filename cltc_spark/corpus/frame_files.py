@@ -3,6 +3,7 @@
 Only the columns that a job can use are copied. The others are left empty, so that a message can still name them.
 """
 
+import contextlib
 import io
 from collections.abc import Sequence
 from dataclasses import replace
@@ -14,7 +15,7 @@ import xxhash
 from pyspark.sql import DataFrame, functions
 from pyspark.sql.types import DecimalType, IntegralType
 
-from cltc_spark.corpus.frame_rows import arrow_column, text_of
+from cltc_spark.corpus.frame_rows import text_of
 from cltc_spark.corpus.frames import text_ids, with_plain_names
 from cltc_spark.errors import UserError
 from cltc_spark.readers.columns import locate_columns, match_columns
@@ -74,7 +75,7 @@ def _write_pandas(
     places = _places(given, names, schema)
     columns = {name: pa.nulls(len(frame), pa.string()) for name in names}
     for place in {place for found in places.values() for place in found}:
-        columns[names[place]] = arrow_column(frame.iloc[:, place])
+        columns[names[place]] = _arrow_column(frame.iloc[:, place])
     id_name = names[places["id"][0]] if "id" in places else "id"
     if "id" not in places and by_index:
         if index.nlevels > 1 or not index.is_unique:
@@ -82,7 +83,7 @@ def _write_pandas(
                 f"{given} has no `id` column, and its index {'has several levels' if index.nlevels > 1 else 'repeats'}"
                 ": call reset_index(), or name the ids with id_column"
             )
-        columns["id"] = arrow_column(index.to_series())
+        columns["id"] = _arrow_column(index.to_series())
     if id_name in columns:
         given.id_field = _id_field(columns[id_name])
     data = io.BytesIO()
@@ -141,9 +142,20 @@ def _collected(frame: DataFrame, names: Sequence[str]) -> pd.DataFrame:
     return pd.DataFrame(list(map(tuple, frame.collect())), columns=names, dtype=object)
 
 
+def _arrow_column(column: pd.Series) -> pa.Array | pa.ChunkedArray:
+    """In its own type, or as text if its cells have none in common that Parquet holds. An interval is text too."""
+    if isinstance(column.dtype, pd.CategoricalDtype | pd.IntervalDtype):
+        column = column.astype(object)
+    with contextlib.suppress(pa.ArrowException, OverflowError, UnicodeEncodeError):
+        values = pa.array(column, from_pandas=True)
+        pq.write_table(pa.table({"": values[:0]}), io.BytesIO())
+        return values
+    return pa.array(map(text_of, column), pa.string())
+
+
 def _id_field(ids: pa.Array | pa.ChunkedArray) -> pa.Field | None:
     """How whole numbers go to the results. pandas makes floats of those in a column that has a gap."""
-    kind = ids.type.value_type if pa.types.is_dictionary(ids.type) else ids.type
+    kind = ids.type
     if kind == pa.uint64() or (pa.types.is_decimal(kind) and kind.scale == 0):
         return pa.field("id", kind, ids.null_count > 0)
     if pa.types.is_floating(kind):

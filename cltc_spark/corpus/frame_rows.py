@@ -5,7 +5,6 @@ from collections.abc import Collection, Iterator, Mapping, Sequence
 from typing import Any
 
 import pandas as pd
-import pyarrow as pa
 
 from cltc_spark.errors import UserError
 from cltc_spark.readers.columns import cell_text, locate_columns, to_record
@@ -13,7 +12,6 @@ from cltc_spark.readers.records import Record, Reject, Schema
 
 FRAME_NAME = "the DataFrame"  # in messages
 TEXT_FIELDS = ("text", "html", "title", "lang")  # all that a row's words depend on
-ANSWER_FIELDS = (*TEXT_FIELDS, "id")  # and its answer: the id tells apart reviewed copies of one text
 
 
 def field_positions(names: Sequence[Any], schema: Schema, fields: Collection[str]) -> dict[str, int]:
@@ -44,11 +42,3 @@ def text_of(cell: Any) -> str | None:
             return None
         cell = cell_text(cell)
     return str(cell if cell.isascii() else cell.encode(errors="replace").decode())
-
-
-def arrow_column(column: pd.Series) -> pa.Array | pa.ChunkedArray:
-    """In its own type, or as text if its cells have no type in common."""
-    try:
-        return pa.array(column, from_pandas=True)
-    except (pa.ArrowException, OverflowError, UnicodeEncodeError):
-        return pa.array(map(text_of, column), pa.string())

@@ -98,6 +98,17 @@ def test_ids_of_any_type_join_back(spark, out, ids):
     assert len(joined) == 4 and (joined["label"] == joined["truth"]).all()
 
 
+def test_columns_of_awkward_types_are_kept(spark, out):
+    columns = {"band": pd.cut([1, 3], [0, 2, 4]), "mixed": [1, "a"], "empty": [{}, {}], "lists": [[1], None]}
+    frame = crawl()[:2].assign(**columns, month=pd.period_range("2024-01", periods=2, freq="M"))
+    results = predict(out, frame, keep_columns=[*columns, "month"]).sort_values("id")
+    assert results[["band", "mixed", "month"]].to_numpy().tolist() == [
+        ["(0, 2]", "1", "2024-01"],
+        ["(2, 4]", "a", "2024-02"],
+    ]
+    assert results["lists"].iloc[0].tolist() == [1]
+
+
 def test_the_index_stands_in_for_ids_and_an_unchanged_frame_is_not_read_again(spark, tmp_path, out):
     def run(given, **options):
         return cltc_spark.run("predict", model=MODEL, input=given, output=out, quiet=True, **options)
