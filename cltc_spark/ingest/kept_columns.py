@@ -46,8 +46,15 @@ def _stored_column(cells: Sequence[Any]) -> pa.StructArray:
     pairs = list(zip(cells, types, strict=True))
     variants = [pa.array([_as_text(cell) if own is None else None for cell, own in pairs], pa.string())]
     for variant in dict.fromkeys(own for own in types if own is not None):
-        variants.append(pa.array([cell if own == variant else None for cell, own in pairs], variant))
+        variants.append(_from_scalars([cell if own == variant else None for cell, own in pairs], variant))
     return pa.StructArray.from_arrays(variants, [str(place) for place in range(len(variants))])
+
+
+def _from_scalars(cells: Sequence[pa.Scalar | None], kind: pa.DataType) -> pa.Array:
+    if not pa.types.is_nested(kind):
+        return pa.array(cells, kind)
+    null = pa.nulls(1, kind)  # `pa.array` fails on the scalar of a null list, at any depth
+    return pa.concat_arrays([null if cell is None else pa.repeat(cell, 1) for cell in cells])
 
 
 def _converted(values: pa.Array, target: pa.DataType) -> pa.Array:

@@ -5,7 +5,7 @@ from pathlib import Path
 
 import pandas as pd
 import pytest
-from corpora import TOPICS, documents, write_lines
+from corpora import TOPICS, column, documents, write_lines
 
 import cltc_spark
 from cltc_spark import UserError
@@ -99,14 +99,14 @@ def test_ids_of_any_type_join_back(spark, out, ids):
 
 
 def test_columns_of_awkward_types_are_kept(spark, out):
-    columns = {"band": pd.cut([1, 3], [0, 2, 4]), "mixed": [1, "a"], "empty": [{}, {}], "lists": [[1], None]}
+    columns = {"band": pd.cut([1, 3], [0, 2, 4]), "mixed": [1, "a"], "empty": [{}, {}], "lists": [[None, [1]], None]}
     frame = crawl()[:2].assign(**columns, month=pd.period_range("2024-01", periods=2, freq="M"))
     results = predict(out, frame, keep_columns=[*columns, "month"]).sort_values("id")
     assert results[["band", "mixed", "month"]].to_numpy().tolist() == [
         ["(0, 2]", "1", "2024-01"],
         ["(2, 4]", "a", "2024-02"],
     ]
-    assert results["lists"].iloc[0].tolist() == [1]
+    assert column(out / "predictions", "lists") == {LONG: [None, [1]], LONG + 1: None}
 
 
 def test_the_index_stands_in_for_ids_and_an_unchanged_frame_is_not_read_again(spark, tmp_path, out):
