@@ -75,7 +75,7 @@ class CrossLanguageClassifierModel(FittedStage, options=FrameOptions):
 
 
 class CrossLanguageClustererModel(FittedStage, options=FrameOptions):
-    """Appends `cluster`, `similarity`, `cluster_lang` and `cluster_reject`.
+    """Appends `cluster`, `similarity`, `cluster_lang`, `cluster_reject`, `cluster_runner_up` and `cluster_evidence`.
 
     Then come `map_x` and `map_y`, with `cluster_` before a name that the DataFrame has.
     """
@@ -86,6 +86,8 @@ class CrossLanguageClustererModel(FittedStage, options=FrameOptions):
         "similarity": "similarity",
         "lang": "cluster_lang",
         "reason": "cluster_reject",
+        "runner_up": "cluster_runner_up",
+        "evidence": "cluster_evidence",
     }
 
 

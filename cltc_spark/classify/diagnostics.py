@@ -10,9 +10,9 @@ from numpy.typing import NDArray
 from cltc_spark.classify.parameters import DefaultParameters
 from cltc_spark.maths.arrays import Floats
 from cltc_spark.output.record import HardPair
+from cltc_spark.output.stats import MILLIONTHS
 
 _SHOWN_PAIRS = 10
-_UNIT = 1_000_000  # probabilities are summed as whole millionths, so that the order of the partitions plays no part
 
 
 class Diagnostics(NamedTuple):
@@ -30,12 +30,12 @@ def tally_probabilities(probabilities: Floats, predicted: NDArray[np.intp], conf
         ("rival", a, b)   Σ P(b|d), leaving out small probabilities
     """
     width = probabilities.shape[1]
-    right = np.bincount(predicted, np.rint(confidence * _UNIT))
+    right = np.bincount(predicted, np.rint(confidence * MILLIONTHS))
     tally: Counter[Any] = Counter({("right", label): int(right[label]) for label in np.unique(predicted).tolist()})
     is_rival = (probabilities >= DefaultParameters.min_rival_probability) & (np.arange(width) != predicted[:, None])
     rows, rivals = np.nonzero(is_rival)
     pair_codes, pair_of_entry = np.unique(predicted[rows] * width + rivals, return_inverse=True)
-    sums = np.bincount(pair_of_entry, np.rint(probabilities[rows, rivals] * _UNIT))
+    sums = np.bincount(pair_of_entry, np.rint(probabilities[rows, rivals] * MILLIONTHS))
     for code, total in zip(pair_codes.tolist(), sums.tolist(), strict=True):
         tally["rival", *divmod(code, width)] = int(total)
     return tally
@@ -47,7 +47,7 @@ def diagnose(tally: Counter[Any], sizes: Mapping[str, int], classes: Sequence[st
     A class is present if enough documents are expected to have it rightly, or if a reviewed document has it.
     """
     documents = sum(sizes.values())
-    expected_right = np.array([tally["right", index] for index in range(len(classes) + 1)]) / _UNIT
+    expected_right = np.array([tally["right", index] for index in range(len(classes) + 1)]) / MILLIONTHS
     min_share = min(DefaultParameters.absent_share, DefaultParameters.absent_share_of_mean / len(classes))
     min_right = max(DefaultParameters.absent_documents, documents * min_share)
     present = {index for index in range(len(classes)) if expected_right[index] >= min_right or tally["reviewed", index]}
@@ -70,9 +70,9 @@ def _hard_pairs(
         if key[0] == "rival" and present.issuperset(key[1:]):
             confusion[min(key[1:]), max(key[1:])] += total
     overlaps = {
-        (classes[a], classes[b]): total / _UNIT / (sizes[classes[a]] + sizes[classes[b]])
+        (classes[a], classes[b]): total / MILLIONTHS / (sizes[classes[a]] + sizes[classes[b]])
         for (a, b), total in confusion.items()
-        if total >= DefaultParameters.hard_pair_documents * _UNIT
+        if total >= DefaultParameters.hard_pair_documents * MILLIONTHS
     }
     hard = [pair for pair, overlap in overlaps.items() if overlap >= DefaultParameters.hard_pair_overlap]
     hard.sort(key=lambda pair: (-overlaps[pair], pair))

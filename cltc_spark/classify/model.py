@@ -16,15 +16,15 @@ from cltc_spark.classify.decision import Decider
 from cltc_spark.classify.default.version_1 import STRAY_SHARE_KEY, Version1Decider
 from cltc_spark.classify.diagnostics import Diagnostics, diagnose, tally_probabilities
 from cltc_spark.classify.labels import LabelSet, one_hot
-from cltc_spark.maths.arrays import Floats, Matrix, for_each_entry, scaled_rows, with_values
+from cltc_spark.maths.arrays import Floats, Matrix, scaled_rows
 from cltc_spark.maths.ranking import largest_in_rows
 from cltc_spark.maths.rows import Rows
+from cltc_spark.models.evidence import evidence
 from cltc_spark.models.stored import FORMAT_VERSION, StoredModel
 from cltc_spark.output.stats import RunStats
 from cltc_spark.text.settings import TextSettings
 from cltc_spark.text.vocabulary import Vocabulary, places_in
 
-EVIDENCE_WORDS = 5
 STRONGEST_WORDS = 12
 CONFIDENCE_BINS = 10
 
@@ -82,7 +82,7 @@ class Classifier:
                 "label": self._names(predicted, decision.has_known_word | is_reviewed),
                 "confidence": confidence,
                 "probabilities": self._probability_maps(probabilities),
-                "evidence": self._evidence(decision.documents, predicted),
+                "evidence": evidence(decision.documents, self._centred_weights, predicted, self.vocabulary),
                 "first_label": self._names(np.maximum(decision.first_label, 0), decision.first_label >= 0),
                 "stray": stray,
                 "reviewed": is_reviewed,
@@ -92,7 +92,7 @@ class Classifier:
     def tally(self, answers: pa.Table) -> Counter[Any]:
         """One batch's counts for the run record. The keys are those of `tally_probabilities`, and these.
 
-        "relabelled"                 documents whose label differs from the first stage's, and was not reviewed
+        "relabelled"                 documents that refinement moved to another class: not strays, and not reviewed
         ("confidence", bin)          a histogram of the confidence
         ("reviewed", label index)    reviewed documents
         """
@@ -100,6 +100,8 @@ class Classifier:
         bins = np.minimum(confidence * CONFIDENCE_BINS, CONFIDENCE_BINS - 1).astype(int)
         tally: Counter[Any] = Counter({("confidence", index): n for index, n in enumerate(np.bincount(bins).tolist())})
         changed = pc.not_equal(answers["label"], answers["first_label"])
+        if self.other_label is not None:  # the first stage cannot call a document a stray
+            changed = pc.and_(changed, pc.not_equal(answers["label"], self.other_label))
         tally["relabelled"] = pc.sum(changed.filter(~is_reviewed)).as_py() or 0
         if self.is_calibrated:
             probabilities, predicted = self._as_arrays(answers)
@@ -181,13 +183,3 @@ class Classifier:
         maps = answers["probabilities"].combine_chunks()
         values = np.asarray(maps.items)[maps.offsets[0].as_py() : maps.offsets[-1].as_py()]
         return values.reshape(-1, self.width), places_in(self.labels, answers["label"]).astype(np.intp)
-
-    def _evidence(self, documents: sparse.csr_array, predicted: NDArray[np.intp]) -> pa.Array:
-        """Each document's words of highest x[d,w] × the centred weight of w for the document's label."""
-        entries = (documents.indices, for_each_entry(documents, predicted))
-        contributions = documents.data * (self._centred_weights[entries] if documents.nnz else 0)
-        best = largest_in_rows(with_values(documents, contributions), EVIDENCE_WORDS)
-        words = self.vocabulary.table.select(["word", "translation"]).take(best.indices)
-        fields = [*(column.combine_chunks() for column in words.columns), pa.array(best.data, pa.float32())]
-        structs = pa.StructArray.from_arrays(fields, ["word", "translation", "weight"])
-        return pa.ListArray.from_arrays(best.indptr.astype(np.int32), structs)

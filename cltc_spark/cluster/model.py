@@ -1,5 +1,6 @@
 """The fitted model of any clustering method: it assigns documents to clusters, and can be stored."""
 
+import functools
 from collections import Counter
 from dataclasses import asdict, dataclass
 from typing import Any, ClassVar, Self, TypeAlias
@@ -17,6 +18,7 @@ from cltc_spark.cluster.paper.space import VectorSpace
 from cltc_spark.cluster.shared.weighting import Weighting
 from cltc_spark.maths.arrays import Floats
 from cltc_spark.maths.rows import Rows
+from cltc_spark.models.evidence import evidence
 from cltc_spark.models.stored import StoredModel
 from cltc_spark.text.settings import TextSettings
 from cltc_spark.text.vocabulary import Vocabulary
@@ -49,16 +51,20 @@ class Clusterer:
 
     def answer(self, rows: Rows, ids: pa.ChunkedArray | None = None) -> pa.Table:
         weighted = self.weighting.transform_rows(rows)
-        labels = self.predictor.predict(weighted)
+        labels, scores = self.predictor.predict(weighted), self.predictor.scores(weighted)
+        scores[np.arange(len(rows)), labels] = -np.inf
         cosines = self.predictor.cosines(weighted.counts)
         matches_nothing = ~cosines.any(axis=1)
         x, y = positions(cosines, labels, self.angles)
+        cluster_ids = np.array(self.identities.ids, np.int32)
         return pa.table(
             {
-                "cluster": pa.array(np.array(self.identities.ids, np.int32)[labels], mask=matches_nothing),
+                "cluster": pa.array(cluster_ids[labels], mask=matches_nothing),
                 "similarity": cosines[np.arange(len(rows)), labels].astype(np.float32),
                 "map_x": x.astype(np.float32),
                 "map_y": y.astype(np.float32),
+                "runner_up": pa.array(cluster_ids[scores.argmax(axis=1)], mask=np.full(len(rows), self.width == 1)),
+                "evidence": evidence(weighted.counts, self._centred_weights, labels, self.vocabulary),
             }
         )
 
@@ -76,6 +82,11 @@ class Clusterer:
         """By id and language."""
         clusters = zip(self.identities.ids, self.keywords, self.identities.signatures, strict=True)
         return {str(one): name_parts(words, signature, self.gloss_language) for one, words, signature in clusters}
+
+    @functools.cached_property
+    def _centred_weights(self) -> Floats:
+        weights = self.predictor.word_weights
+        return np.asarray(weights - weights.mean(axis=1, keepdims=True), np.float32)
 
     def stored(self) -> StoredModel:
         weighting, predictor = self.weighting, self.predictor

@@ -14,7 +14,7 @@ from cltc_spark.errors import UserError
 from cltc_spark.ingest.roles import LABELLED
 from cltc_spark.ingest.small_tables import SmallTable
 from cltc_spark.output.stats import RunStats
-from cltc_spark.report.review import review_csv, review_rows
+from cltc_spark.report.review import review_csv
 from cltc_spark.settings import ClassifyJob
 from cltc_spark.storage import is_local
 from cltc_spark.storage.pointer import REVIEW
@@ -38,7 +38,7 @@ def run(options: ClassifyJob) -> dict[str, Any]:
         record.relabelled = stats.tally["relabelled"]
         record.expected_accuracy, record.absent_classes, record.hard_pairs = model.diagnostics(stats)
         if to_review is not None:
-            rows = review_rows(stats.picked, to_review)
+            rows = stats.picked.to_pylist() if stats.picked else []
             job.storage.write_bytes(f"{job.output.run}/{REVIEW}", review_csv(rows, model.vocabulary))
             record.to_review = len(rows)
         if model.other_label is not None:

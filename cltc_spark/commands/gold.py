@@ -17,7 +17,7 @@ from cltc_spark.readers import formats
 from cltc_spark.readers.records import Record, Reject, Schema
 from cltc_spark.report.metrics import classification_metrics, clustering_metrics, threshold_metrics
 from cltc_spark.storage import Storage
-from cltc_spark.text.labels import check_labels
+from cltc_spark.text.labels import check_labels, label_key
 
 _ANSWER_COLUMNS = {"predictions": ("label", "confidence"), "assignments": ("cluster", "similarity")}
 
@@ -47,13 +47,20 @@ class Gold:
             raise UserError("--gold has no labels: give records with `id` and `label`, or a labelled folder")
         return cls(labels)
 
+    def by_id(self) -> dict[str, str]:
+        """The labels under every id that their documents may have in the results. The first label of an id wins."""
+        return {
+            name: label for (file, key), label in reversed(self.labels.items()) for name in (key, own_id(file, key))
+        }
+
     def score(self, storage: Storage, run: str, record: RunRecord) -> dict[str, Any]:
         """A gold document without a result counts as wrong."""
         if record.table not in _ANSWER_COLUMNS:
             raise UserError("the output holds only documents: evaluate a run of classify, cluster or predict")
         if record.table == "predictions":
             check_labels("--gold", set(self.labels.values()), record.answers)
-        answers, example = self._answers(storage, f"{run}/{record.table}", *_ANSWER_COLUMNS[record.table])
+        columns = _ANSWER_COLUMNS[record.table] + ("reviewed",) * (record.expected_accuracy is not None)
+        answers, example = self._answers(storage, f"{run}/{record.table}", *columns)
         # Where the input's files number their own rows, those same files can serve as the gold labels.
         self_numbered = {file for file, key in self.labels if own_id(file, key) in answers}
         labels: dict[str, str] = {}
@@ -63,7 +70,7 @@ class Gold:
                 labels[own_id(file, key)] = label
             elif key in answers or (key, label) not in numbered_rows:  # or else a copy's row, which is a repeat
                 labels.setdefault(key, label)
-        found = [(label, *answers[key]) for key, label in labels.items() if key in answers]
+        found: list[tuple[Any, ...]] = [(label, *answers[key]) for key, label in labels.items() if key in answers]
         if not found:
             raise UserError(
                 f"no id in --gold is in the results: gold has ids such as {next(iter(labels))!r}, "
@@ -72,10 +79,15 @@ class Gold:
         pairs = Counter((label, answers[key][0] if key in answers else None) for key, label in labels.items())
         if record.table == "assignments":
             return clustering_metrics(pairs)
-        return classification_metrics(pairs) | {"thresholds": threshold_metrics(found, len(labels))}
+        thresholds = threshold_metrics([(label, answer, score) for label, answer, score, *_ in found], len(labels))
+        unreviewed = [
+            label_key(label) == label_key(answer) for label, answer, _, *reviewed in found if not any(reviewed)
+        ]
+        accuracy = {"documents": len(unreviewed), "right": sum(unreviewed)}
+        return classification_metrics(pairs) | {"thresholds": thresholds, "unreviewed": accuracy}
 
-    def _answers(self, storage: Storage, table: str, *columns: str) -> tuple[dict[str, tuple[Any, float]], str | None]:
-        """The answer and the score of each result that a gold row may name, and any one result's id."""
+    def _answers(self, storage: Storage, table: str, *columns: str) -> tuple[dict[str, tuple[Any, ...]], str | None]:
+        """The `columns` of each result that a gold row may name, and any one result's id."""
         wanted = pa.array([name for file, key in self.labels for name in (key, own_id(file, key))], pa.string())
         answers, example = {}, None
         for file in storage.of(table).children(table):
@@ -84,5 +96,5 @@ class Gold:
                 results = results.set_column(0, "id", results["id"].cast(pa.string()))  # a DataFrame's may be numbers
                 example = results["id"][0].as_py() if results.num_rows else example
                 for row in results.filter(pc.is_in(results["id"], wanted)).to_pylist():
-                    answers[row["id"]] = row[columns[0]], row[columns[1]]
+                    answers[row["id"]] = tuple(row[name] for name in columns)
         return answers, example

@@ -107,7 +107,8 @@ class Run:
 
     def write(self, corpus: Corpus, model: Model | None, picks: NDArray[np.uint64] | None = None) -> RunStats:
         with self.progress.stage("Writing results"):
-            stats = write_results(corpus, model, self.storage, self.output.run, picks)
+            gold = self.inputs.gold.by_id() if self.inputs.gold else None
+            stats = write_results(corpus, model, self.storage, self.output.run, picks, gold)
         if not stats.documents:
             reasons = stats.rejects + self._skipped()
             why = ", ".join(f"{reason} ({count})" for reason, count in reasons.most_common(3)) or "its files are empty"
@@ -179,6 +180,7 @@ class Run:
         record.documents, record.labelled = stats.documents, stats.labelled.total()
         record.languages = dict(stats.by_language().most_common())
         record.rejected, record.rejected_by_reason = stats.rejects.total(), dict(stats.rejects.most_common())
+        record.labelled_rejected_by_reason = dict(stats.labelled_rejects.most_common())
         skipped = self._skipped() + Counter({SUPERSEDED: stats.superseded})
         record.skipped, record.skipped_by_reason = skipped.total(), dict(skipped.most_common())
 

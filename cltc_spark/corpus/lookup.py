@@ -1,5 +1,6 @@
 """One pass that fetches input documents by ids that may have been through a spreadsheet."""
 
+import re
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple, Self
@@ -16,14 +17,21 @@ from cltc_spark.engine.jobs import broadcast, tree_reduce
 from cltc_spark.maths.arrays import Floats
 from cltc_spark.maths.rows import Rows
 from cltc_spark.readers.spreadsheets import NUMBER, number_range, unescape_formula
+from cltc_spark.text.tokens import hash_of
 
+_ABRIDGED = re.compile(r"\[id ([0-9a-f]{16})\]$")
 _RIVALS = 2  # ids in a cell's range of numbers: enough to tell that it is ambiguous
+
+
+def abridged_id(shown: str, whole: str) -> str:
+    """A cell that stands for the id `whole` without revealing it: any text, and then a hash of the id."""
+    return f"{shown} [id {_hash_of_id(whole):016x}]"
 
 
 class Matches(NamedTuple):
     """The ids that a cell may stand for."""
 
-    spelled: list[str]  # the same text, but for surrounding spaces and the guard against formulas
+    spelled: list[str]  # the same text, but for surrounding spaces and the guard against formulas; or its hash
     numeric: list[str]  # up to two that a spreadsheet could have saved as the cell's number
 
 
@@ -37,10 +45,12 @@ class Found:
         by_text: dict[str, list[str]] = {}
         for key, trimmed in zip(self.ids, _trimmed(self.ids).to_pylist(), strict=True):
             by_text.setdefault(trimmed, []).append(key)
+        by_hash: dict[int | None, list[str]] = {_hash_of_id(key): [key] for key in self.ids}
         in_range = _in_ranges(_trimmed(self.ids), _ranges(cells)).tolist()
         matches = {}
         for cell, places in zip(cells, in_range, strict=True):
-            spelled = by_text.get(unescape_formula(cell.strip())) or by_text.get(cell.strip(), [])
+            spelled = by_text.get(unescape_formula(cell.strip())) or by_text.get(cell.strip())
+            spelled = spelled or by_hash.get(_hash_in(cell), [])
             numeric = [self.ids[place] for place in places if place >= 0]
             matches[cell] = Matches([cell] if cell in spelled else sorted(spelled), numeric)
         return matches
@@ -50,12 +60,14 @@ class Found:
 class _Wanted:
     texts: pa.Array
     ranges: Floats
+    hashes: frozenset[int]
 
     @classmethod
     def of(cls, cells: Sequence[str]) -> Self:
         texts = {text for cell in cells for text in (cell.strip(), unescape_formula(cell.strip()))}
         ranges = _ranges(cells)
-        return cls(pa.array(texts, pa.string()), ranges[~np.isnan(ranges[:, 0])])
+        hashes = frozenset(filter(None, map(_hash_in, cells)))
+        return cls(pa.array(texts, pa.string()), ranges[~np.isnan(ranges[:, 0])], hashes)
 
     def among(self, ids: list[str] | pa.ChunkedArray) -> NDArray[np.bool_]:
         trimmed = _trimmed(ids)
@@ -63,6 +75,9 @@ class _Wanted:
         if len(self.ranges):
             places = _in_ranges(trimmed, self.ranges)
             chosen[places[places >= 0]] = True
+        if self.hashes:
+            whole = ids if isinstance(ids, list) else ids.to_pylist()
+            chosen |= np.array([_hash_of_id(key) in self.hashes for key in whole], bool)
         return chosen
 
 
@@ -90,6 +105,15 @@ def _in_batch(batch: Batch, vectorizer: Vectorizer, wanted: _Wanted) -> Found:
     chosen[chosen] = wanted.among(ids.filter(chosen))
     rows, places = vectorizer.rows(batch, chosen) if chosen.any() else (vectorizer.no_rows(), np.empty(0, np.intp))
     return Found(ids.filter(chosen).to_pylist(), np.isin(np.flatnonzero(chosen), places), rows)
+
+
+def _hash_of_id(key: str) -> int:
+    return hash_of("id", key)
+
+
+def _hash_in(cell: str) -> int | None:
+    found = _ABRIDGED.search(cell.strip())
+    return int(found[1], 16) if found else None
 
 
 def _trimmed(ids: list[str] | pa.ChunkedArray) -> pa.Array:

@@ -59,12 +59,13 @@ def document_columns(record: RunRecord, table: StoredTable, glossing: Glossing) 
         content.append(Column("gloss", about, 60, partial(_glosses, glossing=glossing, text=text)))
     if record.table == "predictions":
         answers = _label_columns()
-        about = "The words that spoke most for the label, the strongest first, with their translations."
-        content.append(Column("deciding_words", about, 60, partial(_deciding_words, as_written=glossing.as_written)))
     elif record.table == "assignments":
-        answers = _cluster_columns(record.topic_names)
+        answers = _cluster_columns(record.topic_names, has_runner_up="runner_up" in stored)
     else:
         answers = [Column("label", "The label that the input gave, or the name of the document's folder.")]
+    if "evidence" in stored:
+        about = "The words that spoke most for the label or topic, the strongest first, with their translations."
+        content.append(Column("deciding_words", about, 60, partial(_deciding_words, as_written=glossing.as_written)))
     language = Column("language", "The language of the text.", 11, partial(_looked_up, "lang", language_name))
     before, after = [_ID, *answers, *content, language], [_URL, _SOURCE]
     if record.table == "predictions" and "reviewed" in stored:
@@ -105,14 +106,15 @@ def _label_columns() -> list[Column]:
     ]
 
 
-def _cluster_columns(names: Mapping[str, str]) -> list[Column]:
+def _cluster_columns(names: Mapping[str, str], has_runner_up: bool) -> list[Column]:
     name = partial(_looked_up, "cluster", lambda cluster: names.get(str(cluster)))
     similarity = partial(_rounded, "similarity")
-    return [
+    columns = [
         Column("cluster", "The number of the topic that the document was put in.", 10),
         Column("cluster_name", "The topic's main keywords.", 36, name),
         Column("similarity", "How typical the document is of its topic. Higher is closer.", 12, similarity, "0.00"),
     ]
+    return [*columns, Column("runner_up", "The topic that fits second best.", 11)] if has_runner_up else columns
 
 
 def _kept_columns(table: StoredTable, names: Sequence[str], own: Iterable[Column]) -> list[Column]:

@@ -10,7 +10,13 @@ from cltc_spark.maths.arrays import for_each_entry
 
 
 def first_of_groups(order: NDArray[Any], count: int, *groups: NDArray[Any]) -> NDArray[Any]:
-    """The first `count` row numbers of each group, in the order that they have in `order`.
+    """The first `count` row numbers of each group, in the order that they have in `order`."""
+    first: NDArray[Any] = order[ranks_in_groups(order, *groups) < count]
+    return first
+
+
+def ranks_in_groups(order: NDArray[Any], *groups: NDArray[Any]) -> NDArray[np.intp]:
+    """For each row number in `order`, how many rows of its group come before it.
 
     A group is the rows that agree in every array of `groups`. `order` must list each group's rows together.
     """
@@ -18,9 +24,7 @@ def first_of_groups(order: NDArray[Any], count: int, *groups: NDArray[Any]) -> N
     for values in groups:
         is_start[1:] |= np.diff(values[order]) != 0
     places = np.arange(len(order))
-    group_start = np.maximum.accumulate(np.where(is_start, places, 0))
-    first: NDArray[Any] = order[places - group_start < count]
-    return first
+    return np.asarray(places - np.maximum.accumulate(np.where(is_start, places, 0)))
 
 
 def largest_in_rows(matrix: sparse.csr_array, count: int) -> sparse.csr_array:

@@ -1,5 +1,6 @@
 """The run record: all that `run.json` says about one run. The summary and the report are drawn from it."""
 
+from collections import Counter
 from dataclasses import asdict, dataclass, field, fields
 from typing import Any, Self, TypedDict
 
@@ -62,6 +63,7 @@ class RunRecord(TrainingSummary):
     rejected: int = 0
     skipped: int = 0
     rejected_by_reason: dict[str, int] = field(default_factory=dict)
+    labelled_rejected_by_reason: dict[str, int] = field(default_factory=dict)  # the part that --labelled gave
     skipped_by_reason: dict[str, int] = field(default_factory=dict)
     languages: dict[str, int] = field(default_factory=dict)
     answers: dict[str, int] = field(default_factory=dict)  # documents by label or cluster id
@@ -69,7 +71,7 @@ class RunRecord(TrainingSummary):
     changes: Changes | None = None
 
     # Predictions
-    relabelled: int | None = None  # by EM
+    relabelled: int | None = None  # moved from one class to another by EM
     expected_accuracy: float | None = None
     absent_classes: list[str] = field(default_factory=list)
     hard_pairs: list[HardPair] = field(default_factory=list)
@@ -84,6 +86,10 @@ class RunRecord(TrainingSummary):
     classes: list[str] = field(default_factory=list)
     sampled: dict[str, int] = field(default_factory=dict)  # documents by language
     translated: dict[str, int] = field(default_factory=dict)
+
+    @property
+    def input_rejected_by_reason(self) -> dict[str, int]:
+        return dict((Counter(self.rejected_by_reason) - Counter(self.labelled_rejected_by_reason)).most_common())
 
     def add_training(self, summary: TrainingSummary) -> None:
         vars(self).update(vars(summary), notes=[*self.notes, *summary.notes])

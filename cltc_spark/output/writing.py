@@ -1,13 +1,14 @@
 """The last pass, which accounts for every record. Each task writes its own Parquet files of results and rejects."""
 
 from collections import Counter
-from collections.abc import Callable, Iterable, Iterator
-from dataclasses import dataclass
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from dataclasses import dataclass, replace
 from functools import partial
-from typing import BinaryIO
+from typing import Any, BinaryIO
 
 import numpy as np
 import pyarrow as pa
+import pyarrow.compute as pc
 import pyarrow.parquet as pq
 from numpy.typing import NDArray
 
@@ -18,22 +19,33 @@ from cltc_spark.ingest.roles import LABELLED
 from cltc_spark.models.protocol import Model
 from cltc_spark.output.ids import with_id_type
 from cltc_spark.output.outcomes import Outcome, outcomes
-from cltc_spark.output.stats import RunStats
+from cltc_spark.output.stats import MILLIONTHS, RunStats
 from cltc_spark.output.tables import Table
+from cltc_spark.output.timeline import Timeline
 from cltc_spark.storage import Storage
 
 Decide = Callable[[Batch], Iterable[Outcome]]
 
 
 def write_results(
-    corpus: Corpus, model: Model | None, storage: Storage, run: str, picks: NDArray[np.uint64] | None = None
+    corpus: Corpus,
+    model: Model | None,
+    storage: Storage,
+    run: str,
+    picks: NDArray[np.uint64] | None = None,
+    gold: Mapping[str, str] | None = None,
 ) -> RunStats:
     """Writes the model's table, or `documents` if there is no model, and `rejects`.
 
-    The results whose fingerprints are among `picks` come back as `picked`.
+    The results whose fingerprints are among `picks` come back as `picked`, in that order. `gold` has labels by id.
     """
     results, rejects = Table.of_results(model, corpus.carried), Table.of_rejects(corpus.carried)
-    return _write(corpus, Writer(partial(outcomes, model=model), rejects, results, model, picks), storage, run)
+    writer = Writer(partial(outcomes, model=model), rejects, results, model, picks, gold)
+    stats = _write(corpus, writer, storage, run)
+    if stats.picked is None:
+        return stats
+    places = pc.index_in(pa.array(picks), stats.picked["fingerprint"].combine_chunks()).drop_null()
+    return replace(stats, picked=stats.picked.take(places))
 
 
 def write_rejects(corpus: Corpus, decide: Decide, storage: Storage, run: str) -> RunStats:
@@ -48,6 +60,7 @@ class Writer:
     results: Table | None = None
     model: Model | None = None
     picks: NDArray[np.uint64] | None = None
+    gold: Mapping[str, str] | None = None
 
     def write(self, batches: Iterable[Batch], storage: Storage, run: str, name: str) -> RunStats:
         """One partition, into the file `name` of each table."""
@@ -61,7 +74,7 @@ class Writer:
                     stats = stats.merged(RunStats(superseded=superseded))
                 if outcome.reasons.null_count < len(outcome.reasons):
                     rejects.append(self.rejects.rejects(outcome))
-                    stats = stats.merged(self._reject_stats(rejects[-1]))
+                    stats = stats.merged(self._reject_stats(outcome.batch.role, rejects[-1]))
                 if outcome.batch.role == LABELLED:
                     languages = outcome.batch.records["lang"].take(outcome.accepted).to_pylist()
                     stats = stats.merged(RunStats(labelled=Counter(languages)))
@@ -82,30 +95,44 @@ class Writer:
         storage.write_parquet(f"{run}/{self.rejects.name}/{name}", rejected)
         return stats
 
-    def _reject_stats(self, rows: pa.Table) -> RunStats:
+    def _reject_stats(self, role: str, rows: pa.Table) -> RunStats:
+        reasons = Counter(rows["reason"].to_pylist())
         return RunStats(
-            rejects=Counter(rows["reason"].to_pylist()), reject_examples=rows.select(self.rejects.own.names)
+            rejects=reasons,
+            labelled_rejects=reasons if role == LABELLED else Counter(),
+            reject_examples=rows.select(self.rejects.own.names),
         )
 
     def _result_stats(self, outcome: Outcome, rows: pa.Table) -> RunStats:
-        records = outcome.batch.records.select(["fingerprint", "date"])
-        model, languages = self.model, rows["lang"].to_pylist()
-        undated = records["date"].take(outcome.accepted).null_count
+        records = outcome.batch.records.select(["id", "date", "fingerprint"]).take(outcome.accepted)
+        model, languages, undated = self.model, rows["lang"].to_pylist(), records["date"].null_count
         if model is None:
             return RunStats(results=Counter((None, language) for language in languages), undated=undated)
-        records = records.take(outcome.accepted)
-        shown = model.abridged(rows).append_column("date", records["date"])
-        shown = shown.append_column("fingerprint", records["fingerprint"])
-        shown = shown.filter(outcome.batch.having(Status.ORIGINAL)[outcome.accepted])
+        keys = list(zip(rows[model.answer_column].to_pylist(), languages, strict=True))
+        score_sums: Counter[tuple[Any, str]] = Counter()
+        scores = np.rint(np.asarray(rows[model.score_column], np.float64) * MILLIONTHS).astype(np.int64)
+        for key, score in zip(keys, scores.tolist(), strict=True):
+            score_sums[key] += score
+        shown = model.abridged(rows).drop_columns("id").append_column("gold", self._gold_labels(records["id"]))
+        for name in records.column_names:
+            shown = shown.append_column(name, records[name])
+        originals = shown.filter(outcome.batch.having(Status.ORIGINAL)[outcome.accepted])
+        is_picked = np.isin(np.asarray(originals["fingerprint"]), [] if self.picks is None else self.picks)
         return RunStats(
-            results=Counter(zip(rows[model.answer_column].to_pylist(), languages, strict=True)),
+            results=Counter(keys),
+            score_sums=score_sums,
+            timeline=Timeline.of(records["date"], rows[model.answer_column]),
             undated=undated,
             tally=model.tally(rows),
-            highest=shown,
-            lowest=shown,
-            sample=shown,
-            picked=None if self.picks is None else shown.filter(np.isin(np.asarray(shown["fingerprint"]), self.picks)),
+            highest=originals,
+            lowest=originals,
+            sample=originals,
+            picked=originals.filter(is_picked),
+            with_gold=shown.filter(shown["gold"].is_valid()),
         )
+
+    def _gold_labels(self, ids: pa.ChunkedArray) -> pa.Array:
+        return pa.array(map(self.gold.get, ids.to_pylist()), pa.string()) if self.gold else pa.nulls(len(ids), "string")
 
 
 def _write(corpus: Corpus, writer: Writer, storage: Storage, run: str) -> RunStats:

@@ -5,18 +5,18 @@ import re
 from decimal import Decimal
 
 NUMBER = r"[+-]?([0-9]+\.?[0-9]*|\.[0-9]+)([eE][+-]?[0-9]{1,3})?"
-_FORMULA = re.compile(r"'*[=+\-@]")
+FORMULA = re.compile(r"'*[=+\-@]")
 KEPT_DIGITS, _SHOWN_DIGITS = 15, 6  # of a long number: in a workbook, and as in 1.23457E+18 in a CSV file
 
 
 def escape_formula(cell: str) -> str:
     """Puts an apostrophe before text that a spreadsheet would take for a formula."""
     cell = cell.strip()  # a tab or a carriage return may start a formula too
-    return f"'{cell}" if _FORMULA.match(cell) else cell
+    return f"'{cell}" if FORMULA.match(cell) else cell
 
 
 def unescape_formula(cell: str) -> str:
-    return cell[1:] if cell.startswith("'") and _FORMULA.match(cell) else cell
+    return cell[1:] if cell.startswith("'") and FORMULA.match(cell) else cell
 
 
 def number_range(cell: str) -> tuple[float, float] | None:

@@ -1,98 +1,55 @@
-"""The page's sections on a model's answers: classes or clusters, their documents, and the scores against gold."""
+"""The page's sections on a model's answers: the verdict, the classes or clusters, and their documents."""
 
-import math
-from collections.abc import Mapping, Sequence
-from typing import Any, NamedTuple
-
-import numpy as np
+from typing import Any
 
 from cltc_spark.models.protocol import Model
 from cltc_spark.output.record import RunRecord
 from cltc_spark.output.stats import RunStats
 from cltc_spark.report import charts
 from cltc_spark.report.cluster_map import cluster_map
-from cltc_spark.report.display import MEASURES
+from cltc_spark.report.document_list import document_list
 from cltc_spark.report.examples import examples
-from cltc_spark.report.groups import MOST_LANGUAGES, Group, groups_of, is_clusterer, page_languages
+from cltc_spark.report.gold_section import GoldLabels, gold_section
+from cltc_spark.report.groups import groups_of, is_clusterer
+from cltc_spark.report.ids import ShortIds
+from cltc_spark.report.shares import shares
+from cltc_spark.report.trend import trend
+from cltc_spark.report.verdict import verdict
 
-_MOST_LISTED, _MOST_DETAILED = 200, 40
-_LARGEST_MATRIX = 25  # rows, and columns
-_SHADES = 5  # `page.css` has a class for each
-
-
-class _Cell(NamedTuple):
-    """Of the confusion matrix."""
-
-    documents: int
-    is_match: bool
-    shade: int  # 0 for no document, and `_SHADES` for the whole gold class
+_MOST_DETAILED, _MOST_WITH_EXAMPLES = 200, 40
 
 
-def answer_sections(record: RunRecord, stats: RunStats, model: Model | None) -> dict[str, Any]:
-    """The variables of `groups.html`, `map.html` and `gold.html`."""
+def answer_sections(record: RunRecord, stats: RunStats, model: Model | None, ids: ShortIds) -> dict[str, Any]:
+    """The variables of the templates that `page.html` includes if there are `groups`."""
     if model is None:
-        return {"groups": [], "gold": None}
-    groups = groups_of(stats, model)
-    detailed, clustered = groups[:_MOST_DETAILED], is_clusterer(model)
-    languages = page_languages(stats)
+        return {"groups": [], "gold": None, "trend": None}
+    groups, clustered, gold = groups_of(stats, model), is_clusterer(model), GoldLabels(record.evaluation)
+    detailed = [group for group in groups[:_MOST_DETAILED] if group.size]
+    listed = document_list(stats, model, groups, gold, ids)
+    other_label = getattr(model, "other_label", None)
     return {
         "clustered": clustered,
         "groups": groups,
-        "listed": [(group, *_bar_widths(group, groups[0].size, languages[0])) for group in groups[:_MOST_LISTED]],
-        "result_languages": languages,
-        "most_languages": MOST_LANGUAGES,
-        "unlisted": groups[_MOST_LISTED:],
+        "verdict": verdict(record, stats, groups, other_label),
+        "shares": shares(stats, groups),
+        "other": next((group for group in groups if group.answer == other_label), None),
+        "trend": trend(stats.timeline, groups),
+        "undated": stats.undated,
+        "listed": listed,
+        "can_review": record.expected_accuracy is not None,  # only the default method takes --reviewed
         "detailed": detailed,
-        "examples": examples(stats, model, detailed),
-        "map": cluster_map(stats.sample, groups, languages) if clustered else None,
+        "examples": examples(stats, model, detailed[:_MOST_WITH_EXAMPLES], ids),
+        "map": cluster_map(stats, groups, listed.places) if clustered else None,
         "confidence": None if clustered else _confidence_histogram(stats),
-        "gold": _gold(record.evaluation, groups, clustered) if record.evaluation else None,
+        "gold": gold_section(gold, stats, model, groups, ids),
+        "gold_labels": gold.labels,
     }
-
-
-def _bar_widths(group: Group, largest: int, language: str) -> tuple[str, str]:
-    """The widths for all the group's documents, and for those in one language."""
-    return charts.bar_width(group.size, largest), charts.bar_width(group.languages.get(language, 0), largest)
 
 
 def _confidence_histogram(stats: RunStats) -> charts.ColumnChart | None:
     from cltc_spark.classify.model import CONFIDENCE_BINS  # jobs without a classifier need not import it
 
     width = 100 // CONFIDENCE_BINS
-    return charts.columns([(f"{n * width}+", stats.tally["confidence", n]) for n in range(CONFIDENCE_BINS)])
-
-
-def _gold(scores: Mapping[str, Any], groups: Sequence[Group], clustered: bool) -> dict[str, Any]:
-    """The scores and the confusion matrix of the largest gold classes.
-
-    A matrix that is too wide gets no columns, and the page then lists the largest confusions.
-    """
-    labels, answers = scores["confusion"]["gold"], scores["confusion"]["answers"]
-    classes, counts = scores["classes"], scores["confusion"]["counts"]
-    by_support = sorted(range(len(labels)), key=lambda row: -classes[labels[row]]["support"])
-    rows = sorted(by_support[:_LARGEST_MATRIX])
-    columns = list(range(len(answers))) if len(answers) <= _LARGEST_MATRIX else []
-    if clustered:  # order the clusters by their commonest gold class, so that matches lie along the diagonal
-        commonest = np.argmax([counts[row] for row in rows], axis=0)
-        columns.sort(key=lambda column: commonest[column])
-    names = {group.answer: group.name for group in groups}
-
-    def name(answer: str | int) -> str:
-        return names.get(answer, str(answer))
-
-    def cell(row: int, column: int) -> _Cell:
-        of_class, documents = classes[labels[row]], counts[row][column]
-        match = of_class["cluster"] if clustered else labels[row]
-        shade = math.ceil(_SHADES * documents / max(1, of_class["support"]))
-        return _Cell(documents, answers[column] == match, shade)
-
-    return {
-        "measures": {measure: f"{scores[key]:.3f}" for key, measure in MEASURES.items() if key in scores},
-        "columns": [name(answers[column]) for column in columns],
-        "rows": [
-            {"label": labels[row], "cells": [cell(row, column) for column in columns], **classes[labels[row]]}
-            for row in rows
-        ],
-        "is_cut": len(rows) < len(labels),
-        "confusions": [row | {"answer": name(row["answer"])} for row in scores["largest_confusions"]],
-    }
+    counts = [(f"{n * width}+", stats.tally["confidence", n]) for n in range(CONFIDENCE_BINS)]
+    ends = [*range(width - 1, 100 - 1, width), 100]
+    return charts.columns(counts, filters=[{"low": n * width, "high": end} for n, end in enumerate(ends)])

@@ -27,5 +27,6 @@ def _shares(record: RunRecord) -> dict[str, float]:
 
 
 def _reject_rate(record: RunRecord) -> float:
-    """Rejected records as a fraction of all but the skipped ones."""
-    return round(record.rejected / (record.documents + record.labelled + record.rejected), 4)
+    """Of the input's records, without the skipped ones."""
+    rejected = record.rejected - sum(record.labelled_rejected_by_reason.values())
+    return round(rejected / (record.documents + rejected), 4)

@@ -22,8 +22,10 @@ class Bar(NamedTuple):
 class Column(NamedTuple):
     tooltip: str
     path: str
+    area: str  # the chart's whole height, so that a finger can hit a low column
     tick: Tick  # its label is empty where the axis has no room
     highlighted: bool
+    filter: Mapping[str, int] | None  # the list's, if the column leads there
 
 
 class ColumnChart(NamedTuple):
@@ -46,7 +48,9 @@ def bar_width(value: float, largest: float) -> str:
     return f"{value / largest:.1%}"
 
 
-def columns(points: Sequence[tuple[str, float]], highlighted: str | None = None) -> ColumnChart | None:
+def columns(
+    points: Sequence[tuple[str, float]], highlighted: str | None = None, filters: Sequence[Mapping[str, int]] = ()
+) -> ColumnChart | None:
     """A column for each (name, value), from left to right. The y axis includes zero."""
     points, left_out = points[:_MOST_COLUMNS], len(points[_MOST_COLUMNS:])
     if not points:
@@ -61,8 +65,10 @@ def columns(points: Sequence[tuple[str, float]], highlighted: str | None = None)
         Column(
             tooltip=f"{name}: {_number(value)}",
             path=f"M{x(index + 0.1)} {y(0)}V{y(value)}H{x(index + 0.9)}V{y(0)}z",
+            area=f"M{x(index)} {_BOTTOM}V{_TOP}H{x(index + 1)}V{_BOTTOM}z",
             tick=Tick(x(index + 0.5), "" if (index + 1) % stride else name),
             highlighted=name == highlighted,
+            filter=filters[index] if filters and value else None,
         )
         for index, (name, value) in enumerate(points)
     ]

@@ -8,11 +8,12 @@ import pyarrow as pa
 from markupsafe import Markup, escape
 from numpy.typing import NDArray
 
+from cltc_spark.output.stats import RunStats
 from cltc_spark.report.display import language_name
-from cltc_spark.report.examples import headline
+from cltc_spark.report.documents import headline
 from cltc_spark.report.groups import Group
 
-_MOST_MARKS, _MOST_LABELS, _LONGEST_TOOLTIP = 2000, 40, 70
+_MOST_MARKS, _MOST_LABELS = 2000, 40
 _SIZE, _MARGIN = np.array([600, 440]), 30  # within the map's viewBox
 _FEW_MARKS = 300  # up to this many, marks are larger and get more jitter
 _JITTER, _LARGE_JITTER = 4, 16
@@ -40,17 +41,18 @@ class ClusterMap(NamedTuple):
     documents: int
 
 
-def cluster_map(sample: pa.Table | None, groups: Sequence[Group], languages: Sequence[str]) -> ClusterMap | None:
-    """`languages` are those that get a shape of their own, as far as there are shapes."""
-    if sample is None:
+def cluster_map(stats: RunStats, groups: Sequence[Group], places: Mapping[str, int]) -> ClusterMap | None:
+    """`places` has each id's place in the list of documents, where its mark leads."""
+    if stats.sample is None:
         return None
-    sample = sample.slice(0, _MOST_MARKS)
+    sample, sizes = stats.sample.slice(0, _MOST_MARKS), stats.by_language()
+    languages = sorted(sizes, key=lambda language: (-sizes[language], language))
     are_few = sample.num_rows <= _FEW_MARKS
     positions = _positions(sample, _LARGE_JITTER if are_few else _JITTER)
     shapes = dict(zip(languages, _LARGE_SHAPES if are_few else _SHAPES, strict=False))
     rows = sample.select(["id", "lang", "title", "excerpt", "cluster"]).to_pylist()
     marks = [
-        _mark(row, x, y, shapes.get(row["lang"], _OTHER_SHAPE))
+        _mark(row, x, y, shapes.get(row["lang"], _OTHER_SHAPE), places.get(row["id"]))
         for row, (x, y) in zip(rows, positions.tolist(), strict=True)
     ]
     assignments = np.asarray(sample["cluster"])
@@ -79,7 +81,8 @@ def _positions(sample: pa.Table, jitter: float) -> NDArray[np.float64]:
     return np.asarray(positions + jitter * np.random.default_rng(0).uniform(-1, 1, points.shape))
 
 
-def _mark(row: Mapping[str, Any], x: float, y: float, shape: str) -> str:
+def _mark(row: Mapping[str, Any], x: float, y: float, shape: str, place: int | None) -> str:
     """Written here, as a template's loop over thousands of marks is several times slower."""
-    tooltip = escape(f"{headline(row, _LONGEST_TOOLTIP)} (topic {row['cluster']})")
-    return f'<path d="M{x:.1f} {y:.1f}{shape}"><title>{tooltip}</title></path>'
+    tooltip = escape(f"{headline(row)} (topic {row['cluster']})")
+    leads_to = "" if place is None else f' data-filter="document={place}"'
+    return f'<path d="M{x:.1f} {y:.1f}{shape}"{leads_to}><title>{tooltip}</title></path>'

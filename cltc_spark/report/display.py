@@ -41,12 +41,17 @@ def clip(text: str, length: int = _LONGEST_LABEL) -> str:
     return text if len(text) <= length else f"{text[: length - 1]}…"
 
 
+def clip_bytes(text: str, most: int) -> str:
+    """Like `clip`, with the length in UTF-8 bytes."""
+    return clip(text, len(text.encode()[:most].decode(errors="ignore")))
+
+
 def clip_start(path: str, length: int = _LONGEST_LABEL) -> str:
     """Like `clip`, but keeps the end, which is the useful part of a path or of an id that is made from one."""
     return clip(clip(path, LONGEST_LINK)[::-1], length)[::-1]
 
 
-def link(url: str | None) -> Markup | None:
+def link(url: str | None) -> str | None:
     """The address for an `href`, if it is a web page's. A long one gets no link, as a clipped one would mislead."""
     if not url or len(url) > LONGEST_LINK or CONTROL.search(url):
         return None
@@ -56,8 +61,8 @@ def link(url: str | None) -> Markup | None:
         host = urlsplit(url).hostname
     except ValueError:
         return None
-    address = escape(_CREDENTIALS.sub("", url, count=1))
-    return address if host and len(address.encode()) <= LONGEST_LINK else None
+    address = _CREDENTIALS.sub("", url, count=1)
+    return address if host and len(escape(address).encode()) <= LONGEST_LINK else None
 
 
 def percent(share: float) -> str:

@@ -14,9 +14,10 @@ if TYPE_CHECKING:
     from cltc_spark.cluster.model import Clusterer
 
 MOST_LANGUAGES = 5  # of a group, that have their counts, words and examples shown
-_COLOURS = (
-    *("#2f6fc4", "#e8821e", "#2a9d68", "#d1425a", "#8659c2", "#17a2b8", "#9a6238", "#de6fb5", "#8d9b1f", "#55627a"),
-    *("#7fb0ee", "#e3b92d", "#7cc98a", "#f0917f", "#b79ce0", "#0f6470", "#c9a27c", "#8e2463", "#4c6318", "#1d2f72"),
+_ENOUGH_DOCUMENTS, _ENOUGH_SHARE = 30, 0.05  # set by judgement
+_COLOURS = (  # each shows on white and on black
+    *("#2f6fc4", "#e8821e", "#2a9d68", "#d1425a", "#8659c2", "#17a2b8", "#9a6238", "#de6fb5", "#8d9b1f", "#74829c"),
+    *("#7fb0ee", "#e3b92d", "#7cc98a", "#f0917f", "#b79ce0", "#1b808e", "#c9a27c", "#b03a80", "#64821f", "#5560d6"),
 )
 
 Words = Mapping[str, Sequence[Mapping[str, Any]]]  # by language: `word` and `translation`
@@ -27,11 +28,11 @@ class Group:
     answer: str | int
     name: str
     other_name: str  # a cluster's keywords in a second language; empty for a class
-    anchor: str  # the id of its part of the page
+    rank: int  # by size, from 0. The page refers to it by this number
     colour: str
     size: int
     share: float
-    languages: dict[str, int]  # documents by language, in the order in which they are shown
+    languages: dict[str, int]  # documents by language, the commonest first
     words: Words  # a class's strongest words, or a cluster's keywords, in the languages that are shown
 
     @property
@@ -45,7 +46,7 @@ class Group:
 
 def groups_of(stats: RunStats, model: Model) -> list[Group]:
     """Every group, largest first, including those that got no document."""
-    words, sizes, languages = _words(model), stats.by_answer(), page_languages(stats)
+    words, sizes, languages = _words(model), stats.by_answer(), sorted(stats.by_language())
     answers = sorted(sizes.keys() | words.keys(), key=lambda answer: (-sizes[answer], answer))
     names = cast("Clusterer", model).name_parts() if is_clusterer(model) else {}
     groups = []
@@ -54,35 +55,31 @@ def groups_of(stats: RunStats, model: Model) -> list[Group]:
         if parts := names.get(name):
             first, *others = sorted(parts, key=lambda language: language != reader_language(model))
             name, other_name = f"{answer} · {parts[first]}", "".join(parts[language] for language in others)
-        counts = {language: stats.results[answer, language] for language in languages}
-        if len(counts) > 2:
-            counts = dict((+Counter(counts)).most_common())
+        by_language = +Counter({language: stats.results[answer, language] for language in languages})
+        counts = dict(by_language.most_common())
         group = Group(
             answer=answer,
             name=clip(name),
             other_name=clip(other_name),
-            anchor=f"group-{rank}",
+            rank=rank,
             colour=_COLOURS[rank % len(_COLOURS)],
             size=sizes[answer],
             share=sizes[answer] / stats.documents,
             languages=counts,
-            words=_shown(words.get(answer, {}), list(counts), reader_language(model)),
+            words=_shown(words.get(answer, {}), counts),
         )
         groups.append(group)
     return groups
 
 
-def page_languages(stats: RunStats) -> list[str]:
-    """Those of the results. Of more than two, the commonest come first, as not all may be shown."""
-    documents = stats.by_language()
-    return sorted(documents, key=lambda language: (-documents[language] * (len(documents) > 2), language))
+def _shown(words: Words, counts: Mapping[str, int]) -> Words:
+    common = [language for language, count in counts.items() if is_common(count, sum(counts.values()))]
+    return {language: words[language] for language in common[:MOST_LANGUAGES] if language in words}
 
 
-def _shown(words: Words, languages: Sequence[str], reader: str) -> Words:
-    """Of more than two languages: the reader's, and the group's commonest."""
-    if len(words) <= 2:
-        return words
-    return {language: words[language] for language in [reader, *languages[:MOST_LANGUAGES]] if language in words}
+def is_common(documents: int, among: int) -> bool:
+    """Whether a language has enough documents for a list of its words. Those of a few strays are mostly noise."""
+    return documents >= min(_ENOUGH_DOCUMENTS, _ENOUGH_SHARE * among)
 
 
 def reader_language(model: Model) -> str:

@@ -3,10 +3,6 @@
 from collections.abc import Mapping, Sequence
 from typing import Any
 
-import numpy as np
-import pyarrow as pa
-from numpy.typing import NDArray
-
 from cltc_spark.report.display import LONGEST_LINK, clip
 from cltc_spark.report.glosses import glosses
 from cltc_spark.report.spreadsheet import spreadsheet_csv
@@ -14,12 +10,6 @@ from cltc_spark.text.vocabulary import Vocabulary
 
 _HEADER = "id correct_label label runner_up confidence excerpt gloss deciding_words language url"
 _LONGEST_EXCERPT, _GLOSSED_WORDS = 200, 25
-
-
-def review_rows(picked: pa.Table | None, order: NDArray[np.uint64]) -> list[dict[str, Any]]:
-    """The rows of `picked`, sorted as their fingerprints are in `order`. A rejected document has no row."""
-    found = {row["fingerprint"]: row for row in picked.to_pylist()} if picked else {}
-    return [found[fingerprint] for fingerprint in order.tolist() if fingerprint in found]
 
 
 def review_csv(rows: Sequence[Mapping[str, Any]], vocabulary: Vocabulary) -> bytes:

@@ -1,5 +1,6 @@
 """The page's sections on the run itself: its input, lexicon, training, time and changes."""
 
+from collections import Counter
 from collections.abc import Mapping
 from typing import Any
 
@@ -10,6 +11,8 @@ from cltc_spark.output.stats import RunStats
 from cltc_spark.report import charts
 from cltc_spark.report.changes import largest_changes_first
 from cltc_spark.report.display import clip, language_name
+from cltc_spark.report.groups import is_common
+from cltc_spark.report.ids import ShortIds
 from cltc_spark.report.uncovered import notes_of
 
 _MOST_NOTES, _MOST_REASONS, _MOST_CHANGES, _MOST_LANGUAGES = 20, 20, 15, 40
@@ -24,7 +27,7 @@ _PROGRESS = {
 _SETTINGS = ("method", "other_label", "clusters", "dimensions", "top_words", "segmenter", "stemmer", "extraction")
 
 
-def run_sections(record: RunRecord, stats: RunStats) -> dict[str, Any]:
+def run_sections(record: RunRecord, stats: RunStats, ids: ShortIds) -> dict[str, Any]:
     """The variables of `page.html`, `training.html` and `changes.html`."""
     singular_values = [(str(dimension), value) for dimension, value in enumerate(record.singular_values or (), 1)]
     seconds = {stage: round(float(spent), 1) for stage, spent in record.timings.items() if stage != "total"}
@@ -35,12 +38,13 @@ def run_sections(record: RunRecord, stats: RunStats) -> dict[str, Any]:
         "languages": charts.bars(
             {language_name(code): count for code, count in record.languages.items()}, _MOST_LANGUAGES
         ),
-        "missing_words": _missing_words(record.lexicon),
+        "missing_words": _missing_words(record.lexicon, stats.by_language() + stats.labelled),
         "progress": _progress(record.convergence),
         "singular_values": charts.columns(singular_values),
         "count_scores": _count_scores(record.cluster_count),
-        "rejects": charts.bars(record.rejected_by_reason, _MOST_REASONS),
-        "reject_examples": _reject_examples(stats),
+        "rejects": charts.bars(record.input_rejected_by_reason, _MOST_REASONS),
+        "labelled_rejects": charts.bars(record.labelled_rejected_by_reason, _MOST_REASONS),
+        "reject_examples": _reject_examples(stats, ids),
         "skipped": charts.bars(record.skipped_by_reason, _MOST_REASONS),
         "stages": charts.bars(seconds),
         "changes": _changes(record),
@@ -54,13 +58,15 @@ def _settings(settings: Mapping[str, Any]) -> str:
     return ", ".join(f"{name.replace('_', ' ')} {clip(str(settings[name]))}" for name in given)
 
 
-def _missing_words(lexicon: LexiconCoverage | None) -> dict[str, list[MissingWord]]:
+def _missing_words(lexicon: LexiconCoverage | None, sizes: Counter[str]) -> dict[str, list[MissingWord]]:
+    """The commonest language first. One with a few stray documents among many has no words listed."""
     if lexicon is None:
         return {}
     most = min(max(_MISSING_WORDS_IN_ALL // max(1, len(lexicon["coverage"])), _FEWEST_MISSING), _MOST_MISSING)
+    common = [row for row in lexicon["missing_words"] if is_common(sizes[row["lang"]], sizes.total())]
     return {
-        language: [row for row in lexicon["missing_words"] if row["lang"] == language][:most]
-        for language in lexicon["coverage"]
+        language: [row for row in common if row["lang"] == language][:most]
+        for language in sorted(lexicon["coverage"], key=lambda language: -sizes[language])
     }
 
 
@@ -80,12 +86,13 @@ def _count_scores(count: ClusterCount | None) -> charts.ColumnChart | None:
     return charts.columns(scores, highlighted=str(count["chosen"]))
 
 
-def _reject_examples(stats: RunStats) -> list[dict[str, Any]]:
+def _reject_examples(stats: RunStats, ids: ShortIds) -> list[dict[str, Any]]:
     if stats.reject_examples is None:
         return []
     examples = stats.reject_examples.to_pylist()
     reasons = [reason for reason, _ in stats.rejects.most_common(_MOST_REASONS)]
-    return [row for reason in reasons for row in examples if row["reason"] == reason]
+    rows = [row for reason in reasons for row in examples if row["reason"] == reason]
+    return [row | {name: ids.shown(row[name] or "") for name in ("source", "id")} for row in rows]
 
 
 def _changes(record: RunRecord) -> dict[str, Any] | None:

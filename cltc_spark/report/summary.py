@@ -11,10 +11,11 @@ from cltc_spark.phrases import listed, plural, printable
 from cltc_spark.report.changes import largest_changes_first
 from cltc_spark.report.display import MEASURES
 from cltc_spark.report.exhibits import Exhibit
+from cltc_spark.report.trust import absent_classes, trust
 from cltc_spark.report.uncovered import notes_of
 from cltc_spark.storage.pointer import REVIEW
 
-_MOST_ANSWERS, _MOST_PAIRS, _MOST_CHANGES, _MOST_LANGUAGES = 20, 5, 5, 5
+_MOST_ANSWERS, _MOST_PAIRS, _MOST_CHANGES, _MOST_LANGUAGES, _MOST_SUBJECTS = 20, 5, 5, 5, 5
 _WIDEST_MATRIX = 120  # columns of a terminal
 _NOTABLE_CHANGE = 0.005  # in a share of the documents
 
@@ -67,7 +68,8 @@ def _lines(record: RunRecord) -> Iterator[tuple[str, str]]:
     yield "Documents", f"{record.documents:,} ({_counted(record.languages, _MOST_LANGUAGES)})"
     yield "Labelled", f"{record.labelled:,}" if record.labelled else ""
     yield "Reviewed", f"{record.reviewed['documents']:,}" if record.reviewed else ""
-    yield "Rejected", _total(record.rejected_by_reason)
+    yield "Rejected", _total(record.input_rejected_by_reason)
+    yield "Labelled, rejected", _total(record.labelled_rejected_by_reason) if record.labelled_rejected_by_reason else ""
     yield "Skipped", _total(record.skipped_by_reason) if record.skipped else ""
     damaged = f", {record.files_damaged:,} damaged" if record.files_damaged else ""
     yield "Files", f"{record.files_read:,} read, {record.files_reused:,} reused{damaged}"
@@ -78,11 +80,15 @@ def _lines(record: RunRecord) -> Iterator[tuple[str, str]]:
         yield "  does not know", listed(encoder["unknown_languages"])
     if convergence := record.convergence:
         yield "EM" if record.job == "classify" else "Clustering", _convergence(convergence)
+    if record.table == "predictions":
+        yield "Verdict", trust(record).headline
     if record.expected_accuracy is not None:
         yield "Expected right", f"about {record.expected_accuracy:.0%} of the labels, by their confidence"
-        yield "Seem absent", listed(record.absent_classes)
+        yield "Seem absent", listed(absent_classes(record))
         pairs = [" and ".join(pair["labels"]) for pair in record.hard_pairs]
         yield "Hard to tell apart", listed(pairs, _MOST_PAIRS, "; ")
+    subjects = [f"{subject['name']} ({subject['documents']:,})" for subject in record.other_subjects]
+    yield "Subjects of no class", listed(subjects, _MOST_SUBJECTS, "; ")
     for note in notes_of(record):
         yield "Note", note
     if scores := record.evaluation:

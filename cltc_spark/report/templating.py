@@ -4,7 +4,9 @@ import functools
 from importlib import resources
 
 import jinja2
+from markupsafe import escape
 
+from cltc_spark.phrases import joined
 from cltc_spark.report import display
 
 
@@ -31,6 +33,8 @@ def _environment() -> jinja2.Environment:
     environment.filters |= {
         "clip": display.clip,
         "clip_start": display.clip_start,
+        "whole": escape,  # and so not clipped
+        "joined": joined,
         "percent": display.percent,
         "language": display.language_name,
     }

@@ -42,7 +42,7 @@ def test_only_new_and_changed_files_are_read_and_the_result_is_that_of_a_fresh_r
     assert [row["source"] for row in rows(out / "rejects")] == [f"{crawl}/2.jsonl"]
     assert not any(b"zh-0-0" in path.read_bytes() for path in (out / "blocks").iterdir())
     assert record_of(out)["changes"]["shares"]["sports"] == {"before": 0.3333, "now": 0.5556}
-    assert "sports 33.3% -> 55.6%" in said and "reject rate 0.0% -> 1.7%" in said
+    assert "sports 33.3% -> 55.6%" in said and "reject rate 0.0% -> 3.6%" in said
 
 
 def test_a_change_that_keeps_the_size_and_time_is_seen(cltc, tmp_path, out):

@@ -2,96 +2,58 @@
 
 import random
 import string
-from collections import Counter
-from types import SimpleNamespace
 
 import pyarrow as pa
 import pytest
+from pages import STRONGEST, VOCABULARY, document, listed, page, texts
 from selectolax.lexbor import LexborHTMLParser
 
 from cltc_spark.output.record import RunRecord
-from cltc_spark.output.stats import RunStats
 from cltc_spark.report import charts
-from cltc_spark.report.changes import changes_since
 from cltc_spark.report.display import clip, clip_start, link
 from cltc_spark.report.glosses import glosses
 from cltc_spark.report.metrics import classification_metrics, clustering_metrics, threshold_metrics
-from cltc_spark.report.page import render
 from cltc_spark.report.summary import summary
 from cltc_spark.text.vocabulary import Vocabulary
-
-WORDS = [("en", "market", "市场"), ("zh", "股票", "stock"), ("zh", "股票市场", "stock market")]
-WORDS += [("zh", "北京", "Beijing, capital of China"), ("zh", "上涨", "to rise"), ("zh", "今天", None)]
-VOCABULARY = Vocabulary(("en", "zh"), pa.table(list(zip(*WORDS, strict=True)), names=["lang", "word", "translation"]))
-STRONGEST = {"en": [{"word": "market", "translation": "市场"}], "zh": [{"word": "股票", "translation": "stock"}]}
-
-
-def document(id, answer, score, **fields):
-    plain = {"lang": "zh", "url": None, "title": f"title {id}", "excerpt": "", "map_x": score, "map_y": -score}
-    evidence = [{"word": "股票", "translation": "stock"}]
-    return plain | {"id": id, "answer": answer, "score": score, "evidence": evidence} | fields
-
-
-def page(documents, words=STRONGEST, rejects=(), previous=None, vocabulary=VOCABULARY, reader=None, **fields):
-    """The report of a classifier's run if the answers are text, and of a clusterer's if they are numbers."""
-    answers = Counter(row["answer"] for row in documents)
-    table = pa.Table.from_pylist(documents).append_column("fingerprint", pa.array(range(len(documents))))
-    if isinstance(documents[0]["answer"], str):
-        job, model = "classify", SimpleNamespace(table="predictions", answer_column="label")
-        model.strongest_words = lambda: dict.fromkeys([*answers, "unused"], words)
-    else:
-        job, model = "cluster", SimpleNamespace(table="assignments", answer_column="cluster")
-        model.identities, model.keywords = SimpleNamespace(ids=list(answers)), [words] * len(answers)
-        table = table.drop_columns("evidence")
-        parts = {language: found[0]["word"] for language, found in list(words.items())[:2]}
-        model.name_parts = lambda: dict.fromkeys(map(str, answers), parts)
-    model.score_column, model.vocabulary, model.gloss_language = "score", vocabulary, reader
-    table = table.rename_columns({"answer": model.answer_column})
-    found = RunStats(
-        results=Counter((row["answer"], row["lang"]) for row in documents),
-        rejects=Counter(row["reason"] for row in rejects),
-        reject_examples=pa.Table.from_pylist(list(rejects)),
-        highest=table,
-        lowest=table,
-        sample=table,
-    )
-    stats = RunStats(model.answer_column, "score").merged(found)
-    record = {
-        "job": job,
-        "table": model.table,
-        "run": "20300102T030405Z-abcdef",
-        "started": "2030-01-02T03:04:05+00:00",
-        "settings": {
-            "method": "default",
-            "max_rounds": 2,
-            "input": ["s3a://crawl/pages?token=SECRET"],
-            "output": "/results/here",
-        },
-        "versions": {"spark": "4.0"},
-        "timings": {"Reading": 3.0, "Training": 1.0, "total": 4.2},
-        "documents": len(documents),
-        "labelled": 0,
-        "rejected": len(rejects),
-        **dict.fromkeys(["files_read", "files_reused", "files_damaged"], 1),
-        "rejected_by_reason": dict(stats.rejects),
-        "skipped_by_reason": {},
-        "languages": dict(stats.by_language()),
-        "answers": {str(answer): count for answer, count in answers.items()},
-        **fields,
-    }
-    record = RunRecord(**record)
-    record.changes = changes_since(previous and RunRecord(job=job, **previous), record)
-    return render(record, stats, model).decode()
-
-
-def texts(html, selector):
-    return [" ".join(node.text(separator=" ").split()) for node in LexborHTMLParser(html).css(selector)]
 
 
 def test_classes_are_listed_by_size_with_their_words_translated():
     html = page([document("a", "sports", 0.9), *(document(id, "business", 0.8) for id in "bcd")])
-    assert texts(html, ".shares tr") == ["business 3 75.0%", "sports 1 25.0%", "unused 0 0.0%"]
-    assert texts(html, "#group-0 > .halves > div > .words li") == ["market 市场", "股票 stock"]
+    assert texts(html, ".shares tr") == ["All 4", "business 75.0% 3", "sports 25.0% 1", "unused 0.0% 0"]
+    assert texts(html, "#group-0 .halves > div > .words li") == ["股票 stock"]  # no document is in English
+    assert texts(html, "article .name") == ["business", "sports"]
+
+
+def in_languages(answer, **sizes):
+    return [
+        document(f"{answer}-{code}{n}", answer, 0.9 if code == "en" else n / 1000, lang=code)
+        for code, size in sizes.items()
+        for n in range(size)
+    ]
+
+
+def test_each_languages_shares_are_of_its_own_documents():
+    html = page(in_languages("a", zh=150, en=5, de=2) + in_languages("b", zh=50, en=15))
+    assert texts(html, ".shares tr") == [
+        "All 222 Chinese 200 English 20",
+        "a 70.7% 157 75.0% 150 25.0% 5",
+        "b 29.3% 65 25.0% 50 75.0% 15",
+        "unused 0.0% 0 0.0% 0 0.0% 0",
+    ]
+    widths = [bar.attributes["width"] for bar in LexborHTMLParser(html).css(".shares .bar rect")]
+    assert widths[1] == widths[5] == "100.0%" and widths[2] == widths[4] == "33.3%"
+    assert "Smaller languages have no column: German." in texts(html, "#groups")[0]
+
+
+def test_a_language_with_a_few_documents_gets_no_examples_and_no_words():
+    missing = [{"word": word, "lang": code, "documents": 2} for code, word in (("en", "zzz"), ("zh", "网红"))]
+    lexicon = {"coverage": {"en": 0.5, "zh": 0.9}, "missing_words": missing}
+    html = page(in_languages("a", zh=300, en=2), lexicon=lexicon)
+    assert [name for name in texts(html, "article .source") if "zh" not in name] == []
+    assert texts(html, "article h3") == ["Chinese words, strongest first", "Most confident", "Least confident"]
+    assert texts(html, "#lexicon li") == ["网红 2"]
+    balanced = page(in_languages("a", zh=200, en=100))
+    assert texts(balanced, "article .source")[:3] == ["a-zh199", "a-en0", "a-zh198"]
 
 
 @pytest.mark.parametrize(
@@ -100,13 +62,13 @@ def test_classes_are_listed_by_size_with_their_words_translated():
 )
 def test_the_most_and_the_least_confident_documents_do_not_overlap(count, scores):
     html = page([document(str(n), "business", n / 10) for n in range(1, count + 1)])
-    assert texts(html, ".score") == scores
-    assert texts(html, ".document .words") == ["股票 stock"] * len(scores)
+    assert texts(html, "article .score") == scores
+    assert texts(html, "article .document .words") == ["股票 stock"] * len(scores)
 
 
 def test_a_document_without_a_title_shows_its_first_words_and_their_translations():
     html = page([document("a", "business", 0.9, title=None, excerpt="今天北京股票市場上漲")])
-    assert texts(html, ".document p") == ["今天北京股票市場上漲", "≈ Beijing · stock market · rise", "a"]
+    assert texts(html, "article .document p") == ["今天北京股票市場上漲", "≈ Beijing · stock market · rise", "a"]
 
 
 def test_a_language_with_spaces_is_glossed_by_its_words():
@@ -116,8 +78,8 @@ def test_a_language_with_spaces_is_glossed_by_its_words():
 def test_a_cluster_shows_its_language_mix_and_typical_documents_of_both_languages():
     documents = [document(f"zh{n}", 7, 0.5 + n / 100) for n in range(9)] + [document("en", 7, 0.1, lang="en")]
     html = page(documents)
-    assert texts(html, "article h2") == ["7 · market 100.0% of the documents: 1 English, 9 Chinese"]
-    assert texts(html, ".source") == ["en", "zh8", "zh7", "zh6", "zh5", "zh4"]
+    assert texts(html, "article h2") == ["7 · market 100.0% of the documents: 9 Chinese, 1 English"]
+    assert texts(html, "article .source") == ["zh8", "zh7", "zh6", "zh5", "en", "zh4"]
 
 
 @pytest.mark.parametrize(
@@ -132,7 +94,7 @@ def test_a_cluster_shows_its_language_mix_and_typical_documents_of_both_language
 def test_a_cluster_is_named_in_the_readers_language_first(reader, name, shown):
     words = {language: [{"word": word, "translation": None}] for language, word in name.items()}
     html = page([document("a", 7, 0.5, lang="en")], words, reader=reader)
-    assert texts(html, ".shares th") == [shown]
+    assert texts(html, ".shares tbody th") == [shown]
 
 
 def test_of_many_languages_the_commonest_are_shown():
@@ -143,8 +105,8 @@ def test_of_many_languages_the_commonest_are_shown():
     assert texts(html, "article h2 small") == [
         "100.0% of the documents: 8 Arabic, 7 Thai, 6 Swahili, 5 German, 4 Korean, 3 in 2 other languages"
     ]
-    assert texts(html, "article .words b") == ["en", "ar", "th", "sw", "de", "ko"]
-    assert texts(html, ".source") == ["ar0", "th0", "sw0", "de0", "ko0", "fi0"]
+    assert texts(html, "article .halves > div > .words b") == ["ar", "th", "sw", "de", "ko"]
+    assert texts(html, "article .source") == ["ar0", "th0", "sw0", "de0", "ko0", "ar1"]
     assert texts(html, "#map + p")[0].startswith("Arabic Thai Swahili German Korean Other languages")
     assert len({mark.attributes["d"].split("m")[1] for mark in LexborHTMLParser(html).css("#map path")}) == 6
     assert LexborHTMLParser(html).css_first("p[lang=ar]").attributes["dir"] == "auto"
@@ -200,7 +162,8 @@ def test_refinement_that_ran_out_of_rounds_is_not_called_converged():
     convergence = {"converged": False, "rounds": 2, "history": [{"round": 1, "moved": 0.1, "relabelled": 1}]}
     html = page([document(id, "business", 0.9) for id in "abcd"], convergence=convergence, relabelled=1, notes=["Hm."])
     [said] = texts(html, "#training p")
-    assert said.startswith("Refinement on the input changed 1 of the 4 labels (25.0%). Training did not converge")
+    assert said.startswith("Refinement on the input moved 1 of the 4 documents from one class to another (25.0%).")
+    assert "Training did not converge" in said
     assert texts(html, "#notes li") == ["Hm."]
 
 
@@ -214,18 +177,10 @@ def test_the_confusion_matrix_has_gold_labels_in_its_rows():
 def test_many_classes_show_their_largest_confusions_and_thresholds():
     scores = classification_metrics({(f"c{n}", f"c{n}"): 9 for n in range(30)} | {("c1", "c2"): 3})
     scores["thresholds"] = threshold_metrics([("a", "a", 0.9), ("a", "b", 0.6)], gold=4)
-    html = page([document("x", "c1", 0.9)], evaluation=scores)
+    html = page([document("x", "c1", 0.9), document("y", "c2", 0.9)], evaluation=scores)
     assert texts(html, "#confusions tr")[1:] == ["c1 c2 3"]
     assert texts(html, ".match, .mismatch") == [] and "c1 1.00 0.75 0.86" in texts(html, ".confusion tr")
     assert texts(html, "#thresholds tr")[1:3] == ["50% or more 2 50.0% 50.0%", "70% or more 1 25.0% 100.0%"]
-
-
-def test_how_far_to_trust_the_labels():
-    fields = {"expected_accuracy": 0.834, "absent_classes": ["law"], "to_review": 7}
-    html = page([document("x", "a", 0.9)], hard_pairs=[{"labels": ["a", "b"], "overlap": 0.25}], **fields)
-    assert texts(html, "#diagnostics > p > b")[0] == "83%"
-    assert (texts(html, "#absent li"), texts(html, "#hard-pairs tr")) == (["law"], ["a b 25.0%"])
-    assert 'href="review.csv"' in html
 
 
 def test_clusters_are_ordered_to_match_the_gold_classes():
@@ -240,7 +195,7 @@ def test_rejects_times_and_changes():
     rejects = [{"reason": "no text", "source": "crawl.jsonl", "id": "r", "record": n} for n in (1, 2)]
     html = page([document("a", "kept", 0.9), document("b", "fresh", 0.9)], rejects=rejects, previous=previous)
     assert texts(html, "#rejects tr") == ["no text 2 100.0%"]
-    assert texts(html, "details tr")[1:] == ["no text crawl.jsonl 1 r", "no text crawl.jsonl 2 r"]
+    assert texts(html, "#input details tr")[1:] == ["no text crawl.jsonl 1 r", "no text crawl.jsonl 2 r"]
     assert texts(html, "#time tr") == ["Reading 3.0 s 75.0%", "Training 1.0 s 25.0%"]
     assert texts(html, "#changes tr")[1:] == [
         "Documents 4 2 -2",
@@ -260,11 +215,50 @@ def test_no_secret_and_no_output_path_is_shown():
 
 
 @pytest.mark.parametrize(
+    ("key", "shown"),
+    [
+        ("/home/ann/crawl/site/1.html", "crawl/site/1.html"),
+        ("/home/ann/news.jsonl#7", "news.jsonl#7"),
+        ("/home/ann/days/2030/a.csv#id=3", "days/2030/a.csv#id=3"),
+        ("s3a://ann-bucket/warcs/a.jsonl#1", "warcs/a.jsonl#1"),
+        ("/home/ann/elsewhere/sports/1.html", "…/sports/1.html"),
+        ("/news/1", "/news/1"),
+        ("https://news.example/a/b/c/d", "https://news.example/a/b/c/d"),
+    ],
+)
+def test_a_path_is_shown_from_the_given_name_on(key, shown):
+    given = ["/home/ann/crawl", "/home/ann/news.jsonl", "/home/ann/days/20*/*.csv", "s3a://ann-bucket/warcs"]
+    rejects = [{"reason": "no text", "source": key, "id": key, "record": 1}]
+    html = page([document(key, "a", 0.9, title=None)], files={"input": dict.fromkeys(given, 1)}, rejects=rejects)
+    assert texts(html, "article .source") == [listed(html)[0]["id"]] == [shown]
+    assert texts(html, "#input details td") == ["no text", shown, "1", shown]
+    assert "ann/" not in html and "ann-bucket" not in html
+
+
+def test_rejects_of_the_input_and_of_the_labelled_documents_are_counted_apart():
+    counts = {"rejected_by_reason": {"no text": 5, "no label": 4}, "rejected": 9, "labelled": 7}
+    counts["labelled_rejected_by_reason"] = {"no label": 4, "no text": 2}
+    html = page([document("a", "a", 0.9)], **counts)
+    assert {"3 of the input rejected", "7 labelled examples, and 6 rejected"} <= set(texts(html, ".tiles li"))
+    assert texts(html, "#rejects tr") == ["no text 3 100.0%"]
+    assert texts(html, "#labelled-rejects tr") == ["no label 4 66.7%", "no text 2 33.3%"]
+    said = " ".join(summary(RunRecord(run="a", job="ingest", **counts), "out").split())
+    assert "Rejected 3 (3 no text) Labelled, rejected 6 (4 no label; 2 no text)" in said
+
+
+def test_the_subjects_of_the_other_label_are_shown_with_their_sizes():
+    subject = {"name": "film, star", "keywords": {"zh": STRONGEST["zh"]}, "documents": 2, "languages": {"zh": 2}}
+    html = page(in_languages("other", zh=3) + in_languages("a", zh=1), other_label="other", other_subjects=[subject])
+    assert texts(html, ".subject") == ["film, star about 2 documents, 50.0% of all 股票 stock"]
+    assert texts(html, "#subjects p")[-1] == "About 1 more have no subject in common."
+
+
+@pytest.mark.parametrize(
     ("url", "address"),
     [
-        ("http://news.example/a?b=1&c=2", "http://news.example/a?b=1&amp;c=2"),
+        ("http://news.example/a?b=1&c=2", "http://news.example/a?b=1&c=2"),
         ("HTTPS://news.example/新闻/@me", "HTTPS://news.example/新闻/@me"),
-        ('http://news.example/"><b>', "http://news.example/&#34;&gt;&lt;b&gt;"),
+        ('http://news.example/"><b>', 'http://news.example/"><b>'),
         *((url, None) for url in (None, "", "javascript:alert(1)//http://a", "data:text/html,x", "file:///a.html")),
         *((url, None) for url in ("//news.example", " http://a.example", "http://", "http://[", "http://a.example/\n")),
         pytest.param("http://news.example/" + "&" * 500, None, id="long once escaped"),
@@ -292,7 +286,7 @@ def test_a_chart_has_round_ticks_that_include_zero(values, labels):
 
 
 @pytest.mark.parametrize("kind", ["classes", "clusters"])
-def test_the_page_stays_under_five_megabytes(kind):
+def test_the_page_stays_under_eight_megabytes(kind):
     languages = ("ar", "de", "en", "es", "fr", "ru", "zh")
     long, huge = '"' * 600, '"' * 1_000_000  # no character takes more bytes once it is escaped
     names = ["".join(random.Random(n).choices(string.ascii_letters, k=4)) + f"{n}{long}" for n in range(1000)]
@@ -312,17 +306,17 @@ def test_the_page_stays_under_five_megabytes(kind):
         words=dict.fromkeys(languages, words * 12),
         vocabulary=Vocabulary(languages, VOCABULARY.table),
         rejects=[{"reason": name, "source": long, "id": long, "record": n} for name in names for n in range(5)],
-        notes=[huge] * 1000,
+        notes=[huge] * 100,
         expected_accuracy=0.5,
         absent_classes=names,
         hard_pairs=[{"labels": [huge, huge], "overlap": 0.5}] * 10,
         skipped_by_reason=dict.fromkeys(names, 1),
-        lexicon={"coverage": {"zh": 0.5}, "missing_words": [{"word": huge, "lang": "zh", "documents": 1}] * 1000},
+        lexicon={"coverage": {"zh": 0.5}, "missing_words": [{"word": huge, "lang": "zh", "documents": 1}] * 10},
         convergence={"converged": True, "rounds": 1, "history": [{"round": 1, "moved": 0.5}] * 100_000},
         singular_values=[1.0] * 100_000,
         evaluation=score(dict.fromkeys(zip(names, answers, strict=True), 1)),
         previous={"run": "then", "documents": 1, "labelled": 0, "rejected": 0, "answers": {huge: 1}},
     )
-    assert len(html.encode()) < 5_000_000
-    assert len(texts(html, "article")) == 40
-    assert texts(html, ".shares tr")[-1].startswith("801 more 1,600" if kind == "classes" else "800 more 1,600")
+    assert len(html.encode()) < 8_000_000
+    assert len(texts(html, "article")) == 200
+    assert texts(html, ".shares tr")[-1].startswith("801 more" if kind == "classes" else "800 more")

@@ -1,54 +1,30 @@
-"""Every job's report on hostile input, as headless Chromium builds it."""
-
-import html
-import json
-import os
-import shutil
-import subprocess
+"""Every job's report on hostile input, as Chromium builds it."""
 
 import pytest
 from corpora import documents, write_lines
-from selectolax.lexbor import LexborHTMLParser
 
 from cltc_spark.cli import main
 
-BROWSER = next(filter(None, map(shutil.which, ("chromium", "chromium-browser", "google-chrome"))), None)
-pytestmark = pytest.mark.skipif(BROWSER is None, reason="there is no Chromium on PATH")
-
-FLAGS = [
-    *("--headless", "--disable-gpu", "--disable-quic", "--no-first-run", "--disable-sync"),
-    *("--disable-background-networking", "--disable-component-update"),
-    *(["--no-sandbox"] if hasattr(os, "geteuid") and os.geteuid() == 0 else []),
-]
-SCRIPT = "<script>top.ran=1</script>"
+SCRIPT = "<!--</script><script>top.ran=1</script>"
 TITLE = f'新闻"></title></svg>{SCRIPT}{{{{7*7}}}}'
 LABEL = '"><img src=x onerror=top.ran=1>'
 WEB_URL = 'https://news.invalid/"onfocus="top.ran=1"autofocus="'
 URLS = [WEB_URL, "javascript:top.ran=1", "data:text/html,<b>x", f"ftp://news.invalid/{SCRIPT}"]
-# The report may run no script, so it is framed in a page that inspects it.
-INSPECTOR = """<!doctype html><meta charset="utf-8"><iframe width="1200" srcdoc="%s"></iframe><pre></pre><script>
-onload = () => {
-  const page = frames[0].document, all = (selector) => [...page.querySelectorAll(selector)];
-  document.querySelector("pre").textContent = JSON.stringify({
+INSPECTOR = """() => {
+  const all = (selector) => [...document.querySelectorAll(selector)];
+  return {
     ran: Boolean(window.ran),
-    foreign: all("script, img, iframe, object, embed, link, form, [src], [style], [autofocus]").length,
+    foreign: all("img, iframe, object, embed, link, form, [src], [style], [autofocus]").length,
+    scripts: all("script").length,
     handlers: all("*").flatMap((node) => node.getAttributeNames()).filter((name) => name.startsWith("on")),
-    links: all("[href]").map((node) => node.getAttribute("href")).filter((to) => !page.getElementById(to.slice(1))),
+    links: all("[href]:not([download])").map((node) => node.getAttribute("href"))
+      .filter((to) => !document.getElementById(to.slice(1))),
     tooltips: all("#map path").filter((mark) => mark.getBBox().width).map((mark) => mark.firstChild.textContent),
-    text: page.body.innerText,
-    styled: getComputedStyle(page.body).maxWidth != "none",
-    overflows: page.documentElement.scrollWidth > page.documentElement.clientWidth,
-  });
-};
-</script>"""
-
-
-def inspected(report, folder):
-    frame = folder / "frame.html"
-    frame.write_text(INSPECTOR % html.escape(report), encoding="utf-8")
-    command = [BROWSER, *FLAGS, f"--user-data-dir={folder / 'profile'}", "--dump-dom", frame.as_uri()]
-    dom = subprocess.run(command, capture_output=True, check=True, timeout=120).stdout.decode()
-    return json.loads(LexborHTMLParser(dom).css_first("pre").text())
+    text: document.body.innerText,
+    styled: getComputedStyle(document.body).maxWidth != "none",
+    overflows: document.documentElement.scrollWidth > document.documentElement.clientWidth,
+  };
+}"""
 
 
 @pytest.fixture(scope="module")
@@ -78,30 +54,26 @@ def reports(spark, tmp_path_factory):
 
 
 @pytest.mark.parametrize(
-    ("job", "links", "marks", "shown"),
+    ("job", "marks", "shown"),
     [
-        ("ingest", set(), 0, ["24\ndocuments", "repeated id"]),
-        (
-            "classify",
-            {WEB_URL, "glossary.csv", "review.csv"},
-            0,
-            [TITLE, f"sports{LABEL}", URLS[1], "Against gold labels"],
-        ),
-        ("cluster", {WEB_URL, "glossary.csv"}, 24, [TITLE, f"sports{LABEL}", "Singular values"]),
-        ("predict labels", {WEB_URL}, 0, [TITLE, f"sports{LABEL}", "Classification with a saved model"]),
-        ("predict clusters", {WEB_URL}, 24, [TITLE, "Chinese keywords"]),
+        ("ingest", 0, ["24\ndocuments", "repeated id"]),
+        ("classify", 0, [TITLE, f"sports{LABEL}", URLS[1], "Against gold labels", "12 of the 12 listed"]),
+        ("cluster", 24, [TITLE, f"sports{LABEL}", "Singular values", "24 of the 24 listed"]),
+        ("predict labels", 0, [TITLE, f"sports{LABEL}", "Classification with a saved model"]),
+        ("predict clusters", 24, [TITLE, "Chinese keywords"]),
     ],
 )
-def test_hostile_text_stays_text_even_without_the_policy(reports, tmp_path, job, links, marks, shown):
-    seen = inspected(reports[job].replace("Content-Security-Policy", "no-policy"), tmp_path)
+def test_hostile_text_stays_text_even_without_the_policy(reports, opened, job, marks, shown):
+    tab = opened(reports[job].replace("Content-Security-Policy", "no-policy"), viewport={"width": 390, "height": 800})
+    seen, has_list = tab.evaluate(INSPECTOR), job != "ingest"
     assert (seen["ran"], seen["foreign"], seen["handlers"], seen["overflows"]) == (False, 0, [], False)
-    assert set(seen["links"]) == links
+    assert (seen["scripts"], set(seen["links"])) == ((2, {WEB_URL}) if has_list else (0, set()))
     assert [tooltip.rpartition(" (topic ")[0] for tooltip in seen["tooltips"]] == [TITLE] * marks
     assert [text for text in shown if text not in seen["text"]] == []
 
 
-def test_the_policy_allows_the_pages_style_and_no_script(reports, tmp_path):
-    with_script = reports["classify"].replace("</main>", f"</main>{SCRIPT}")
-    seen = inspected(with_script, tmp_path)
-    assert (seen["styled"], seen["foreign"], seen["ran"]) == (True, 1, False)
-    assert inspected(with_script.replace("Content-Security-Policy", "no-policy"), tmp_path)["ran"]
+def test_the_policy_allows_the_pages_own_style_and_script_and_no_other(reports, opened):
+    with_script = reports["classify"].replace("</main>", "</main><script>top.ran=1</script>")
+    seen = opened(with_script).evaluate(INSPECTOR)
+    assert (seen["styled"], seen["scripts"], seen["ran"], "12 of the 12" in seen["text"]) == (True, 3, False, True)
+    assert opened(with_script.replace("Content-Security-Policy", "no-policy")).evaluate(INSPECTOR)["ran"]

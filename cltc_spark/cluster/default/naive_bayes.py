@@ -45,7 +45,7 @@ class NaiveBayes:
         return cls(np.ascontiguousarray(counts), sums.sizes, translations.word_language, word_votes)
 
     def predict(self, rows: Rows) -> Integers:
-        labels: Integers = self._joint_log_likelihood(rows).argmax(axis=1)
+        labels: Integers = self.scores(rows).argmax(axis=1)
         return labels
 
     def leave_one_out_scores(self, rows: Rows, labels: Integers) -> Floats:
@@ -61,7 +61,7 @@ class NaiveBayes:
         log_totals = np.log(np.maximum(self._totals[language, labels] - row_totals, TINY))
         log_likelihoods = with_values(weighted, weighted.data * log_counts).sum(axis=1) - row_totals * log_totals
 
-        scores = self._joint_log_likelihood(rows)
+        scores = self.scores(rows)
         scores[np.arange(len(rows)), labels] = log_likelihoods + self._class_log_prior[language, labels]
         return scores
 
@@ -70,9 +70,9 @@ class NaiveBayes:
         cosines: Floats = weighted @ self._unit_counts
         return cosines
 
-    def _joint_log_likelihood(self, rows: Rows) -> Floats:
+    def scores(self, rows: Rows) -> Floats:
         """documents × clusters: Σ_w x_w ln P(w | c) + ln P(c | language), up to a constant for each document."""
-        scores: Floats = rows.counts @ self._feature_log_prob + self._class_log_prior[rows.language]
+        scores: Floats = rows.counts @ self.word_weights + self._class_log_prior[rows.language]
         return scores
 
     @cached_property
@@ -87,7 +87,7 @@ class NaiveBayes:
         return logs
 
     @cached_property
-    def _feature_log_prob(self) -> Floats:
+    def word_weights(self) -> Floats:
         """words × clusters: ln P(w | c), with the `word_votes`."""
         logs: Floats = np.log(self.smoothed_counts / self._totals[self.word_language])
         return logs if self.word_votes is None else logs + self.word_votes

@@ -20,7 +20,16 @@ class NearestCentre:
     centres: Floats  # clusters × words
 
     def predict(self, rows: Rows) -> Integers:
-        return _nearest(rows.counts @ self.centres.T)  # a row's length does not change which is nearest
+        return _nearest(self.scores(rows))
+
+    def scores(self, rows: Rows) -> Floats:
+        """documents × clusters: the cosines times the row's length, which does not change their order."""
+        scores: Floats = rows.counts @ self.word_weights
+        return scores
+
+    @property
+    def word_weights(self) -> Floats:
+        return self.centres.T
 
     def cosines(self, weighted: sparse.csr_array) -> Floats:
         """documents × clusters."""

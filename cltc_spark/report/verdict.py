@@ -1,0 +1,87 @@
+"""The facts behind the page's opening: the weakest groups, and what would help. `verdict.html` puts them in words."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from cltc_spark.output.record import RunRecord
+from cltc_spark.output.stats import RunStats
+from cltc_spark.report.groups import Group
+from cltc_spark.report.shares import FEWEST_DOCUMENTS
+from cltc_spark.report.trust import Trust, absent_classes, trust
+
+# All set by judgement.
+_MOST_WEAK = 3
+_WEAK = 0.8  # a class with a lower F1 or mean confidence is named, even if it is in the better half
+_FEWEST_IN_CLASS = 5  # documents, or gold documents, for its figure to be shown
+_LANGUAGE_GAP = 0.1  # a language is named if its mean confidence is this far below the best one's
+_MANY_STRAYS = 0.1  # of the input
+_MANY_REJECTS = 0.05  # of the input
+_LOW_COVERAGE = 0.8  # of a language's running words
+
+
+class WeakGroup(NamedTuple):
+    group: Group
+    figure: float  # F1 on gold documents if `is_measured`, or else the mean confidence or similarity
+    is_measured: bool
+    rival: str | None  # the class that it is most confused with
+
+
+class Verdict(NamedTuple):
+    trust: Trust
+    weakest: list[WeakGroup]
+    absent: list[str]
+    weak_languages: dict[str, float]  # with their mean confidence
+    rejected_share: float | None  # of the input, if it is large
+    other: Group | None  # that of --other-label, if it is large
+    stray_share: float | None  # if it is large, and those documents were put into classes
+    thin_lexicon: list[str]  # the languages whose words it covers badly
+
+
+def verdict(record: RunRecord, stats: RunStats, groups: Sequence[Group], other_label: str | None) -> Verdict:
+    rejected = sum(record.input_rejected_by_reason.values())
+    rejected_share = rejected / (rejected + record.documents)
+    has_many_strays = other_label is None and (record.stray_share or 0) >= _MANY_STRAYS
+    coverage = record.lexicon["coverage"] if record.lexicon and not record.encoder else {}
+    return Verdict(
+        trust=trust(record),
+        weakest=_weakest(record, stats, groups),
+        absent=absent_classes(record),
+        weak_languages=_weak_languages(stats) if record.expected_accuracy is not None else {},
+        rejected_share=rejected_share if rejected_share >= _MANY_REJECTS else None,
+        other=next((one for one in groups if one.answer == other_label and one.share >= _MANY_STRAYS), None),
+        stray_share=record.stray_share if has_many_strays else None,
+        thin_lexicon=[
+            language
+            for language, share in coverage.items()
+            if share < _LOW_COVERAGE and record.languages.get(language, 0) >= FEWEST_DOCUMENTS
+        ],
+    )
+
+
+def _weakest(record: RunRecord, stats: RunStats, groups: Sequence[Group]) -> list[WeakGroup]:
+    """A class is judged by gold labels where it has enough."""
+    means, clustered = stats.mean_score_by_answer(), record.table == "assignments"
+    by_class = record.evaluation["classes"] if record.evaluation and not clustered else {}
+    found = []
+    for group in groups:
+        scores = by_class.get(group.answer, {})
+        if scores.get("support", 0) >= _FEWEST_IN_CLASS:
+            found.append(WeakGroup(group, scores["f1"], True, _rival(record, group.answer)))
+        elif group.size >= _FEWEST_IN_CLASS and (clustered or record.expected_accuracy is not None):
+            found.append(WeakGroup(group, means[group.answer], False, _rival(record, group.answer)))
+    found.sort(key=lambda weak: weak.figure)
+    count = max(len(found) // 2, 0 if clustered else sum(weak.figure < _WEAK for weak in found))
+    return found[: min(count, _MOST_WEAK)]
+
+
+def _rival(record: RunRecord, label: str | int) -> str | None:
+    confusions = record.evaluation["largest_confusions"] if record.evaluation and record.table == "predictions" else []
+    pairs = [[row["gold"], row["answer"]] for row in confusions] + [pair["labels"] for pair in record.hard_pairs]
+    return next((str(other) for pair in pairs if label in pair for other in pair if other != label), None)
+
+
+def _weak_languages(stats: RunStats) -> dict[str, float]:
+    sizes = stats.by_language()
+    means = {code: mean for code, mean in stats.mean_score_by_language().items() if sizes[code] >= FEWEST_DOCUMENTS}
+    weak = [code for code, mean in means.items() if mean <= max(means.values()) - _LANGUAGE_GAP]
+    return {code: means[code] for code in sorted(weak, key=means.__getitem__)[:_MOST_WEAK]}
