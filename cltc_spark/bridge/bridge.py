@@ -12,9 +12,11 @@ from cltc_spark.bridge.encoder.parameters import ENCODER_PARAMETERS
 from cltc_spark.bridge.lexicon.display import Glosser
 from cltc_spark.bridge.lexicon.features import FeatureWeights, WordFeatures, word_features
 from cltc_spark.bridge.lexicon.lexicon import Lexicon
-from cltc_spark.bridge.lexicon.translation import Translation
+from cltc_spark.bridge.lexicon.missing import Answers, translation_gains
+from cltc_spark.bridge.lexicon.translation import LexiconCoverage, Translation
 from cltc_spark.errors import UserError
 from cltc_spark.maths.arrays import Integers
+from cltc_spark.maths.rows import Rows
 from cltc_spark.text.settings import TextSettings
 from cltc_spark.text.tokens import native_keys
 from cltc_spark.text.vocabulary import Vocabulary
@@ -34,6 +36,14 @@ class Bridge:
     def of(cls, lexicon: Lexicon, vocabulary: Vocabulary, text: TextSettings, reader: str | None = None) -> Self:
         """`reader` is the language of the glosses."""
         return cls(lexicon, text, Translation.between(lexicon, vocabulary, reader))
+
+    def in_context(self, sample: Rows) -> Self:
+        """With the glosses that suit these documents."""
+        return replace(self, translation=self.translation.in_context(self.lexicon, sample))
+
+    def coverage(self, answers: Answers) -> LexiconCoverage:
+        """How much of the text the lexicon has, and the missing words that would change most of these answers."""
+        return self.translation.summary(translation_gains(answers, self.lexicon, self.translation))
 
     def word_features(self, weights: FeatureWeights | None = None) -> WordFeatures:
         """The lexicon's features, with the neighbours as further columns."""
@@ -81,7 +91,9 @@ class Bridge:
             return [None] * len(columns)
         terms = vocabulary.table.take(columns)
         keys = native_keys(terms, self.lexicon.languages)
-        words = Glosser(self.lexicon, vocabulary, self.translation.parts).of(columns, keys, language)
+        words = Glosser(self.lexicon, vocabulary, self.translation.parts, self.translation.senses).of(
+            columns, keys, language
+        )
         if self.neighbours is None or language != self.translation.gloss_language:
             return words
         glosses = [None if term["lang"] == language else term["translation"] for term in terms.to_pylist()]

@@ -5,10 +5,10 @@ from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
-import pyarrow as pa
 from numpy.typing import NDArray
 
 from cltc_spark.bridge.lexicon.class_names import keeping_whole
+from cltc_spark.bridge.lexicon.missing import Answers
 from cltc_spark.bridge.resources import Resources, load_resources, require_two_languages
 from cltc_spark.classify.decision import Decider
 from cltc_spark.classify.default import fit as default
@@ -34,12 +34,15 @@ from cltc_spark.corpus.keywords import Phrase
 from cltc_spark.errors import UserError
 from cltc_spark.ingest.roles import LABELLED
 from cltc_spark.ingest.small_tables import SmallTable
-from cltc_spark.maths.rows import Dataset, InMemory
+from cltc_spark.maths.arrays import Floats
+from cltc_spark.maths.rows import Dataset, InMemory, Rows
 from cltc_spark.models.summary import TrainingSummary
 from cltc_spark.settings import PAPER_METHODS, ClassifyOptions
 from cltc_spark.storage import Storage
 from cltc_spark.text.settings import SHORT_TEXT_TOKENS, TextSettings
-from cltc_spark.text.vocabulary import Vocabulary, VocabularyRule
+from cltc_spark.text.vocabulary import VocabularyRule
+
+_DESCRIBED_DOCUMENTS = 2000  # of each language, for glosses and missing words, beside a method's own sample
 
 
 class FitResult(NamedTuple):
@@ -97,7 +100,6 @@ def _require_two(classes: tuple[str, ...], options: ClassifyOptions) -> None:
 def _fit_default(corpus: VectorizedCorpus, options: ClassifyOptions, files: Sequence[ReviewedFile]) -> FitResult:
     bridge = corpus.bridge
     assert bridge is not None
-    translation = bridge.translation
     reviewed = reviewed_rows(corpus, files, options.other_label)
     classes, other_label = LabelSet.of(reviewed.classes, options.other_label)
     _require_two(classes, options)
@@ -117,9 +119,12 @@ def _fit_default(corpus: VectorizedCorpus, options: ClassifyOptions, files: Sequ
         bridge.embeddings,
     )
 
+    sample = Rows.stack([one.sample.rows for one in result.scored])
+    answers = _answers(corpus, sample, np.concatenate([one.probabilities for one in result.scored]), result.labelled)
+    translation = bridge.in_context(answers.rows).translation
     summary = TrainingSummary(
         notes=[*keywords.notes, *reviewed.notes],
-        lexicon=translation.summary(),
+        lexicon=bridge.coverage(answers),
         encoder=corpus.encoder,
         convergence=result.convergence,
         priors={language: dict(zip(classes, priors, strict=True)) for language, priors in result.priors.items()},
@@ -135,6 +140,13 @@ def _fit_default(corpus: VectorizedCorpus, options: ClassifyOptions, files: Sequ
     return FitResult(replace(model, gloss_language=translation.gloss_language), summary, result.to_review())
 
 
+def _answers(corpus: VectorizedCorpus, sample: Rows, probabilities: Floats, labelled: Rows) -> Answers:
+    """For a sample of the input, and some labelled documents. A document that came with a label is in no doubt."""
+    doubt = np.where(sample.label < 0, 1 - probabilities.max(axis=1), 0)
+    labels = np.where(sample.label < 0, probabilities.argmax(axis=1), sample.label)
+    return Answers.of(sample, labels, doubt, corpus.input.documents).with_known(labelled.sample(_DESCRIBED_DOCUMENTS))
+
+
 def _in_memory_if_empty(rows: CorpusRows) -> Dataset:
     """This saves a Spark job that would find nothing."""
     return rows if any(rows.documents.values()) else InMemory(rows.no_rows())
@@ -143,15 +155,17 @@ def _in_memory_if_empty(rows: CorpusRows) -> Dataset:
 def _fit_paper(corpus: VectorizedCorpus, options: ClassifyOptions, _: Sequence[ReviewedFile]) -> FitResult:
     classes, bridge = corpus.classes, corpus.bridge
     assert bridge is not None
-    translation = bridge.translation
     _require_two(classes, options)
     if corpus.needs_lexicon:
         bridge.require_matches()
     first, final, convergence = paper.cross_language(
-        options.method, corpus.labelled, corpus.input, translation, len(classes), options.max_rounds
+        options.method, corpus.labelled, corpus.input, bridge.translation, len(classes), options.max_rounds
     )
-    model = Classifier(corpus.text, translation.vocabulary, options.method, classes, Decider(first, final))
-    return FitResult(model, TrainingSummary(lexicon=translation.summary(), convergence=convergence))
+    decider, sample = Decider(first, final), _in_memory_if_empty(corpus.input).sample(_DESCRIBED_DOCUMENTS)
+    answers = _answers(corpus, sample, decider.decide(sample).probabilities, sample[:0])
+    translation = bridge.in_context(sample).translation
+    model = Classifier(corpus.text, translation.vocabulary, options.method, classes, decider)
+    return FitResult(model, TrainingSummary(lexicon=bridge.coverage(answers), convergence=convergence))
 
 
 def _fit_monolingual(corpus: VectorizedCorpus, options: ClassifyOptions, _: Sequence[ReviewedFile]) -> FitResult:
@@ -162,9 +176,7 @@ def _fit_monolingual(corpus: VectorizedCorpus, options: ClassifyOptions, _: Sequ
             f"--method mono needs labels in the input's language ({', '.join(sorted(input_languages))}), but they are "
             f"in {', '.join(sorted(label_languages))}: use the default method"
         )
-    table = corpus.vocabulary.table
-    no_translations = pa.nulls(len(table), pa.string())
-    vocabulary = Vocabulary(corpus.vocabulary.languages, table.append_column("translation", no_translations))
+    vocabulary = corpus.vocabulary.with_glosses([None] * len(corpus.vocabulary))
     linear = paper.monolingual(corpus.labelled, vocabulary, len(corpus.classes))
     model = Classifier(corpus.text, vocabulary, "mono", corpus.classes, Decider(linear, linear))
     return FitResult(model, TrainingSummary())

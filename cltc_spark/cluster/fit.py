@@ -1,10 +1,13 @@
 """From a corpus and options to a `Clusterer`. The command and the Python API both come through here."""
 
+from collections.abc import Mapping
 from contextlib import ExitStack
 from dataclasses import replace
 from functools import partial
 
-from cltc_spark.bridge.lexicon.translation import Translation
+import numpy as np
+
+from cltc_spark.bridge.lexicon.missing import Answers
 from cltc_spark.cluster.default.fit import DefaultMethod
 from cltc_spark.cluster.describe.identity import Identities
 from cltc_spark.cluster.describe.keywords import keywords
@@ -18,12 +21,15 @@ from cltc_spark.cluster.shared.near_copies import NearCopies, find_near_copies
 from cltc_spark.cluster.shared.weighting import Weighting
 from cltc_spark.corpus.corpus import VectorizedCorpus
 from cltc_spark.errors import UserError
+from cltc_spark.maths.arrays import TINY
 from cltc_spark.maths.rows import Rows, sample_of
 from cltc_spark.models.summary import TrainingSummary
 from cltc_spark.phrases import plural
 from cltc_spark.settings import ClusterOptions
 from cltc_spark.text.settings import SHORT_TEXT_TOKENS, TextSettings
 from cltc_spark.text.vocabulary import VocabularyRule
+
+_DOUBT_POWER = 4  # a document with a runner-up half as near is then in little doubt; set by judgement
 
 # The keys are `settings.CLUSTER_METHODS`.
 METHODS: dict[str, Method] = {
@@ -52,7 +58,6 @@ def fit(
     method = METHODS[options.method]
     parameters, bridge = method.parameters, corpus.bridge
     assert bridge is not None
-    translation = bridge.translation
 
     min_clusters = options.clusters or 1
     sample, is_whole = sample_of(corpus.input, _sample_size(min_clusters, parameters))
@@ -66,13 +71,16 @@ def fit(
     near_copies = find_near_copies(sample, min_clusters, parameters)
     weighting = method.weighting(corpus, options)
     prepare = partial(_training_rows, near_copies, weighting)
-    embeddings = bridge.embeddings.of(near_copies.remove_from(sample)) if bridge.embeddings else None
+    distinct = near_copies.remove_from(sample)
+    embeddings = bridge.embeddings.of(distinct) if bridge.embeddings else None
     with ExitStack() as cleanup:
         weighted = map_batches(corpus.input, prepare, cleanup)
         clustering = method.train(
-            TrainingData(weighted, prepare(sample), is_whole, translation, cleanup, embeddings), options
+            TrainingData(weighted, prepare(sample), is_whole, bridge.translation, cleanup, embeddings), options
         )
 
+    bridge = bridge.in_context(distinct)
+    translation = bridge.translation
     vocabulary, sums = translation.vocabulary, clustering.sums
     model = Clusterer(
         text=corpus.text,
@@ -85,7 +93,15 @@ def fit(
         angles=cluster_angles(sums.words),
         gloss_language=translation.gloss_language,
     )
-    return model, replace(_summary(clustering, translation, near_copies), encoder=corpus.encoder)
+    lexicon = bridge.coverage(_answers(model, distinct, corpus.input.documents))
+    return model, replace(_summary(clustering, near_copies), lexicon=lexicon, encoder=corpus.encoder)
+
+
+def _answers(model: Clusterer, sample: Rows, documents: Mapping[str, int]) -> Answers:
+    """A document's cluster is the nearest. Its doubt is (the second largest cosine / the largest) ^ `_DOUBT_POWER`."""
+    cosines = model.predictor.cosines(model.weighting.transform(sample.counts))
+    second, best = np.sort(np.pad(np.maximum(cosines, 0), [(0, 0), (1, 0)]))[:, -2:].T
+    return Answers.of(sample, cosines.argmax(axis=1), (second / np.maximum(best, TINY)) ** _DOUBT_POWER, documents)
 
 
 def _sample_size(clusters: int, parameters: SharedParameters) -> int:
@@ -98,7 +114,7 @@ def _training_rows(near_copies: NearCopies, weighting: Weighting, rows: Rows) ->
     return weighting.transform_rows(near_copies.remove_from(rows))
 
 
-def _summary(clustering: Clustering, translation: Translation, near_copies: NearCopies) -> TrainingSummary:
+def _summary(clustering: Clustering, near_copies: NearCopies) -> TrainingSummary:
     count, scores = clustering.sums.clusters, clustering.count_scores
     values, rank = clustering.singular_values, clustering.required_rank
     notes = []
@@ -116,7 +132,6 @@ def _summary(clustering: Clustering, translation: Translation, near_copies: Near
         notes.append(f"Near-copies of {plural(near_copies.families, 'page')} were placed, but left out of training.")
     listed_scores = [score._asdict() for score in scores or ()]
     return TrainingSummary(
-        lexicon=translation.summary(),
         cluster_count={"chosen": count, "given": scores is None, "how": how, "scores": listed_scores},
         dimensions=None if values is None else len(values),
         singular_values=None if values is None else values.round(6).tolist(),

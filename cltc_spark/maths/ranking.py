@@ -35,7 +35,12 @@ def largest_in_rows(matrix: sparse.csr_array, count: int) -> sparse.csr_array:
     rows = for_each_entry(matrix, np.arange(matrix.shape[0], dtype=np.int32))
     order = np.lexsort((matrix.indices, -matrix.data, rows))
     ranked = sparse.csr_array((matrix.data[order], matrix.indices[order], matrix.indptr), shape=matrix.shape)
-    return kept_entries(ranked, np.arange(len(rows)) - matrix.indptr[rows] < count)
+    return first_entries(ranked, count)
+
+
+def first_entries(matrix: sparse.csr_array, count: int) -> sparse.csr_array:
+    """`matrix` with only the first `count` stored entries of each row."""
+    return kept_entries(matrix, np.arange(matrix.nnz) - for_each_entry(matrix, matrix.indptr[:-1]) < count)
 
 
 def _lower_bounds(matrix: sparse.csr_array, count: int) -> NDArray[Any]:

@@ -1,4 +1,4 @@
-"""The frequent words that the lexicon lacks, as a table to fill in with a spreadsheet."""
+"""The words that the lexicon lacks, as a table to fill in with a spreadsheet."""
 
 from collections.abc import Mapping, Sequence
 from typing import Any

@@ -1,7 +1,7 @@
 """The vocabulary: one numbering of the terms for all blocks."""
 
 import functools
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from typing import Any, Self
 
@@ -80,6 +80,11 @@ class Vocabulary:
     def in_languages(self, languages: Collection[str]) -> Self:
         """With just these languages, of which some may have no terms."""
         return type(self)(tuple(sorted(languages)), self.table.filter(self.is_in(languages)).combine_chunks())
+
+    def with_glosses(self, glosses: Sequence[str | None]) -> Self:
+        """With these as its `translation` column."""
+        others = self.table.select([name for name in self.table.column_names if name != "translation"])
+        return type(self)(self.languages, others.append_column("translation", pa.array(glosses, pa.string())))
 
     def documents_of(self, keys: NDArray[np.uint64]) -> NDArray[np.int64]:
         """The document frequency of each key's term, or 0 if the vocabulary lacks it."""

@@ -17,7 +17,6 @@ from cltc_spark.maths.arrays import TINY, Floats, Integers, group_sums, one_hot_
 from cltc_spark.maths.ranking import largest_in_rows
 from cltc_spark.text.frequencies import commonest_terms
 from cltc_spark.text.settings import TextSettings
-from cltc_spark.text.vocabulary import Vocabulary
 
 
 @dataclass(frozen=True)
@@ -77,11 +76,8 @@ class EncodedWords:
         prefers_ours = self.anchor == translation.gloss_language and self.anchor not in translation.glossed_in
         pairs = zip(self.glosses, vocabulary.table["translation"].to_pylist(), strict=True)
         glosses = [ours or theirs if prefers_ours else theirs or ours for ours, theirs in pairs]
-        table = vocabulary.table.drop_columns("translation").append_column(
-            "translation", pa.array(glosses, pa.string())
-        )
         hubs = tuple(dict.fromkeys([*translation.hubs, hub]))
-        return replace(translation, vocabulary=Vocabulary(vocabulary.languages, table), weights=weights, hubs=hubs)
+        return replace(translation, vocabulary=vocabulary.with_glosses(glosses), weights=weights, hubs=hubs)
 
 
 def _language_means(vectors: Floats, language: Integers, languages: int, parameters: EncoderParameters) -> Floats:

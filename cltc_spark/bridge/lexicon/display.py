@@ -1,5 +1,6 @@
 """The one translation that reports show beside each term. It plays no part in the results."""
 
+import functools
 from dataclasses import dataclass
 
 import numpy as np
@@ -8,14 +9,16 @@ from scipy import sparse
 
 from cltc_spark.bridge.lexicon.lexicon import Lexicon
 from cltc_spark.bridge.lexicon.links import by_amount_of_text
+from cltc_spark.bridge.lexicon.senses import Senses
 from cltc_spark.maths.arrays import Integers, unit_rows, used_columns
-from cltc_spark.maths.ranking import largest_in_rows
+from cltc_spark.maths.ranking import kept_entries, largest_in_rows
 from cltc_spark.text.vocabulary import Vocabulary
 
-_LONGEST_GLOSS = 40  # characters, to fit a table's cell; set by judgement
+PART_SEPARATOR = " + "  # between the glosses of a compound's parts
 # A term that a long gloss only mentions, as a politician's mentions "Labour", is no translation. Set by judgement.
 _LEAST_WEIGHT = 0.3
 _CANDIDATES = 3  # the headwords that each gloss term proposes, between two languages of headwords; set by judgement
+_GLOSSARY_WEIGHT = 1e6  # above any score without it
 
 
 def gloss_languages(lexicon: Lexicon, vocabulary: Vocabulary, reader: str) -> dict[str, str]:
@@ -30,6 +33,7 @@ class Glosser:
     lexicon: Lexicon
     vocabulary: Vocabulary
     parts: sparse.csr_array  # as in `Translation`
+    senses: Senses
 
     def of_all(self, keys: NDArray[np.uint64], into: dict[str, str]) -> list[str | None]:
         """Each term's gloss. `keys` are the vocabulary's `native_keys`, and `into` is from `gloss_languages`."""
@@ -61,8 +65,10 @@ class Glosser:
         starts, all_parts = parts.indptr.tolist(), parts.indices.tolist()
         for row in np.flatnonzero(np.diff(parts.indptr)).tolist():
             own_parts = all_parts[starts[row] : starts[row + 1]]
-            if any(len(lexicon.headwords.words[part]) > 1 for part in own_parts):  # characters mostly spell a name
-                displayed[row] = " + ".join(translations[part] for part in own_parts if part in translations) or None
+            characters = [len(lexicon.headwords.words[part]) for part in own_parts].count(1)
+            if characters < min(2, len(own_parts)):  # several single characters mostly spell a name
+                found = dict.fromkeys(translations[part] for part in own_parts if part in translations)
+                displayed[row] = PART_SEPARATOR.join(found) or None
 
         if language != lexicon.pivot:
             gloss = lexicon.glosses.find(np.asarray(self.vocabulary.table["key"])[columns])
@@ -72,10 +78,13 @@ class Glosser:
         return displayed
 
     def _of_headwords(self, headwords: Integers, language: str) -> dict[int, str]:
-        """In the pivot, a headword's first gloss. In another language, the headword that its gloss terms favour."""
+        """In the pivot, a headword's chosen sense. In another language, the headword that its gloss terms favour."""
+        senses = self.senses
+        chosen = self._chosen[np.isin(senses.headword[self._chosen], headwords)]
+        headwords = senses.headword[chosen]
         if language == self.lexicon.pivot:
-            return {place: _shortened(self.lexicon.first_gloss[place]) for place in headwords.tolist()}
-        weights = self.lexicon.weights[headwords]
+            return dict(zip(headwords.tolist(), map(senses.phrases.__getitem__, chosen.tolist()), strict=True))
+        weights = self.lexicon.weights[headwords] + self.lexicon.definitions.terms[senses.entry[chosen]]
         glosses = used_columns(weights)
         proposed = unit_rows(largest_in_rows(self._headword_scores(glosses, language), _CANDIDATES))
         return self._best(headwords, weights[:, glosses] @ proposed, language)
@@ -87,10 +96,11 @@ class Glosser:
         return {name: words[headword] for name, headword in zip(found, best.indices.tolist(), strict=True)}
 
     def _headword_scores(self, glosses: Integers, language: str) -> sparse.csr_array:
-        """`glosses` × the language's headwords: (X (1 + L) + C) log²(2 + the headword's document frequency).
+        """`glosses` × the language's headwords: (X (1 + L + S) + C + G) log²(2 + the headword's document frequency).
 
         L is the lexicon's weight, and X is 1 where an entry has just the two terms. C is L where the vocabulary has the
-        headword and L is at least `_LEAST_WEIGHT`, and 0 elsewhere. A variant has the mean scores of its readings.
+        headword and L is at least `_LEAST_WEIGHT`, and 0 elsewhere. S is 1 for the terms of the headword's chosen
+        sense. G is very large where a glossary has just the two terms. A variant has the mean scores of its readings.
         The formula is set by judgement.
         """
         lexicon, span = self.lexicon, self.lexicon.headwords.spans[language]
@@ -98,10 +108,21 @@ class Glosser:
             return sparse.csr_array((0, span.stop - span.start))
         keys, weights, exact = lexicon.headwords.keys[span], lexicon.weights[span], lexicon.one_to_one[span].sign()
         in_vocabulary = sparse.diags_array((self.vocabulary.index.find(keys) >= 0).astype(np.float32)) @ weights
-        strengths = exact + weights * exact + in_vocabulary * (in_vocabulary >= _LEAST_WEIGHT)
+        chosen, in_glossary = (matrix[span] for matrix in self._preferred)
+        strengths = exact + (weights + chosen) * exact + in_vocabulary * (in_vocabulary >= _LEAST_WEIGHT)
+        strengths += _GLOSSARY_WEIGHT * in_glossary
         commonness = np.log(2 + self.vocabulary.documents_of(keys)) ** 2
         return (lexicon.readings[glosses] @ strengths.T.tocsr() @ sparse.diags_array(commonness)).tocsr()
 
+    @functools.cached_property
+    def _chosen(self) -> Integers:
+        return self.senses.chosen()
 
-def _shortened(gloss: str) -> str:
-    return gloss if len(gloss) <= _LONGEST_GLOSS else gloss[:_LONGEST_GLOSS].rsplit(" ", 1)[0] + "…"
+    @functools.cached_property
+    def _preferred(self) -> tuple[sparse.csr_array, sparse.csr_array]:
+        """Headwords × glosses: the terms of the chosen senses, and those of a glossary's entries that have only one."""
+        definitions, senses = self.lexicon.definitions, self.senses
+        entries, terms = definitions.of_headwords, definitions.terms
+        chosen = np.isin(entries.indices, senses.entry[self._chosen])
+        is_exact = (definitions.in_glossary & (np.diff(terms.indptr) == 1))[entries.indices]
+        return kept_entries(entries, chosen) @ terms, kept_entries(entries, is_exact) @ terms

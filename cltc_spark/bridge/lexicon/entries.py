@@ -17,6 +17,8 @@ class Entries:
     glosses: list[str]
     weights: list[float]  # 1 unless the file gives one
     has_idioms: bool = False  # whether it lists phrases and compounds by the thousand, beside their words
+    is_glossary: bool = False  # whether it is the user's own, whose translations are shown in place of a lexicon's
+    surnames: frozenset[str] = frozenset()  # the words that are also surnames, a sense which has no entry
 
     def towards(self, language: str) -> Self:
         """The same entries, with the glosses in this one of their two languages."""

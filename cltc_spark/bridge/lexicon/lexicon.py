@@ -10,6 +10,7 @@ from typing import Self
 
 import numpy as np
 import pyarrow as pa
+from numpy.typing import NDArray
 from scipy import sparse
 
 from cltc_spark.bridge.lexicon.entries import Entries
@@ -25,15 +26,29 @@ from cltc_spark.text.words import Analyzer
 
 
 @dataclass(frozen=True)
+class Definitions:
+    """The entries of all the files, in their order and as they are spelled. Glosses are chosen from these."""
+
+    of_headwords: sparse.csr_array  # headwords × entries: 1 where the entry's headword is just that term
+    terms: sparse.csr_array  # entries × glosses: 1 where the entry's gloss has the term
+    words: pa.Array
+    phrases: list[str]
+    shares: Floats  # p(e) in `Lexicon.build`
+    in_glossary: NDArray[np.bool_]
+    is_surname: NDArray[np.bool_]  # for each headword, whether a file says that it is one, among other things
+
+
+@dataclass(frozen=True)
 class Lexicon:
     headwords: LexiconTerms  # of every language but the pivot
     glosses: LexiconTerms  # of the pivot
     weights: sparse.csr_array  # headwords × glosses: L in `build`
     one_to_one: sparse.csr_array  # the same shape: nonzero where an entry has just these two terms
-    first_gloss: list[str]  # of each headword, as its file spells it
+    definitions: Definitions
     readings: sparse.csr_array  # glosses × glosses: R in `_with_variants`. Most rows have only a 1 on the diagonal
     # Whether compounds such as German's are split. Not with word pairs of two languages, whose results are to stay.
     splits_alphabetic: bool
+    text: TextSettings  # which made its terms
 
     @classmethod
     def build(cls, files: Sequence[Entries], text: TextSettings) -> Self:
@@ -44,7 +59,7 @@ class Lexicon:
         single words, L[h,g] is the uniform translation probability P(g|h). The split over a phrase's terms is this
         project's own.
 
-        The files' glosses are all in the pivot. `first_gloss` comes from the earliest file.
+        The files' glosses are all in the pivot.
         """
         pivot, analyzer = files[0].languages[1], Analyzer(text)
         files = sorted(files, key=lambda entries: entries.languages[0])
@@ -62,19 +77,29 @@ class Lexicon:
         glosses, entry_glosses = gloss_terms(analyzer, phrases, pivot)
 
         term_pairs = headword_sizes * np.diff(entry_glosses.indptr)  # |H_e| |G_e|
-        pair_weights = np.concatenate([entries.shares() for entries in files]) / np.maximum(1, term_pairs)
+        shares = np.concatenate([entries.shares() for entries in files])
+        pair_weights = shares / np.maximum(1, term_pairs)
         headword_entries = entry_headwords.T.tocsr()
         weights = headword_entries @ (sparse.diags_array(pair_weights.astype(np.float32)) @ entry_glosses)
         one_to_one = headword_entries @ (sparse.diags_array((term_pairs == 1).astype(np.float32)) @ entry_glosses)
-        first_entries = headword_entries.indices[headword_entries.indptr[:-1]]
-        first_gloss = [phrases[entry] for entry in first_entries.tolist()]
+        surnames = [hash_of(entries.languages[0], word) for entries in files for word in entries.surnames]
+        definitions = Definitions(
+            kept_entries(headword_entries, headword_sizes[headword_entries.indices] == 1),
+            entry_glosses,
+            pa.array([word for entries in files for word in entries.words], pa.string()),
+            phrases,
+            shares,
+            np.repeat([entries.is_glossary for entries in files], [len(entries.words) for entries in files]),
+            np.isin(headwords.keys, np.array(surnames, np.uint64)),
+        )
 
         variants = english_variants(glosses.words, text.stemmer) if text.repairs and pivot == "en" else []
         glosses, readings = _with_variants(glosses, weights.sum(axis=0), variants, text)
         for matrix in (weights, one_to_one):
             matrix.resize(len(headwords.keys), len(glosses.keys))
+        entry_glosses.resize(len(phrases), len(glosses.keys))
         splits_alphabetic = len(words) > 1 or any(entries.has_idioms for entries in files)
-        return cls(headwords, glosses, weights, one_to_one, first_gloss, readings, splits_alphabetic)
+        return cls(headwords, glosses, weights, one_to_one, definitions, readings, splits_alphabetic, text)
 
     @property
     def pivot(self) -> str:

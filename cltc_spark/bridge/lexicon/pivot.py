@@ -1,6 +1,7 @@
 """Links lexicons of several language pairs through one language, the pivot."""
 
 from collections.abc import Collection, Sequence
+from dataclasses import replace
 
 import numpy as np
 from numpy.typing import NDArray
@@ -70,7 +71,7 @@ def towards_pivot(
     for entries in glossaries:
         if pivot not in entries.languages:  # either word of a pair may be the new one
             own += composed(entries, sorted(entries.languages))
-    return [*own, *general, *unlinked]
+    return [*(replace(entries, is_glossary=True) for entries in own), *general, *unlinked]
 
 
 def _composed(

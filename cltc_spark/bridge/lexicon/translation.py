@@ -1,10 +1,9 @@
 """The translation matrix: a lexicon's weights between the terms of one vocabulary."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import NotRequired, Self, TypedDict
 
 import numpy as np
-import pyarrow as pa
 from numpy.typing import NDArray
 from scipy import sparse
 
@@ -12,7 +11,10 @@ from cltc_spark.bridge.lexicon.compounds import compound_parts
 from cltc_spark.bridge.lexicon.display import Glosser, gloss_languages
 from cltc_spark.bridge.lexicon.lexicon import Lexicon
 from cltc_spark.bridge.lexicon.links import hub_languages, link_weights
-from cltc_spark.maths.arrays import one_hot_rows, scaled_rows
+from cltc_spark.bridge.lexicon.senses import Senses
+from cltc_spark.maths.arrays import Floats, one_hot_rows, scaled_rows
+from cltc_spark.maths.ranking import first_of_groups
+from cltc_spark.maths.rows import Rows
 from cltc_spark.text.tokens import native_keys
 from cltc_spark.text.vocabulary import Vocabulary, merge_columns
 
@@ -43,6 +45,8 @@ class Translation:
     hubs: tuple[str, ...]  # the languages that `weights` links with all the others; the pivot is the first
     gloss_language: str  # the reader's
     glossed_in: dict[str, str]  # for each of the lexicon's languages, the language of its `translation`
+    senses: Senses  # of the headwords that the terms and their parts are
+    lexicon_glosses: list[str | None]  # of the terms. In `vocabulary`, an encoder may have replaced some
 
     @classmethod
     def between(cls, lexicon: Lexicon, vocabulary: Vocabulary, gloss_language: str | None = None) -> Self:
@@ -69,9 +73,19 @@ class Translation:
 
         reader = gloss_language or lexicon.usual_reader
         glossed_in = gloss_languages(lexicon, vocabulary, reader)
-        displayed = Glosser(lexicon, vocabulary, parts).of_all(keys, glossed_in)
-        table = vocabulary.table.append_column("translation", pa.array(displayed, pa.string()))
-        return cls(Vocabulary(vocabulary.languages, table), weights, pairs, listed, parts, hubs, reader, glossed_in)
+        senses = Senses.of(lexicon, vocabulary, keys, parts)
+        glosses = Glosser(lexicon, vocabulary, parts, senses).of_all(keys, glossed_in)
+        vocabulary = vocabulary.with_glosses(glosses)
+        return cls(vocabulary, weights, pairs, listed, parts, hubs, reader, glossed_in, senses, glosses)
+
+    def in_context(self, lexicon: Lexicon, sample: Rows) -> Self:
+        """With the glosses that suit these documents. Nothing else changes."""
+        vocabulary, keys = self.vocabulary, native_keys(self.vocabulary.table, lexicon.languages)
+        senses = self.senses.in_context(lexicon, sample, keys)
+        glosses = Glosser(lexicon, vocabulary, self.parts, senses).of_all(keys, self.glossed_in)
+        versions = zip(vocabulary.table["translation"].to_pylist(), self.lexicon_glosses, glosses, strict=True)
+        shown = [new if current == old else current for current, old, new in versions]
+        return replace(self, vocabulary=vocabulary.with_glosses(shown), senses=senses, lexicon_glosses=glosses)
 
     def coverage(self) -> dict[str, float]:
         """For each of its languages, the share of its running words that the lexicon has."""
@@ -83,21 +97,22 @@ class Translation:
                 shares[language] = round(float(np.average(self.listed[span], weights=occurrences)), 4)
         return shares
 
-    def missing_words(self) -> list[MissingWord]:
-        """In each of the lexicon's languages, the terms with the highest document frequency that it lacks."""
-        missing, table = [], self.vocabulary.table.select(["word", "lang", "documents"])
-        for language, into in self.glossed_in.items():
-            rows = table.take(_unlisted(self.vocabulary, self.listed, language)[:_MOST_MISSING_WORDS])
-            if len(self.glossed_in) > 2:
-                rows = rows.append_column("translation_lang", pa.repeat(into, len(rows)))
-            missing += rows.to_pylist()
+    def missing_words(self, gains: Floats | None = None) -> list[MissingWord]:
+        """The terms that the lexicon lacks, in any of its languages: by `gains`, and then by document frequency."""
+        vocabulary = self.vocabulary
+        columns = np.flatnonzero(~self.listed & vocabulary.is_in(self.glossed_in))
+        # In single precision, so that the order of a sum breaks no tie.
+        gain = np.zeros(len(columns)) if gains is None else gains[columns].astype(np.float32)
+        ranked = columns[np.lexsort((-vocabulary.documents[columns], -gain))]
+        language = vocabulary.language[ranked]
+        kept = np.sort(first_of_groups(np.argsort(language, kind="stable"), _MOST_MISSING_WORDS, language))
+        missing: list[MissingWord] = (
+            vocabulary.table.select(["word", "lang", "documents"]).take(ranked[kept]).to_pylist()
+        )
+        if len(self.glossed_in) > 2:
+            for row in missing:
+                row["translation_lang"] = self.glossed_in[row["lang"]]
         return missing
 
-    def summary(self) -> LexiconCoverage:
-        return {"coverage": self.coverage(), "missing_words": self.missing_words()}
-
-
-def _unlisted(vocabulary: Vocabulary, listed: NDArray[np.bool_], language: str) -> NDArray[np.intp]:
-    """The columns of a language's terms that the lexicon lacks."""
-    span = vocabulary.span_of(language)
-    return np.flatnonzero(~listed[span]) + int(span.start)
+    def summary(self, gains: Floats | None = None) -> LexiconCoverage:
+        return {"coverage": self.coverage(), "missing_words": self.missing_words(gains)}

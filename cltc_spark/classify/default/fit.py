@@ -16,7 +16,7 @@ from cltc_spark.classify.default.calibration import Calibration
 from cltc_spark.classify.default.distillation import LinearPart
 from cltc_spark.classify.default.language_fit import LanguageFit
 from cltc_spark.classify.default.sample import LanguageSample
-from cltc_spark.classify.default.supervision import Supervision, first_stages
+from cltc_spark.classify.default.supervision import Supervision, first_stages, labelled_sample
 from cltc_spark.classify.labels import class_priors
 from cltc_spark.classify.linear import Linear, pruned, stacked
 from cltc_spark.classify.parameters import DEFAULT_PARAMETERS, DefaultParameters
@@ -54,6 +54,7 @@ class DefaultFit:
     stray_share: float | None  # of the input
     priors: dict[str, list[float]]  # for each language with input: P(c)
     scored: Sequence[ScoredSample]  # for each language
+    labelled: Rows  # the examples
     parameters: DefaultParameters
 
     def to_review(self) -> NDArray[np.uint64]:
@@ -89,8 +90,8 @@ def fit(
     inputs = [rows[rows.language == language] for language in range(len(vocabulary.languages))]
     will_recount = [len(input_rows) == parameters.sample_size and not is_whole for input_rows in inputs]
 
-    fits = []
-    stages = first_stages(supervision, inputs, features, embeddings, parameters, will_refine=will_refine)
+    fits, labelled = [], labelled_sample(supervision, parameters)
+    stages = first_stages(supervision, labelled, inputs, features, embeddings, parameters, will_refine=will_refine)
     for language, (first_stage, sample_rows) in enumerate(stages):
         sample = LanguageSample(sample_rows, vocabulary.span(language), features, first_stage, parameters)
         if will_refine and len(sample_rows):
@@ -118,7 +119,9 @@ def fit(
         if sizes.any()
     }
     stray_share = _stray_share(scored, label_counts.sum(axis=1))
-    return DefaultFit(decider, _convergence(fits, passes, parameters), stray_share, priors, scored, parameters)
+    return DefaultFit(
+        decider, _convergence(fits, passes, parameters), stray_share, priors, scored, labelled, parameters
+    )
 
 
 def _pass_model(fits: Sequence[LanguageFit], parameters: DefaultParameters) -> full_pass.PassModel:

@@ -35,6 +35,7 @@ class Supervision(NamedTuple):
 
 def first_stages(
     supervision: Supervision,
+    labelled: Rows,
     inputs: Sequence[Rows],
     features: WordFeatures,
     embeddings: Embeddings | None,
@@ -44,12 +45,11 @@ def first_stages(
 ) -> Iterator[tuple[FirstStage, Rows]]:
     """For each language's sample in `inputs`: its first stage, and the sample with its fixed documents.
 
-    Reviewed documents are always fixed. If EM will run, so are the labelled documents of a sample's own language
-    when they cover the classes worse than the other examples do. They are far nearer to the input, so in the SVM
-    they would draw everything to their own classes.
+    `labelled` is the `labelled_sample`. Reviewed documents are always fixed. If EM will run, so are the labelled
+    documents of a sample's own language when they cover the classes worse than the other examples do. They are far
+    nearer to the input, so in the SVM they would draw everything to their own classes.
     """
     classes, keywords, reviewed = supervision.classes, supervision.keywords, supervision.reviewed
-    labelled = _labelled_sample(supervision, parameters)
 
     def train(documents: Rows, fixed: Rows) -> FirstStage:
         space = FeatureSpace.of(features, documents, parameters)
@@ -71,7 +71,7 @@ def first_stages(
             yield on_all_labelled, _with_fixed(sample, own_reviewed)
 
 
-def _labelled_sample(supervision: Supervision, parameters: DefaultParameters) -> Rows:
+def labelled_sample(supervision: Supervision, parameters: DefaultParameters) -> Rows:
     """One pass. Each class is sampled on its own in each language, so that a rare class keeps all its documents."""
     per_class = min(parameters.max_class_examples, parameters.max_examples // supervision.classes)
 

@@ -5,12 +5,14 @@ import itertools
 import numpy as np
 
 from cltc_spark.bridge.bridge import Bridge
+from cltc_spark.bridge.lexicon.display import PART_SEPARATOR
 from cltc_spark.cluster.parameters import SharedParameters
 from cltc_spark.cluster.shared.sums import ClusterSums
 from cltc_spark.maths.arrays import TINY, Floats, Integers
 from cltc_spark.text.stems import stop_words
 
 _MAX_KEYWORDS = 10
+_MOST_NAME_WORDS = 3  # in one translation
 
 Keyword = dict[str, str | None]  # `word`, and its `translation` if the lexicon has one
 
@@ -54,7 +56,7 @@ def top_columns(scores: Floats, count: int) -> Integers:
 
 
 def _translated(by_cluster: dict[int, Integers], language: str, bridge: Bridge) -> dict[int, list[Keyword]]:
-    """Each cluster's columns as keywords of another language."""
+    """Each cluster's columns as keywords of another language. Rough translations come last, so stay out of names."""
     if not by_cluster:
         return {}
     columns = np.concatenate(list(by_cluster.values()))
@@ -63,13 +65,18 @@ def _translated(by_cluster: dict[int, Integers], language: str, bridge: Bridge) 
     pairs = iter(zip(words, originals.to_pylist(), strict=True))
     translated: dict[int, list[Keyword]] = {}
     for cluster, own in by_cluster.items():
-        glosses = {
-            word: original["word" if translation.gloss_language in (language, original["lang"]) else "translation"]
-            for word, original in itertools.islice(pairs, len(own))
-            if word
-        }
+        found = [(word, original) for word, original in itertools.islice(pairs, len(own)) if word]
+        glosses: dict[str, str | None] = {}
+        for word, original in sorted(found, key=lambda pair: _is_rough(pair[0], pair[1]["word"])):
+            is_readers = translation.gloss_language in (language, original["lang"])
+            glosses.setdefault(word, original["word" if is_readers else "translation"])
         translated[cluster] = [{"word": word, "translation": gloss} for word, gloss in glosses.items()]
     return translated
+
+
+def _is_rough(translation: str, original: str) -> bool:
+    """Whether it is of a single character, which has many senses, or is made of parts, or is a definition."""
+    return len(original) == 1 or PART_SEPARATOR in translation or len(translation.split()) > _MOST_NAME_WORDS
 
 
 def _distinctiveness(word_sums: Floats) -> Floats:

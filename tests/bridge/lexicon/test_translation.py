@@ -1,3 +1,5 @@
+from dataclasses import replace
+
 import pyarrow as pa
 import pytest
 
@@ -58,7 +60,7 @@ def test_weights_by_hand():
 
 
 def test_a_glossary_adds_to_the_lexicon_and_is_shown_first():
-    found = translation([entries(("银行", "branch", 1)), LEXICON], "bank branch", "银行")
+    found = translation([replace(entries(("银行", "branch", 1)), is_glossary=True), LEXICON], "bank branch", "银行")
     assert links(found, found.weights) == {("银行", "branch"): 1, ("银行", "bank"): 0.75}
     assert found.vocabulary.table["translation"].to_pylist() == ["银行", "银行", "branch"]
 

@@ -38,3 +38,10 @@ def test_every_language_without_documents_gets_the_main_languages_keywords_and_t
         "en": [{"word": "team", "translation": "球队"}],
         "zh": [{"word": "球队", "translation": "team"}],
     }
+
+
+def test_the_translation_of_a_single_character_comes_last():
+    lexicon = lexicon_of(entries("zh", "en", "页=page 球队=team 队伍=team"))
+    bridge = Bridge.of(lexicon, vocabulary_of(en="", zh="页 球队 队伍"), TextSettings())
+    [found] = keywords(ClusterSums(np.array([[5.0, 4, 3]]), np.array([[0], [10]])), bridge, PARAMETERS)
+    assert found["en"] == [{"word": "team", "translation": "球队"}, {"word": "page", "translation": "页"}]

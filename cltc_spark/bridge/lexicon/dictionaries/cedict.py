@@ -17,6 +17,7 @@ _NO_MEANING = re.compile(
     rf"|(?:see|see also|same as|used in|also written|also called|abbr\. to|cf\.?) +[^\s/]*[{_CJK}]"
     r"|used in [\w ]*names?\b|classifier for|(?:Kangxi )?radical (?:in|number|\d))[^/\n]*"
 )
+_SURNAME = re.compile(r"(?:^|/)(?:[\w-]+ )?surname [A-Z]")
 _OTHER_NAME = re.compile(r"a(?:bbr\.(?: for| of| to)?|lso (?:known as|called|translated(?: as)?)) ")
 
 
@@ -34,7 +35,10 @@ def parse_cedict(text: str) -> Entries:
             if gloss := part.strip(" ,:."):
                 words.append(word)
                 glosses.append(gloss)
-    return Entries(("zh", "en"), words, glosses, [1.0] * len(words))
+    surnames = frozenset(
+        word for word, definition in entries if "surname " in definition and _SURNAME.search(definition)
+    )
+    return Entries(("zh", "en"), words, glosses, [1.0] * len(words), surnames=surnames)
 
 
 def _clean(definitions: str) -> str:
