@@ -10,7 +10,7 @@ from scipy import sparse
 from cltc_spark.bridge.lexicon.lexicon import Lexicon
 from cltc_spark.bridge.lexicon.links import by_amount_of_text
 from cltc_spark.bridge.lexicon.senses import Senses
-from cltc_spark.maths.arrays import Integers, unit_rows, used_columns
+from cltc_spark.maths.arrays import Integers, unit_rows, used_columns, with_values
 from cltc_spark.maths.ranking import kept_entries, largest_in_rows
 from cltc_spark.text.vocabulary import Vocabulary
 
@@ -55,7 +55,7 @@ class Glosser:
     def of(self, columns: Integers, keys: NDArray[np.uint64], language: str) -> list[str | None]:
         """The glosses in one language of some terms, which have these `native_keys`.
 
-        A headword shows its translation, a compound those of its parts, and a gloss term its best headword.
+        A headword shows its chosen sense, a compound those of its parts, and a gloss term its best headword.
         """
         lexicon, parts = self.lexicon, self.parts[columns]
         headword = lexicon.headwords.find(keys)
@@ -63,12 +63,12 @@ class Glosser:
         displayed = [translations.get(place) for place in headword.tolist()]
 
         starts, all_parts = parts.indptr.tolist(), parts.indices.tolist()
-        for row in np.flatnonzero(np.diff(parts.indptr)).tolist():
-            own_parts = all_parts[starts[row] : starts[row + 1]]
-            characters = [len(lexicon.headwords.words[part]) for part in own_parts].count(1)
-            if characters < min(2, len(own_parts)):  # several single characters mostly spell a name
-                found = dict.fromkeys(translations[part] for part in own_parts if part in translations)
-                displayed[row] = PART_SEPARATOR.join(found) or None
+        is_character = np.fromiter(map(len, map(lexicon.headwords.words.__getitem__, all_parts)), int) == 1
+        characters = with_values(parts, is_character.astype(int)).sum(axis=1)
+        # Single characters alone, or several of them, mostly spell a name.
+        for row in np.flatnonzero(characters < np.minimum(2, np.diff(parts.indptr))).tolist():
+            found = filter(None, map(translations.get, all_parts[starts[row] : starts[row + 1]]))
+            displayed[row] = PART_SEPARATOR.join(dict.fromkeys(found)) or None
 
         if language != lexicon.pivot:
             gloss = lexicon.glosses.find(np.asarray(self.vocabulary.table["key"])[columns])

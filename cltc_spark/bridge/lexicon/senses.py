@@ -29,7 +29,7 @@ class _Weights:
     usage: float = 0.7
     agreement: float = 0.9
     context: float = 1.5
-    phrase: float = 0.3
+    further_word: float = 0.1  # what each further word does to a phrase's frequency
     # The rest are set by judgement.
     spelling: float = 2  # a stem may join the entries of several words
     most_agreement: float = 2
@@ -70,10 +70,9 @@ class Senses:
         - ln(1 + rank)            dictionaries put the usual sense first. Names, which CC-CEDICT puts before them,
                                   do not count in the rank of other senses
         first                     1 for the headword's first sense
-        ln min(f, f(headword))    f is the frequency of the phrase's rarest word: a common word has a common meaning
+        ln min(f, f(headword))    f is the phrase's frequency, as a common word has a common meaning
         usage                     the mean of ln(frequency in the corpus / general frequency) over the entry's terms
         ln(1 + agreement)         how often the headword's other senses have the same terms
-        - phrase                  1 for several words
         spelling                  1 if the entry's headword is the word that the documents have
         """
         definitions, found = lexicon.definitions, lexicon.headwords.find(keys)
@@ -93,7 +92,7 @@ class Senses:
         own_frequency = np.append(_corpus_frequencies(vocabulary), 0)[column]
         terms = definitions.terms[entry]
         usage = _row_means(terms, _usage(lexicon, vocabulary)[terms.indices])
-        general = _rarest_words(spelled, lexicon.pivot)
+        general = _phrase_frequencies(spelled, lexicon.pivot)
         in_documents = vocabulary.table["word"].take(pa.array(column, mask=column < 0))
         is_spelled = pc.equal(pc.utf8_lower(definitions.words.take(entry)), in_documents).fill_null(False)
         score = (
@@ -103,7 +102,6 @@ class Senses:
             + _TUNED.frequency * np.log(np.minimum(general * np.exp(usage), own_frequency + 3 * _TUNED.rare))
             + _TUNED.usage * usage
             + _TUNED.agreement * np.log1p(_agreement(lexicon, headword, entry))
-            - _TUNED.phrase * np.asarray(pc.match_substring(spelled, " "))
             + _TUNED.spelling * np.asarray(is_spelled)
         )
         suspects = np.flatnonzero(is_name & (own_frequency > _TUNED.least_excess * general))
@@ -175,13 +173,14 @@ def _corpus_frequencies(vocabulary: Vocabulary) -> Floats:
     return vocabulary.occurrences / (_running_words(vocabulary)[vocabulary.language] + _TUNED.general_words / 20)
 
 
-def _rarest_words(phrases: pa.Array, language: str) -> Floats:
-    """For each phrase, the frequency of its rarest word in general text. A number counts as common."""
+def _phrase_frequencies(phrases: pa.Array, language: str) -> Floats:
+    """For each phrase: that of its rarest word, times `further_word` for each other. A number counts as common."""
     split = pc.split_pattern_regex(pc.utf8_lower(pc.utf8_trim(phrases, "?!.")), "[ -]")
     listed, shares = word_list(language)
     places = pc.index_in(split.flatten(), pa.array(listed, pa.string())).fill_null(-1)
     frequency = np.where(pc.utf8_is_digit(split.flatten()), 1, np.append(shares, _TUNED.rare)[np.asarray(places)])
-    return np.asarray(np.minimum.reduceat(frequency, np.asarray(split.offsets)[:-1]))
+    starts = np.asarray(split.offsets)
+    return np.asarray(np.minimum.reduceat(frequency, starts[:-1]) * _TUNED.further_word ** (np.diff(starts) - 1))
 
 
 def _usage(lexicon: Lexicon, vocabulary: Vocabulary) -> Floats:

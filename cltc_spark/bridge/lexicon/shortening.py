@@ -22,8 +22,8 @@ _UNFINISHED = re.compile(r"\b(?:that|when|where|which|who|whose|is|are)\b|(?:ed|
 _LOOSE_ENDS = (" and", " or", " a", " an", " the")
 _NOTE_STARTS = ("and ", "or ", "used as ", "used after ", "used before ", "used in ", "used to ", "short for ")
 _NOTE = re.compile(
-    r"abbr\b|classifier |measure word |particle (?:for|\w+ing|used)|(?:suf|pre)fix (?:for|to|\w+ing|used)|as suffix"
-    r"|variant of|surname [A-Z]|transliterations|radical (?:in|no)"
+    r"abbr\b|classifier |measure word |variant of|surname [A-Z]|transliterations|radical (?:in|no)|as suffix"
+    r"|(?:suf|pre)fix (?:for|to|\w+ing|used)|particle (?:for|\w+ing|used)|(?:modal|structural|final|question) particle"
 )
 
 
@@ -33,6 +33,8 @@ def short_phrase(definition: str) -> str:
         return word
     phrase = _EXPLANATION.sub("", definition).replace('"', "").strip(" ,:.")
     if not phrase[:1].isalnum() or phrase.endswith(_LOOSE_ENDS):
+        return ""
+    if phrase[0].islower() and definition.endswith((" and", " or")):  # a list of other entries, and no name
         return ""
     if phrase.startswith(_NOTE_STARTS) or _NOTE.search(phrase):
         return ""
