@@ -104,3 +104,8 @@ def test_scores_do_not_depend_on_the_order_of_the_documents():
     forward, backward = (bridge.in_context(one).translation.senses.score for one in (rows, rows[::-1]))
     assert not np.allclose(forward, bridge.translation.senses.score)
     assert forward == pytest.approx(backward)
+
+
+@pytest.mark.filterwarnings("error")
+def test_a_corpus_without_any_headword_has_only_the_other_direction():
+    assert glosses_of(en=["weather zeolite"], zh=[]) == {"weather": "天气", "zeolite": None}
