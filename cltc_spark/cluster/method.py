@@ -39,6 +39,7 @@ class Clustering:
     count_scores: list[CountScore] | None = None  # if the method chose the number of clusters
     singular_values: Floats | None = None  # if it took an SVD
     required_rank: int | None = None  # the user is told if the SVD has fewer dimensions than this
+    projection: Floats | None = None  # words × dimensions, strongest first: a weighted row times it is its LSA vector
 
 
 class Method(Protocol):

@@ -113,7 +113,8 @@ def train_default(
 
     # 3. Project the sample onto the leading singular vectors.
     svd = decompose(add_translation)
-    latent = sample.counts @ (add_translation @ svd.word_vectors)
+    projection = add_translation @ svd.word_vectors
+    latent = sample.counts @ projection
     teacher = None if embeddings is None else Teacher.of(sample, latent, embeddings, parameters)
     if teacher:
         latent = teacher.latent()
@@ -138,4 +139,4 @@ def train_default(
         "history": [{"round": number, "moved": moved} for number, moved in enumerate(refinement.moved, 1)],
     }
     predictor = NaiveBayes.fit(refinement.sums, translations, parameters, refinement.word_votes)
-    return Clustering(predictor, refinement.sums, convergence, count_scores, svd.values)
+    return Clustering(predictor, refinement.sums, convergence, count_scores, svd.values, projection=projection)

@@ -102,7 +102,8 @@ def train_paper(
     # The model uses the word vectors only for the lengths of rows, for which single precision is enough.
     stored_space = VectorSpace(svd.word_vectors.astype(np.float32) if svd else None)
     predictor = NearestCentre(stored_space, kmeans.centres)
-    return Clustering(predictor, kmeans.sums, convergence, count_scores, svd.values if svd else None)
+    values = svd.values if svd else None
+    return Clustering(predictor, kmeans.sums, convergence, count_scores, values, projection=stored_space.word_vectors)
 
 
 def _normalised_rows(space: VectorSpace, rows: Rows) -> Rows:
