@@ -12,7 +12,7 @@ from cltc_spark.maths.arrays import TINY, Floats, Integers
 from cltc_spark.text.stems import stop_words
 
 _MAX_KEYWORDS = 10
-_MOST_NAME_WORDS = 3  # in one translation
+_MOST_NAME_WORDS = 4  # in one translation, as in "traditional Chinese medical science"
 
 Keyword = dict[str, str | None]  # `word`, and its `translation` if the lexicon has one
 
