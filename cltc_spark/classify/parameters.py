@@ -59,7 +59,7 @@ class DefaultParameters:
     min_agreement: float = 0.03  # which bounds that growth [judgement]
     unrelated_agreement: float = 0.28  # below this, EM ended far behind its first stage on small sets of sentences [F1]
     unrelated_alpha: float = 100  # is added to α for each unit of agreement below that [F1]
-    unrelated_stray_alpha: float = 4  # this much of that doubles `clear_stray_weight` [judgement]
+    unrelated_stray_alpha: float = 12  # this much of that doubles `clear_stray_weight` [F1]
     closeness_documents: int = 128  # closeness is a mean over this many input documents [judgement]
     closeness_examples: int = 3  # and over this many nearest examples for each [judgement]
 
@@ -118,6 +118,13 @@ class DefaultParameters:
     stray_hops: int = 3  # a neighbourhood reaches this many steps along the graph [judgement]
     stray_projections: int = 128  # random directions, which give a length to about 6% [judgement]
     min_stray_probability: float = 1e-3  # probabilities are clipped to this and 1 - this before the logit [judgement]
+    # The next three act as far as neighbours disagree. Without them, a few hundred headlines nearly all became strays.
+    stray_length_power: float = 0.7  # the cosines of short texts are lower, by this power of their words [F1]
+    stray_gap_power: float = 0.3  # of the gap to `usual_agreement`, for how much of that is made up for [F1]
+    stray_threshold_relief: float = 0.4  # the share of `stray_threshold` that is dropped [F1]
+    unrelated_temperature: float = (
+        0.1  # with strays, τ grows by this share for each unit of the unrelated α [judgement]
+    )
     notable_stray_share: ClassVar[float] = 0.25  # the summary warns from here; clean input has some too [judgement]
     # Without --other-label, confidence is multiplied by 1 - this × stray, since most documents that look stray are only
     # unusual for their class. Models do not store it, so a change alters their answers. [judgement]

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
+from cltc_spark.classify.parameters import DefaultParameters
 from cltc_spark.output.record import RunRecord
 from cltc_spark.output.stats import RunStats
 from cltc_spark.report.groups import Group
@@ -14,7 +15,7 @@ _MOST_WEAK = 3
 _WEAK = 0.8  # a class with a lower F1 or mean confidence is named, even if it is in the better half
 _FEWEST_IN_CLASS = 5  # documents, or gold documents, for its figure to be shown
 _LANGUAGE_GAP = 0.1  # a language is named if its mean confidence is this far below the best one's
-_MANY_STRAYS = 0.1  # of the input
+_MANY_OTHERS = 0.1  # of the input
 _MANY_REJECTS = 0.05  # of the input
 _LOW_COVERAGE = 0.8  # of a language's running words
 
@@ -40,7 +41,7 @@ class Verdict(NamedTuple):
 def verdict(record: RunRecord, stats: RunStats, groups: Sequence[Group], other_label: str | None) -> Verdict:
     rejected = sum(record.input_rejected_by_reason.values())
     rejected_share = rejected / (rejected + record.documents)
-    has_many_strays = other_label is None and (record.stray_share or 0) >= _MANY_STRAYS
+    has_many_strays = other_label is None and (record.stray_share or 0) >= DefaultParameters.notable_stray_share
     coverage = record.lexicon["coverage"] if record.lexicon and not record.encoder else {}
     return Verdict(
         trust=trust(record),
@@ -48,7 +49,7 @@ def verdict(record: RunRecord, stats: RunStats, groups: Sequence[Group], other_l
         absent=absent_classes(record),
         weak_languages=_weak_languages(stats) if record.expected_accuracy is not None else {},
         rejected_share=rejected_share if rejected_share >= _MANY_REJECTS else None,
-        other=next((one for one in groups if one.answer == other_label and one.share >= _MANY_STRAYS), None),
+        other=next((one for one in groups if one.answer == other_label and one.share >= _MANY_OTHERS), None),
         stray_share=record.stray_share if has_many_strays else None,
         thin_lexicon=[
             language

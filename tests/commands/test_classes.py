@@ -84,3 +84,11 @@ def test_mistakes(classify, classes, out):
     assert "give --labelled, --classes or both" in classify(labelled=None, status=2).err
     assert "at least two classes" in classify(labelled=None, classes=classes(["bank"]), status=2).err
     assert not out.exists()
+
+
+def test_a_small_batch_of_sentences_does_not_all_get_the_other_label(cltc, out):
+    files = ["--classes", SAMPLE / "classes.csv", "--input", SAMPLE / "briefs.csv"]
+    cltc("classify", *files, "--other-label", "weather", "--gold", SAMPLE / "briefs-gold.csv", "--output", out)
+    record = record_of(out)
+    assert record["evaluation"]["micro_f1"] > 0.5  # a fifth of them are about the weather
+    assert record["expected_accuracy"] < 0.85

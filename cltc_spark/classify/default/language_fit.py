@@ -114,7 +114,7 @@ def _calibrate(sample: LanguageSample, scores: Floats) -> tuple[float, Floats]:
         r[c] = min(1, the relative size of c)^power
 
     `kept` is the share of the first stage's labels that EM did not give to another class. If it is low the first stage
-    is weak, and whole clusters may be wrong.
+    is weak, and whole clusters may be wrong. With strays, τ also grows where neighbours are unrelated.
     """
     parameters, labels = sample.parameters, scores.argmax(axis=1)
     is_kept = (labels == sample.first_scores.argmax(axis=1)) | (labels == sample.classes)
@@ -123,6 +123,8 @@ def _calibrate(sample: LanguageSample, scores: Floats) -> tuple[float, Floats]:
     temperature += parameters.temperature_small_class_weight * sample.small_class_alpha
     temperature /= kept_share**parameters.temperature_kept_power
     temperature *= sample.excess_classes**parameters.temperature_classes_power
+    if scores.shape[1] > sample.classes:
+        temperature *= 1 + parameters.unrelated_temperature * sample.unrelated_alpha
     sizes = relative_sizes(np.bincount(labels, minlength=scores.shape[1]))
     return float(temperature), np.minimum(1, sizes) ** parameters.class_weight_power
 

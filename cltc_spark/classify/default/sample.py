@@ -50,13 +50,15 @@ class LanguageSample:
     def em(self, *, with_strays: bool) -> EM:
         """EM over the `used_words`, with no label fixed yet."""
         word_weight = self.parameters.word_weight * self._length**self.parameters.word_length_power
+        # Where the neighbours' votes are weak, a strong prior would make nearly all documents strays, or none.
+        stray_prior_weight = self.parameters.stray_prior_weight * (1 - self._agreement_gap)
         return EM(
             documents=self.documents[:, self.used_words],
             first_scores=self.first_scores,
             alpha=self.alpha,
             neighbours=self.neighbours,
             fixed_labels=np.full(len(self.rows), -1),
-            parameters=replace(self.parameters, word_weight=word_weight),
+            parameters=replace(self.parameters, word_weight=word_weight, stray_prior_weight=stray_prior_weight),
             stray_scores=self._stray_scores() if with_strays else None,
         )
 
@@ -166,16 +168,16 @@ class LanguageSample:
     def small_class_alpha(self) -> float:
         """(max(1, `usual_agreement` / agreement) × `small_class_size` / typical class size)² × `excess_classes`.
 
-        It keeps a handful of documents in each class from outvoting the first stage. `_unrelated_alpha` is added.
+        It keeps a handful of documents in each class from outvoting the first stage. `unrelated_alpha` is added.
         """
         parameters, agreement = self.parameters, self._neighbour_agreement
         smallness = (
             max(1, parameters.usual_agreement / agreement) * parameters.small_class_size / self._typical_class_size
         )
-        return smallness**2 * self.excess_classes + self._unrelated_alpha
+        return smallness**2 * self.excess_classes + self.unrelated_alpha
 
     @property
-    def _unrelated_alpha(self) -> float:
+    def unrelated_alpha(self) -> float:
         """`unrelated_alpha` × max(0, `unrelated_agreement` - agreement).
 
         A few hundred sentences share too few words to be true neighbours, whose votes would draw all to one class.
@@ -244,13 +246,24 @@ class LanguageSample:
         return float(self.alpha * threshold)
 
     def _stray_scores(self) -> Floats:
-        """For each document: the strays' counterpart of α s."""
-        space = self.first_stage.space
+        """For each document: the strays' counterpart of α s.
+
+        Short texts that disagree with their neighbours have low cosines even where they fit. So, for the gap u in
+        agreement, the cosines are divided by 1 - u^a × (1 - (words / `long_words`)^b), and the threshold is lowered.
+        """
+        parameters, space = self.parameters, self.first_stage.space
         own_space = FeatureSpace(space.words[self.span], space.background)
         design = DesignMatrix(own_space, scaled_columns(self.documents, 1 / self.idf))
         unit_scores = self._linear_scores * (self._scale / (self.first_stage.norms + TINY))
-        cosines = strays.neighbourhood_cosines(design, unit_scores, self.neighbours, self.parameters)
+        cosines = strays.neighbourhood_cosines(design, unit_scores, self.neighbours, parameters)
+        shortness = 1 - min(1, self._mean_words / parameters.long_words) ** parameters.stray_length_power
+        cosines /= self._overlap * (1 - self._agreement_gap**parameters.stray_gap_power * shortness)
+        threshold = self.stray_threshold * (1 - parameters.stray_threshold_relief * self._agreement_gap)
         # Neighbours also disagree where nothing fits, so the evidence for that must grow with that part of α.
-        scale = 1 + self._unrelated_alpha / self.parameters.unrelated_stray_alpha
-        parameters = replace(self.parameters, clear_stray_weight=scale * self.parameters.clear_stray_weight)
-        return strays.stray_scores(cosines / self._overlap, parameters) + self.stray_threshold
+        clear_weight = parameters.clear_stray_weight * (1 + self.unrelated_alpha / parameters.unrelated_stray_alpha)
+        return strays.stray_scores(cosines, replace(parameters, clear_stray_weight=clear_weight)) + threshold
+
+    @property
+    def _agreement_gap(self) -> float:
+        """u = max(0, 1 - the neighbours' agreement / `usual_agreement`), from 0 to nearly 1."""
+        return max(0, 1 - self._neighbour_agreement / self.parameters.usual_agreement)
