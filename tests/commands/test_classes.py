@@ -3,7 +3,7 @@
 import json
 
 import pytest
-from corpora import TOPICS, column, documents, record_of, write_lines, write_table
+from corpora import SAMPLE, TOPICS, column, documents, record_of, write_lines, write_table
 
 TRUTH = {record["id"]: record["label"] for record in documents("zh")}
 
