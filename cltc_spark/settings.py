@@ -337,6 +337,27 @@ class ExportJob(Options):
 
 
 @dataclass(frozen=True, kw_only=True)
+class SearchJob(Options):
+    """Find a finished run's documents that are nearest to some words or to a document, in any language."""
+
+    output: str = option("the run's output folder", MISSING, path=True, shown="DIR")
+    query: str | None = option("words or a text, in any of the run's languages", shown="TEXT")
+    like: str | None = option("the id of one of the run's documents, in place of --query", shown="ID")
+    lang: tuple[str, ...] = option("only documents in these languages, such as zh", (), many=True, shown="CODE")
+    top: int = option("how many documents to list", 10, int, least=1)
+    json: bool = option("print JSON", False, bool)
+    quiet: bool = option("print no notes, and no list unless as JSON", False, bool)
+    verbose: bool = option("show tracebacks", False, bool)
+
+    def __post_init__(self) -> None:
+        if type(like := _from_numpy(self.like)) is int:  # as the ids of a DataFrame or a settings file may be
+            object.__setattr__(self, "like", str(like))
+        super().__post_init__()
+        if (self.query is None) == (self.like is None):
+            raise UserError("a search needs either --query or --like: give one of the two")
+
+
+@dataclass(frozen=True, kw_only=True)
 class DemoJob(Options):
     """Classify, correct, export and cluster a small bundled sample."""
 
@@ -351,5 +372,6 @@ JOBS: dict[str, type[Options]] = {
     "predict": PredictJob,
     "evaluate": EvaluateJob,
     "export": ExportJob,
+    "search": SearchJob,
     "experiment": ExperimentJob,
 }

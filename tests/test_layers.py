@@ -9,7 +9,7 @@ import cltc_spark
 LAYERS = [
     *["errors", "phrases", "settings", "maths", "text", "readers", "storage", "bridge", "engine"],
     *["ingest", "corpus", "models", "output"],
-    *["classify", "cluster", "subjects", "report", "export", "experiment", "commands", "api", "cli"],
+    *["classify", "cluster", "subjects", "report", "export", "search", "experiment", "commands", "api", "cli"],
 ]
 PACKAGE = Path(cltc_spark.__file__).parent
 

@@ -4,7 +4,7 @@ import importlib
 import tempfile
 from collections.abc import Iterator
 from dataclasses import fields
-from typing import Any, Literal
+from typing import Any, Literal, overload
 
 from cltc_spark.errors import UserError
 from cltc_spark.settings import JOBS, ColumnOptions, GivenFrame, Options, is_frame
@@ -14,13 +14,17 @@ _LABELS = ("gold", "reviewed")
 _SMALL_TABLES = ("classes", "glossary", "lexicon")
 
 
+@overload
+def run(job: Literal["search"], **options: Any) -> list[dict[str, Any]]: ...
+@overload
 def run(
     job: Literal["ingest", "classify", "cluster", "predict", "evaluate", "export", "experiment"], **options: Any
-) -> dict[str, Any]:
+) -> dict[str, Any]: ...
+def run(job: str, **options: Any) -> Any:
     """Runs a command on the active Spark session, or else on a local one. Keywords are its options.
 
     A pandas or Spark DataFrame may stand wherever a table's path does. Returns the contents of `run.json` or, for
-    `evaluate`, the scores, and for `export`, what it wrote.
+    `evaluate`, the scores, for `export`, what it wrote, and for `search`, the documents that it found.
     """
     if job not in JOBS:
         raise UserError(f"unknown job {job!r}: choose from {', '.join(JOBS)}")
@@ -30,8 +34,7 @@ def run(
     with tempfile.TemporaryDirectory(prefix="cltc-") as folder:
         if isinstance(checked, ColumnOptions) and any(_frames(checked, *tables)):
             _write_tables(checked, folder)
-        record: dict[str, Any] = importlib.import_module(f"cltc_spark.commands.{job}").run(checked)
-    return record
+        return importlib.import_module(f"cltc_spark.commands.{job}").run(checked)
 
 
 def _named(option: str, value: Any) -> Any:

@@ -31,7 +31,7 @@ def run(options: ClassifyJob) -> dict[str, Any]:
             vectorized.require_documents(LABELLED)
         with job.progress.stage("Training"):
             model, summary, to_review = fit(vectorized, options, reviewed)
-            model.stored().save(job.storage, f"{job.output.run}/model")
+            job.save_model(model, vectorized.bridge)
         stats = job.write(corpus, model, to_review)
         record = job.record
         record.add_training(summary)

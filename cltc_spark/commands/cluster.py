@@ -19,7 +19,7 @@ def run(options: ClusterJob) -> dict[str, Any]:
         vectorized = job.vectorize(corpus, resources, vocabulary_rule(options))
         with job.progress.stage("Training"):
             model, summary = fit(vectorized, options, _previous_identities(job))
-            model.stored().save(job.storage, f"{job.output.run}/model")
+            job.save_model(model, vectorized.bridge)
         stats = job.write(corpus, model)
         table = clusters_table(model, stats)
         job.storage.write_parquet(f"{job.output.run}/clusters/part-00000.parquet", table)

@@ -1,6 +1,5 @@
 """`cltc evaluate`. It starts Spark only to reach a remote file system."""
 
-import json
 from typing import Any
 
 from cltc_spark.commands.gold import Gold
@@ -9,7 +8,7 @@ from cltc_spark.ingest.headers import check_column_options
 from cltc_spark.ingest.listing import list_files
 from cltc_spark.output.folder import finished_run
 from cltc_spark.output.record import RunRecord
-from cltc_spark.phrases import CONTROL
+from cltc_spark.phrases import printable_json
 from cltc_spark.report.summary import evaluation_text
 from cltc_spark.settings import EvaluateJob
 
@@ -21,11 +20,5 @@ def run(options: EvaluateJob) -> dict[str, Any]:
     check_column_options(storage, [listing], options.columns)
     gold = Gold.read(storage, listing, options.columns)
     scores = gold.score(storage, finished, RunRecord.load(storage, finished))
-    print(_as_json(scores) if options.json else evaluation_text(scores))
+    print(printable_json(scores) if options.json else evaluation_text(scores))
     return scores
-
-
-def _as_json(scores: dict[str, Any]) -> str:
-    """JSON itself escapes only the ASCII control characters."""
-    lines = json.dumps(scores, ensure_ascii=False, indent=2).split("\n")
-    return "\n".join(CONTROL.sub(lambda found: f"\\u{ord(found[0]):04x}", line) for line in lines)

@@ -6,6 +6,7 @@ from cltc_spark.classify.model import Classifier
 from cltc_spark.cluster.model import Clusterer
 from cltc_spark.commands.runner import running
 from cltc_spark.commands.saved_model import load_model
+from cltc_spark.search.run_words import keep_words
 from cltc_spark.settings import PredictJob
 from cltc_spark.storage.pointer import through_pointer
 
@@ -17,6 +18,7 @@ def run(options: PredictJob) -> dict[str, Any]:
         if isinstance(model, Clusterer):
             job.record.topic_names = model.names()
         corpus = job.read(model.text, [folder])
+        keep_words(job.storage, model, folder, job.output.run)
         stats = job.write(corpus, model)
         if isinstance(model, Classifier):
             record = job.record

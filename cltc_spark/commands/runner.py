@@ -17,7 +17,9 @@ from numpy.typing import NDArray
 from pyspark import SparkContext
 
 from cltc_spark import __version__
+from cltc_spark.bridge.bridge import Bridge
 from cltc_spark.bridge.resources import Resources
+from cltc_spark.bridge.term_links import TermLinks
 from cltc_spark.commands.guards import check_damage, check_shrinkage
 from cltc_spark.commands.inputs import Inputs
 from cltc_spark.corpus.corpus import Corpus, VectorizedCorpus
@@ -104,6 +106,12 @@ class Run:
                 vectorized = with_encoder(vectorized, encoder)
                 encoder.cache.save(self.storage, self.output.vectors)
         return vectorized
+
+    def save_model(self, model: Model, bridge: Bridge | None) -> None:
+        folder = f"{self.output.run}/model"
+        model.stored().save(self.storage, folder)
+        if bridge:
+            TermLinks.of(bridge).save(self.storage, folder)
 
     def write(self, corpus: Corpus, model: Model | None, picks: NDArray[np.uint64] | None = None) -> RunStats:
         with self.progress.stage("Writing results"):

@@ -51,6 +51,8 @@ class Batch:
     words: pa.Table
     counts: sparse.csr_array  # records × words
     status: NDArray[np.uint8]  # all ORIGINAL until `duplicates` has settled it
+    block: str | None = None  # the name of the stored block that has the records, if one does
+    start: int = 0  # the first record's row in it
 
     @classmethod
     def of(cls, role: str, block: Block, kept: dict[str, pa.Array] | None = None, **columns: Any) -> Self:
@@ -86,7 +88,8 @@ class Batch:
         for start in range(0, len(self), size):
             run = slice(start, start + size)
             kept = {name: column[run] for name, column in self.kept.items()}
-            yield replace(self, records=self.records[run], kept=kept, counts=self.counts[run], status=self.status[run])
+            records, counts, status = self.records[run], self.counts[run], self.status[run]
+            yield replace(self, records=records, kept=kept, counts=counts, status=status, start=self.start + start)
 
 
 @dataclass(frozen=True)

@@ -53,7 +53,7 @@ class _BlockLoader:
         sources, ranks, lines_before, folder_labels, date_orders, id_prefixes = zip(*self.splits, strict=True)
         source, number = pa.array(sources, pa.string()).take(split), np.asarray(records["number"])
         number = np.where(number > 0, number + np.array(lines_before)[split], 0)
-        return Batch.of(
+        batch = Batch.of(
             self.role,
             block,
             {column.name: typed_column(block, column.name, column.type) for column in self.kept},
@@ -64,6 +64,7 @@ class _BlockLoader:
             label=pc.coalesce(records["label"], pa.array(folder_labels, pa.string()).take(split)),
             date=_dates(records, pa.array(date_orders).take(split)),
         )
+        return replace(batch, block=self.path.rpartition("/")[2])
 
 
 def file_batches(

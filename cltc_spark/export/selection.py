@@ -2,6 +2,7 @@
 
 import shlex
 from collections import Counter
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Self
 
@@ -34,9 +35,8 @@ class Selection:
         if record.table != "predictions" and (options.min_confidence, options.max_confidence) != (None, None):
             raise UserError("only a classification has a confidence: drop --min-confidence and --max-confidence")
         answers = _possible_answers(record, table)
-        for name, given, known in [("--label", options.label, answers), ("--lang", options.lang, [*record.languages])]:
-            if unknown := set(map(label_key, given)) - set(map(label_key, known)):
-                raise UserError(f"{name} {min(unknown)} is not in the run: it has {listed(known, 20) or 'none'}")
+        require_among("--label", options.label, answers)
+        require_among("--lang", options.lang, [*record.languages])
         return cls(options, answer, tuple(scores), answers)
 
     @property
@@ -73,6 +73,11 @@ class Selection:
             for group in pairs.group_by(pairs.column_names).aggregate([([], "count_all")]).to_pylist():
                 counts[group["answer"], group["lang"]] += group["count_all"]
         return counts
+
+
+def require_among(option: str, given: Sequence[str], known: Sequence[str]) -> None:
+    if unknown := set(map(label_key, given)) - set(map(label_key, known)):
+        raise UserError(f"{option} {min(unknown)} is not in the run: it has {listed(known, 20) or 'none'}")
 
 
 def _possible_answers(record: RunRecord, table: StoredTable) -> list[str]:

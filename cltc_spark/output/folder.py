@@ -21,7 +21,7 @@ from cltc_spark.output.lease import Lease
 from cltc_spark.output.record import RunRecord
 from cltc_spark.storage import Storage, is_local, is_within
 from cltc_spark.storage.base import UNFINISHED, Entry
-from cltc_spark.storage.pointer import FORMS, MARKER, PUBLISHED, current_run
+from cltc_spark.storage.pointer import FORMS, MARKER, PUBLISHED, SEARCH, current_run
 
 _RUN_ID = re.compile(r"\d{8}T\d{6}Z-[0-9a-f]{6}")
 _HARMLESS = (".DS_Store", "lost+found")
@@ -111,7 +111,7 @@ class OutputFolder:
         record.earlier_runs = self.history[: keep_runs - 1]
         record.save(self._storage, self.run)
         names = sorted((entry.name for entry in self._files.children(self.run)), key=lambda name: name == "run.json")
-        names = [name for name in names if not name.startswith(UNFINISHED)]
+        names = [name for name in names if not name.startswith(UNFINISHED) and name != SEARCH]
         # The links lead nowhere until the pointer moves, so a first run also appears in one step.
         has_links = all(self._files.link(f"{self.path}/{name}", f"current/{name}") for name in names)
         self.lease.confirm()
@@ -199,7 +199,7 @@ class OutputFolder:
     def _refresh_copies(self, names: list[str], copy_files: CopyFiles) -> None:
         """Copies aside first, so that a table is never a mix of two runs' files."""
         staging = f"{self.path}/{UNFINISHED}{self.run_id}"
-        entries = self._files.children(self.run)
+        entries = [entry for entry in self._files.children(self.run) if entry.name in names]
         paths = [file.path for top in entries for file in (self._files.children(top.path) if top.is_folder else [top])]
         paths = [path for path in paths if UNFINISHED not in path]  # of a killed or speculative task
         copy_files([(path, staging + path.removeprefix(self.run)) for path in paths])

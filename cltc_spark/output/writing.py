@@ -18,6 +18,7 @@ from cltc_spark.engine.jobs import broadcast, tree_reduce
 from cltc_spark.ingest.roles import LABELLED
 from cltc_spark.models.protocol import Model
 from cltc_spark.output.ids import with_id_type
+from cltc_spark.output.origins import Origin, save_origins
 from cltc_spark.output.outcomes import Outcome, outcomes
 from cltc_spark.output.stats import MILLIONTHS, RunStats
 from cltc_spark.output.tables import Table
@@ -66,6 +67,7 @@ class Writer:
         """One partition, into the file `name` of each table."""
         stats = RunStats(self.model.answer_column, self.model.score_column) if self.model else RunStats()
         rejects, id_field = [self.rejects.schema.empty_table()], self.rejects.carried.id_field
+        origins: list[Origin] = []
 
         def account(write_rows: Callable[[pa.Table], None] | None) -> None:
             nonlocal stats
@@ -81,6 +83,7 @@ class Writer:
                 elif self.results and write_rows and len(outcome.accepted):
                     rows = self.results.results(outcome)
                     write_rows(rows)
+                    origins.append(Origin.of(outcome))
                     stats = stats.merged(self._result_stats(outcome, rows.select(self.results.own.names)))
 
         def write_file(schema: pa.Schema, file: BinaryIO) -> None:
@@ -91,6 +94,8 @@ class Writer:
             account(None)
         else:
             storage.of(run).write(f"{run}/{self.results.name}/{name}", partial(write_file, self.results.schema))
+        if self.model:
+            save_origins(storage, run, name, origins)
         rejected = with_id_type(pa.concat_tables(rejects), id_field, are_rejects=True)
         storage.write_parquet(f"{run}/{self.rejects.name}/{name}", rejected)
         return stats
