@@ -30,6 +30,15 @@ def _column(name: str) -> Any:
     return option(f"the column that holds `{name}`", shown="NAME")
 
 
+def vectors_option() -> Any:
+    return option("add the column `vector`: each document's place in the clusters' latent space", False, bool)
+
+
+def require_latent_space(method: str) -> None:
+    if method == "cltc":
+        raise UserError("--vectors needs a latent space, and the method cltc has none: cluster with another method")
+
+
 def flag(name: str) -> str:
     return f"--{name.replace('_', '-')}"
 
@@ -191,9 +200,12 @@ class ClusterOptions(EncoderOptions):
     dimensions: int | None = option("the rank k of the SVD (200 in the paper's method)", kind=int, least=1)
     top_words: int | None = option("the s words kept of each text (15 in the paper's methods)", kind=int, least=1)
     solver: str = option("how the SVD is computed", "subspace", choices=("subspace", "exact"))
+    vectors: bool = vectors_option()
 
     def __post_init__(self) -> None:
         super().__post_init__()
+        if self.vectors:
+            require_latent_space(self.method)
         self._require_default_method(self.method, "encoder")
 
 
@@ -275,6 +287,7 @@ class PredictJob(ScoredRunOptions):
     """Label or place new documents with a saved model."""
 
     model: str = option("the `model` folder of an earlier run", MISSING, path=True, shown="DIR")
+    vectors: bool = vectors_option()
 
 
 @dataclass(frozen=True, kw_only=True)

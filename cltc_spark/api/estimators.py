@@ -10,7 +10,7 @@ from pyspark.ml.util import DefaultParamsReadable, DefaultParamsWritable
 from pyspark.sql import DataFrame
 
 from cltc_spark.api.models import CrossLanguageClassifierModel, CrossLanguageClustererModel
-from cltc_spark.api.params import ClassifierOptions, ClustererOptions, FrameOptions, Stage, storage_of
+from cltc_spark.api.params import ClassifierOptions, ClustererModelOptions, ClustererOptions, Stage, storage_of
 from cltc_spark.bridge.resources import Resources, load_resources
 from cltc_spark.classify import fit as classify
 from cltc_spark.classify.teaching.reviewed_file import read_reviewed
@@ -28,7 +28,8 @@ from cltc_spark.text.vocabulary import VocabularyRule
 
 class _Trainer(Stage, DefaultParamsWritable, DefaultParamsReadable[Any]):
     def _frame_options(self) -> dict[str, Any]:
-        names = {setting.name for setting in fields(FrameOptions)}
+        """Those that the fitted stage takes over."""
+        names = {setting.name for setting in fields(ClustererModelOptions)}
         return {name: value for name, value in self._given().items() if name in names}
 
 

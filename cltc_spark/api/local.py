@@ -1,5 +1,6 @@
 """A saved model that answers in the caller's own process, without Spark or a JVM."""
 
+import functools
 import os
 import threading
 from collections.abc import Iterable, Mapping, Set
@@ -10,7 +11,7 @@ import numpy as np
 import pandas as pd
 import pyarrow as pa
 
-from cltc_spark.commands.saved_model import load_model
+from cltc_spark.commands.saved_model import answering, load_model
 from cltc_spark.corpus.batch import Batch
 from cltc_spark.corpus.frame_rows import TEXT_FIELDS, field_positions, records_of, text_of, with_keywords
 from cltc_spark.errors import UserError
@@ -50,23 +51,34 @@ class LocalModel:
         model, languages = self.model, ", ".join(self.model.vocabulary.languages)
         return f"<LocalModel: {model.width} {model.answer_column}s, in {languages}>"
 
-    def predict(self, texts: str | bytes | Iterable[Any] | pd.DataFrame, **columns: str) -> pd.DataFrame:
+    def predict(
+        self, texts: str | bytes | Iterable[Any] | pd.DataFrame, *, vectors: bool = False, **columns: str
+    ) -> pd.DataFrame:
         """The answers of `cltc predict`, with `lang` and `reason`: one row for each text, under the input's index.
 
         A row that the command would reject has null answers, and its `reason`. A frame needs a `text` or `html` column,
-        and keywords such as `text_column` name others. Its ids, if it has any, come back as `id`.
+        and keywords such as `text_column` name others. Its ids, if it has any, come back as `id`. With
+        `vectors`, a clusterer adds the column `vector`.
         """
+        model = self._with_vectors if vectors else self.model
         given = _fields(texts, columns)
         cells = {field: [_plain(cell) for cell in column] for field, column in given.items()}
         records = ((0, record) for record in records_of(cells, Schema()))
         with _ONE_AT_A_TIME:
-            batches = (Batch.of(INPUT, block) for block in segment(records, self.model.text))
-            tables = [table for batch in batches for table in answers_by_row(batch, self.model)]
-        answers = pa.concat_tables(tables) if tables else row_schema(self.model).empty_table()
+            batches = (Batch.of(INPUT, block) for block in segment(records, model.text))
+            tables = [table for batch in batches for table in answers_by_row(batch, model)]
+        answers = pa.concat_tables(tables) if tables else row_schema(model).empty_table()
         own = {"id": given["id"].array.copy()} if "id" in given else {}
         index = texts.index if isinstance(texts, pd.Series | pd.DataFrame) else None
         cells = own | {name: _for_pandas(answers[name]) for name in answers.column_names}
         return pd.DataFrame(cells, index, copy=False)
+
+    @functools.cached_property
+    def _with_vectors(self) -> Model:
+        try:
+            return answering(self.model, vectors=True)
+        except UserError as error:
+            raise with_keywords(error) from None
 
 
 def _fields(texts: Any, columns: Mapping[str, str]) -> dict[str, Any]:

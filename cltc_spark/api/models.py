@@ -7,10 +7,11 @@ from pyspark.ml import Model as SparkModel
 from pyspark.ml.util import DefaultParamsReader, DefaultParamsWriter, MLReadable, MLReader, MLWritable, MLWriter
 from pyspark.sql import DataFrame, SparkSession
 
-from cltc_spark.api.params import FrameOptions, Stage, storage_of
+from cltc_spark.api.params import ClustererModelOptions, FrameOptions, Stage, storage_of
 from cltc_spark.api.transform import with_answers
 from cltc_spark.classify.model import Classifier
 from cltc_spark.cluster.model import Clusterer
+from cltc_spark.commands.saved_model import answering
 from cltc_spark.errors import UserError
 from cltc_spark.models.protocol import Model
 from cltc_spark.models.stored import StoredModel
@@ -46,15 +47,16 @@ class FittedStage(Stage, SparkModel, MLWritable, MLReadable[Any]):
 
     def _transform(self, dataset: DataFrame) -> DataFrame:
         options: FrameOptions = self._options()
+        model = answering(self.model, vectors=isinstance(options, ClustererModelOptions) and options.vectors)
         prefix, taken = options.output_prefix or "", {name.lower() for name in dataset.columns}
         names = {column: prefix + name for column, name in self.appended.items()}
-        for column in (name for name in answer_schema(self.model).names if name not in names):
+        for column in (name for name in answer_schema(model).names if name not in names):
             name = column
             while (prefix + name).lower() in taken:  # users' own tables have names such as `reviewed`
                 name = f"{self.appended[self.model.answer_column]}_{name}"
             names[column] = prefix + name
         columns = {field: name for field, name in options.columns.items() if field not in ("label", "pair_id")}
-        return with_answers(dataset, Schema(columns), self.model, names)
+        return with_answers(dataset, Schema(columns), model, names)
 
 
 class CrossLanguageClassifierModel(FittedStage, options=FrameOptions):
@@ -74,10 +76,10 @@ class CrossLanguageClassifierModel(FittedStage, options=FrameOptions):
     }
 
 
-class CrossLanguageClustererModel(FittedStage, options=FrameOptions):
+class CrossLanguageClustererModel(FittedStage, options=ClustererModelOptions):
     """Appends `cluster`, `similarity`, `cluster_lang`, `cluster_reject`, `cluster_runner_up` and `cluster_evidence`.
 
-    Then come `map_x` and `map_y`, with `cluster_` before a name that the DataFrame has.
+    Then come `map_x`, `map_y` and, with `vectors`, `vector`, with `cluster_` before a name that the DataFrame has.
     """
 
     kind, model_class = "cluster", Clusterer

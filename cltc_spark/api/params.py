@@ -7,13 +7,26 @@ from typing import Any, ClassVar, Self
 from pyspark.ml.param import Param, Params
 from pyspark.sql import SparkSession
 
-from cltc_spark.settings import ClassifyOptions, ClusterOptions, ColumnOptions, Options, checked_value, option
+from cltc_spark.settings import (
+    ClassifyOptions,
+    ClusterOptions,
+    ColumnOptions,
+    Options,
+    checked_value,
+    option,
+    vectors_option,
+)
 from cltc_spark.storage import Storage
 
 
 @dataclass(frozen=True, kw_only=True)
 class FrameOptions(ColumnOptions):
     output_prefix: str | None = option("put before the name of each appended column")
+
+
+@dataclass(frozen=True, kw_only=True)
+class ClustererModelOptions(FrameOptions):
+    vectors: bool = vectors_option()
 
 
 @dataclass(frozen=True, kw_only=True)

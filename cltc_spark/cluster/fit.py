@@ -6,12 +6,14 @@ from dataclasses import replace
 from functools import partial
 
 import numpy as np
+from scipy import sparse
 
 from cltc_spark.bridge.lexicon.missing import Answers
 from cltc_spark.cluster.default.fit import DefaultMethod
 from cltc_spark.cluster.describe.identity import Identities
 from cltc_spark.cluster.describe.keywords import keywords
-from cltc_spark.cluster.describe.layout import cluster_angles
+from cltc_spark.cluster.describe.layout import MAP_DIMENSIONS, Layout, landmark_rows
+from cltc_spark.cluster.describe.vectors import latent_vectors
 from cltc_spark.cluster.method import Clustering, Method, TrainingData
 from cltc_spark.cluster.model import Clusterer
 from cltc_spark.cluster.paper.fit import PaperMethod
@@ -19,9 +21,10 @@ from cltc_spark.cluster.parameters import SharedParameters
 from cltc_spark.cluster.shared.batches import map_batches
 from cltc_spark.cluster.shared.near_copies import NearCopies, find_near_copies
 from cltc_spark.cluster.shared.weighting import Weighting
+from cltc_spark.cluster.svd.subspace import sample_subspace
 from cltc_spark.corpus.corpus import VectorizedCorpus
 from cltc_spark.errors import UserError
-from cltc_spark.maths.arrays import TINY
+from cltc_spark.maths.arrays import TINY, Floats, with_fixed_signs
 from cltc_spark.maths.rows import Rows, sample_of
 from cltc_spark.models.summary import TrainingSummary
 from cltc_spark.phrases import plural
@@ -82,6 +85,8 @@ def fit(
     bridge = bridge.in_context(distinct)
     translation = bridge.translation
     vocabulary, sums = translation.vocabulary, clustering.sums
+    projection = _projection(clustering, prepare(sample), parameters)
+    landmarks = weighting.transform_rows(landmark_rows(distinct))
     model = Clusterer(
         text=corpus.text,
         vocabulary=vocabulary,
@@ -90,11 +95,21 @@ def fit(
         predictor=clustering.predictor,
         identities=Identities.of(sums, vocabulary, previous, parameters),
         keywords=keywords(sums, bridge, parameters),
-        angles=cluster_angles(sums.words),
+        layout=Layout.fit(latent_vectors(landmarks.counts, projection[:, :MAP_DIMENSIONS]), landmarks.language),
+        projection=projection,
         gloss_language=translation.gloss_language,
     )
     lexicon = bridge.coverage(_answers(model, distinct, corpus.input.documents))
     return model, replace(_summary(clustering, near_copies), lexicon=lexicon, encoder=corpus.encoder)
+
+
+def _projection(clustering: Clustering, sample: Rows, parameters: SharedParameters) -> Floats:
+    """A method without a latent space gets that of its sample, for the map alone."""
+    projection = clustering.projection
+    if projection is None:
+        identity = sparse.eye_array(sample.counts.shape[1], format="csr")
+        projection = sample_subspace(sample, identity, MAP_DIMENSIONS, parameters)[:, :MAP_DIMENSIONS]
+    return with_fixed_signs(projection.astype(np.float32))
 
 
 def _answers(model: Clusterer, sample: Rows, documents: Mapping[str, int]) -> Answers:

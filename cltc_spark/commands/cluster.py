@@ -20,6 +20,7 @@ def run(options: ClusterJob) -> dict[str, Any]:
         with job.progress.stage("Training"):
             model, summary = fit(vectorized, options, _previous_identities(job))
             job.save_model(model, vectorized.bridge)
+        model = model.answering(vectors=options.vectors)
         stats = job.write(corpus, model)
         table = clusters_table(model, stats)
         job.storage.write_parquet(f"{job.output.run}/clusters/part-00000.parquet", table)

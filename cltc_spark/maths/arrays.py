@@ -52,6 +52,12 @@ def unit_rows(matrix: Matrix) -> Any:
     return scaled_rows(matrix, factors)
 
 
+def with_fixed_signs(columns: Floats) -> Floats:
+    """Each column times the sign of its sum of cubes. The sign of a singular vector is otherwise left to chance."""
+    signs = np.where(np.einsum("ij,ij,ij->j", columns, columns, columns) < 0, -1, 1)
+    return np.asarray(columns * signs.astype(columns.dtype))
+
+
 def smoothed_idf(document_frequencies: Floats | Integers, documents: Integers | int) -> Floats:
     """log((N + 1) / (df + 0.5)), the IDF of Lucene's BM25. It is positive even for a word in every document."""
     return np.asarray(np.log((documents + 1) / (document_frequencies + 0.5)))

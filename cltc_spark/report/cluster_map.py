@@ -16,7 +16,9 @@ from cltc_spark.report.groups import Group
 _MOST_MARKS, _MOST_LABELS = 2000, 40
 _SIZE, _MARGIN = np.array([600, 440]), 30  # within the map's viewBox
 _FEW_MARKS = 300  # up to this many, marks are larger and get more jitter
-_JITTER, _LARGE_JITTER = 4, 16
+_JITTER, _LARGE_JITTER = 2, 5
+_LABEL_GAP = np.array([26, 18])  # the room that a cluster's id takes
+_LABEL_REACH = 30  # an id stands where most of its cluster's marks lie within this distance
 # Relative SVG paths for the commonest languages: a dot, a triangle, a square, a diamond and an upturned triangle.
 _SHAPES = (
     *("m-3 0a3 3 0 1 0 6 0a3 3 0 1 0-6 0", "m0-4.2l4 7h-8z", "m-2.7-2.7h5.4v5.4h-5.4z"),
@@ -32,7 +34,7 @@ _OTHER_SHAPE = "m-1-4h2v3h3v2h-3v3h-2v-3h-3v-2h3z"  # a cross
 class ClusterMarks(NamedTuple):
     group: Group
     marks: Markup
-    label_position: tuple[str, str] | None  # of the cluster's id; only the largest clusters show it
+    label_position: tuple[str, str] | None  # of the cluster's id; only the largest clusters show it, if there is room
 
 
 class ClusterMap(NamedTuple):
@@ -56,11 +58,12 @@ def cluster_map(stats: RunStats, groups: Sequence[Group], places: Mapping[str, i
         for row, (x, y) in zip(rows, positions.tolist(), strict=True)
     ]
     assignments = np.asarray(sample["cluster"])
-    clusters = []
+    clusters, labelled = [], np.empty((0, 2))
     for rank, group in enumerate(groups):
         if len(members := np.flatnonzero(assignments == group.answer)):
-            x, y = np.median(positions[members], axis=0)
-            label_position = (f"{x:.0f}", f"{y:.0f}") if rank < _MOST_LABELS else None
+            label = _label_place(positions[members], labelled)[: int(rank < _MOST_LABELS)]
+            labelled = np.vstack([labelled, label])
+            label_position = next(((f"{x:.0f}", f"{y:.0f}") for x, y in label), None)
             clusters.append(ClusterMarks(group, Markup("".join(marks[row] for row in members)), label_position))
     present = {row["lang"] for row in rows}
     legend = {language_name(language): shape for language, shape in shapes.items() if language in present}
@@ -72,13 +75,24 @@ def cluster_map(stats: RunStats, groups: Sequence[Group], places: Mapping[str, i
 def _positions(sample: pa.Table, jitter: float) -> NDArray[np.float64]:
     """Documents × 2 SVG coordinates. Each axis is stretched to fill the map, as distances have no unit.
 
-    A well-separated cluster lies on a thin line, where its marks would cover each other without the jitter.
+    Documents that are nearly alike have one place, where their marks would cover each other without the jitter.
     """
     points = np.column_stack([sample["map_x"], sample["map_y"]])
     low, high = points.min(axis=0), points.max(axis=0)
     centred = (points - (low + high) / 2) / np.maximum(high - low, 1e-6)
     positions = _SIZE / 2 + centred * (_SIZE - 2 * _MARGIN) * (1, -1)  # SVG's y points down
     return np.asarray(positions + jitter * np.random.default_rng(0).uniform(-1, 1, points.shape))
+
+
+def _label_place(marks: NDArray[np.float64], labelled: NDArray[np.float64]) -> NDArray[np.float64]:
+    """1 × 2: the mark with the most others near it, of those that are clear of the earlier labels. 0 × 2 if none is.
+
+    A cluster may lie in several parts, with another cluster at its middle.
+    """
+    free = marks[(np.abs(marks[:, None] - labelled) / _LABEL_GAP).max(axis=2).min(axis=1, initial=np.inf) > 1]
+    distances = np.hypot(free[:, :1] - marks[:, 0], free[:, 1:] - marks[:, 1])
+    closeness = np.maximum(0, 1 - distances / _LABEL_REACH).sum(axis=1)
+    return np.asarray(free[np.argsort(-closeness, kind="stable")[:1]])
 
 
 def _mark(row: Mapping[str, Any], x: float, y: float, shape: str, place: int | None) -> str:

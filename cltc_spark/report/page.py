@@ -18,7 +18,7 @@ from cltc_spark.report.templating import render_template, template_source
 from cltc_spark.storage import Storage
 from cltc_spark.storage.pointer import GLOSSARY, REVIEW
 
-_SCRIPTS = ("filters.js", "corrections.js", "list.js")  # each uses those before it
+_SCRIPTS = ("filters.js", "corrections.js", "list.js", "map.js")  # each uses those before it
 _LONGEST_WORD = 100
 
 

@@ -71,6 +71,9 @@ def test_order_and_partitions_change_nothing_and_predict_agrees(cluster, cltc, t
     again = ["--input", tmp_path / "parts", "--output", tmp_path / "again", "--partitions", 3]
     cltc("cluster", *again, "--clusters", 3, "--method", method)
     assert column(tmp_path / "again/assignments", "cluster") == column(output / "assignments", "cluster")
+    assert column(tmp_path / "again/assignments", "map_y") == pytest.approx(
+        column(output / "assignments", "map_y"), abs=1e-3
+    )
 
     some = write_lines(tmp_path / "some.jsonl", [*RECORDS[::7], {"id": "unknown", "text": "zebras graze quietly"}])
     cltc("predict", "--model", output / "model", "--input", some, "--output", tmp_path / "placed")

@@ -119,6 +119,18 @@ def test_a_mark_on_the_map_leads_to_its_document(opened):
     assert shown(tab) == [2] and "runner-up: 1 · market" in tab.inner_text("#list")
 
 
+def test_a_tap_beside_a_mark_leads_to_its_document_and_one_far_from_any_does_nothing(opened):
+    html = page([document(f"d{n}", n % 2, n / 4) for n in range(4)])
+    tab = opened(html, viewport={"width": 375, "height": 700}, has_touch=True, is_mobile=True)
+    mark = tab.locator("#map path", has_text="title d2")
+    mark.scroll_into_view_if_needed()
+    box = mark.bounding_box()
+    tab.touchscreen.tap(box["x"] - 150, box["y"])
+    assert len(shown(tab)) == 4
+    tab.touchscreen.tap(box["x"] - 15, box["y"])
+    assert shown(tab) == [2]
+
+
 def test_correcting_by_keyboard_alone(opened, small):
     tab = opened(small)
 

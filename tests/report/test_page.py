@@ -133,6 +133,13 @@ def test_a_japanese_headline_is_glossed_by_its_dictionary_forms():
     assert glosses(["雨が止みました"], "ja", Vocabulary(("ja",), table)) == [["rain", "stop"]]
 
 
+def test_the_maps_labels_stand_among_their_marks_and_apart():
+    places = {0: [0, 0.01, 0.02, 0.98, 1], 1: [0.015, 0.5], 2: [0.012]}
+    html = page([document(f"{cluster}{x}", cluster, x) for cluster, own in places.items() for x in own])
+    labels = {label.text(): float(label.attributes["x"]) for label in LexborHTMLParser(html).css("#map text")}
+    assert labels == pytest.approx({"0": 35, "1": 300}, abs=12)
+
+
 def test_the_map_colours_by_cluster_and_marks_by_language():
     html = page([document("a", 0, 0.0), document("b", 0, 0.5, lang="en"), document("c", 1, 1.0)])
     first, second = LexborHTMLParser(html).css("#map g")

@@ -22,7 +22,7 @@ from cltc_spark.cluster.svd.pairs import join_pairs_on_spark
 from cltc_spark.cluster.svd.subspace import Svd, sample_subspace
 from cltc_spark.corpus.corpus import VectorizedCorpus
 from cltc_spark.errors import UserError
-from cltc_spark.maths.arrays import Floats, row_lengths
+from cltc_spark.maths.arrays import Floats, row_lengths, with_fixed_signs
 from cltc_spark.maths.rows import Dataset, Rows
 from cltc_spark.models.summary import Convergence
 from cltc_spark.settings import ClusterOptions
@@ -100,7 +100,7 @@ def train_paper(
         "reseeded": kmeans.reseeded,
     }
     # The model uses the word vectors only for the lengths of rows, for which single precision is enough.
-    stored_space = VectorSpace(svd.word_vectors.astype(np.float32) if svd else None)
+    stored_space = VectorSpace(with_fixed_signs(svd.word_vectors.astype(np.float32)) if svd else None)
     predictor = NearestCentre(stored_space, kmeans.centres)
     values = svd.values if svd else None
     return Clustering(predictor, kmeans.sums, convergence, count_scores, values, projection=stored_space.word_vectors)
