@@ -197,6 +197,7 @@ class ClassifyOptions(EncoderOptions):
 class ClusterOptions(EncoderOptions):
     method: str = option("the default method, or one from Lan and Huang's paper", "default", choices=CLUSTER_METHODS)
     clusters: int | None = option("how many clusters; chosen from the data if not given", kind=int, least=1)
+    topics: str | None = option("a filled-in topics.csv, which names and merges clusters", path=True, shown="FILE")
     dimensions: int | None = option("the rank k of the SVD (200 in the paper's method)", kind=int, least=1)
     top_words: int | None = option("the s words kept of each text (15 in the paper's methods)", kind=int, least=1)
     solver: str = option("how the SVD is computed", "subspace", choices=("subspace", "exact"))
@@ -332,7 +333,9 @@ class ExportJob(Options):
 
     output: str = option("the run's output folder", MISSING, path=True, shown="DIR")
     to: str = option("the file to write: .xlsx or .csv", MISSING, path=True, shown="FILE")
-    label: tuple[str, ...] = option("only documents with these labels or cluster numbers", (), many=True, shown="LABEL")
+    label: tuple[str, ...] = option(
+        "only documents with these labels, cluster numbers or topic names", (), many=True, shown="LABEL"
+    )
     lang: tuple[str, ...] = option("only documents in these languages, such as zh", (), many=True, shown="CODE")
     min_confidence: float | None = option("only documents with at least this confidence", kind=float, least=0, most=1)
     max_confidence: float | None = option("only documents with at most this confidence", kind=float, least=0, most=1)

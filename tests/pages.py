@@ -7,6 +7,7 @@ from types import SimpleNamespace
 import pyarrow as pa
 from selectolax.lexbor import LexborHTMLParser
 
+from cltc_spark.cluster.describe.topics import Topic, Topics
 from cltc_spark.output.record import RunRecord
 from cltc_spark.output.stats import MILLIONTHS, RunStats
 from cltc_spark.output.timeline import Timeline
@@ -36,9 +37,8 @@ def page(documents, words=STRONGEST, rejects=(), previous=None, vocabulary=VOCAB
         model.strongest_words = lambda: dict.fromkeys([*answers, "unused"], words)
     else:
         job, model = "cluster", SimpleNamespace(table="assignments", answer_column="cluster")
-        model.identities, model.keywords = SimpleNamespace(ids=list(answers)), [words] * len(answers)
         parts = {language: found[0]["word"] for language, found in list(words.items())[:2]}
-        model.name_parts = lambda: dict.fromkeys(map(str, answers), parts)
+        model.topics = Topics([Topic([answer], words, parts) for answer in answers])
     model.score_column, model.vocabulary, model.gloss_language = "score", vocabulary, reader
     table = table.rename_columns({"answer": model.answer_column})
     model.other_label = fields.pop("other_label", None)

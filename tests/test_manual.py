@@ -20,7 +20,7 @@ from cltc_spark.settings import JOBS, flag
 
 ROOT = Path(__file__).parents[1]
 PAGES = {path.name: path for path in [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]}
-WALKED = ["README.md", "your-data.md", "commands.md", "outputs.md", "python.md"]
+WALKED = ["README.md", "your-data.md", "commands.md", "outputs.md", "python.md", "topics.md"]
 OPTIONS = {flag(setting.name) for job in JOBS.values() for setting in fields(job)}
 OPTION = re.compile(r"(?<![\w-])--[A-Za-z][\w-]*")
 OTHER_PROGRAMS_OPTIONS = {
@@ -74,6 +74,13 @@ def fill_in_review(gold):
         write_table(path, [header, *([key, gold[key], *rest] for key, _, *rest in lines[:8]), *lines[8:]])
 
 
+def fill_in_topics():
+    path = Path("my-topics.csv")
+    if path.exists():
+        header, *lines = csv.reader(path.read_text(encoding="utf-8-sig").splitlines())
+        write_table(path, [header, *([key, f"Topic {key}", *rest] for key, _, *rest in lines)])
+
+
 @pytest.fixture
 def working_folder(spark, tmp_path, monkeypatch):
     """For the JVM too, which a user would have started here."""
@@ -121,6 +128,7 @@ def test_the_examples_run(page, users_files, cltc, spark):
                 elif words[0] == "cp":
                     subprocess.run(words, check=True)
                     fill_in_glossary()
+                    fill_in_topics()
                     fill_in_review(users_files)
     assert ran, "the page has no Python example and no cltc command to run"
     found = column("labels/predictions", "label")

@@ -15,6 +15,7 @@ from cltc_spark.bridge.resources import Resources, load_resources
 from cltc_spark.classify import fit as classify
 from cltc_spark.classify.teaching.reviewed_file import read_reviewed
 from cltc_spark.cluster import fit as cluster
+from cltc_spark.cluster.describe.topics_file import read_topics
 from cltc_spark.corpus.corpus import Corpus, VectorizedCorpus
 from cltc_spark.corpus.encoding import with_encoder
 from cltc_spark.corpus.frames import frame_batches
@@ -64,11 +65,13 @@ class CrossLanguageClusterer(_Trainer, Estimator[CrossLanguageClustererModel], o
 
     def _fit(self, dataset: DataFrame) -> CrossLanguageClustererModel:
         options: ClustererOptions = self._options()
-        resources = load_resources(storage_of(dataset.sparkSession), options, cluster.text_defaults(options))
+        storage = storage_of(dataset.sparkSession)
+        names = read_topics(SmallTable.named(storage, "--topics", options.topics)) if options.topics else None
+        resources = load_resources(storage, options, cluster.text_defaults(options))
         rule = cluster.vocabulary_rule(options)
         with _corpus(dataset, Schema(options.columns), rule, resources, options.partitions) as corpus:
             corpus.require_documents(INPUT)
-            model, summary = cluster.fit(corpus, options)
+            model, summary = cluster.fit(corpus, options, names=names)
         return CrossLanguageClustererModel(model, asdict(summary), **self._frame_options())
 
 

@@ -11,7 +11,7 @@ from cltc_spark.settings import JOBS, ColumnOptions, GivenFrame, Options, is_fra
 
 _DOCUMENTS = ("input", "labelled", "translations")  # the job itself copies these, once it holds its output
 _LABELS = ("gold", "reviewed")
-_SMALL_TABLES = ("classes", "glossary", "lexicon")
+_SMALL_TABLES = ("classes", "topics", "glossary", "lexicon")
 
 
 @overload

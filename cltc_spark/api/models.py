@@ -79,7 +79,7 @@ class CrossLanguageClassifierModel(FittedStage, options=FrameOptions):
 class CrossLanguageClustererModel(FittedStage, options=ClustererModelOptions):
     """Appends `cluster`, `similarity`, `cluster_lang`, `cluster_reject`, `cluster_runner_up` and `cluster_evidence`.
 
-    Then come `map_x`, `map_y` and, with `vectors`, `vector`, with `cluster_` before a name that the DataFrame has.
+    Then come the other columns of `assignments`, such as `outlier`, with `cluster_` before a name that is taken.
     """
 
     kind, model_class = "cluster", Clusterer

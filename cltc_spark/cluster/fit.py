@@ -10,9 +10,12 @@ from scipy import sparse
 
 from cltc_spark.bridge.lexicon.missing import Answers
 from cltc_spark.cluster.default.fit import DefaultMethod
+from cltc_spark.cluster.describe.given_names import NamedClusters, TopicsFile, name_clusters
 from cltc_spark.cluster.describe.identity import Identities
 from cltc_spark.cluster.describe.keywords import keywords
 from cltc_spark.cluster.describe.layout import MAP_DIMENSIONS, Layout, landmark_rows
+from cltc_spark.cluster.describe.outliers import OutlierRule
+from cltc_spark.cluster.describe.topics import find_topics
 from cltc_spark.cluster.describe.vectors import latent_vectors
 from cltc_spark.cluster.method import Clustering, Method, TrainingData
 from cltc_spark.cluster.model import Clusterer
@@ -55,9 +58,12 @@ def vocabulary_rule(options: ClusterOptions) -> VocabularyRule:
 
 
 def fit(
-    corpus: VectorizedCorpus, options: ClusterOptions, previous: Identities | None = None
+    corpus: VectorizedCorpus,
+    options: ClusterOptions,
+    previous: Clusterer | None = None,
+    names: TopicsFile | None = None,
 ) -> tuple[Clusterer, TrainingSummary]:
-    """Trains `options.method`, and describes its clusters. One that matches a cluster of `previous` keeps its id."""
+    """Trains `options.method`, and describes its clusters. Those of `previous` pass on their ids and names."""
     method = METHODS[options.method]
     parameters, bridge = method.parameters, corpus.bridge
     assert bridge is not None
@@ -74,33 +80,45 @@ def fit(
     near_copies = find_near_copies(sample, min_clusters, parameters)
     weighting = method.weighting(corpus, options)
     prepare = partial(_training_rows, near_copies, weighting)
+    weighted_sample = prepare(sample)
     distinct = near_copies.remove_from(sample)
     embeddings = bridge.embeddings.of(distinct) if bridge.embeddings else None
     with ExitStack() as cleanup:
         weighted = map_batches(corpus.input, prepare, cleanup)
         clustering = method.train(
-            TrainingData(weighted, prepare(sample), is_whole, bridge.translation, cleanup, embeddings), options
+            TrainingData(weighted, weighted_sample, is_whole, bridge.translation, cleanup, embeddings), options
         )
 
     bridge = bridge.in_context(distinct)
     translation = bridge.translation
     vocabulary, sums = translation.vocabulary, clustering.sums
-    projection = _projection(clustering, prepare(sample), parameters)
+    projection = _projection(clustering, weighted_sample, parameters)
     landmarks = weighting.transform_rows(landmark_rows(distinct))
+    identities = Identities.of(sums, vocabulary, previous.identities if previous else None, parameters)
+    words, last_topics = keywords(sums, bridge, parameters), previous.topics if previous else None
+    naming = name_clusters(
+        NamedClusters.of(identities, words),
+        previous.named_clusters() if previous else None,
+        last_topics.named if last_topics else None,
+        names,
+    )
     model = Clusterer(
         text=corpus.text,
         vocabulary=vocabulary,
         method=options.method,
         weighting=weighting,
         predictor=clustering.predictor,
-        identities=Identities.of(sums, vocabulary, previous, parameters),
-        keywords=keywords(sums, bridge, parameters),
+        identities=identities,
+        keywords=words,
         layout=Layout.fit(latent_vectors(landmarks.counts, projection[:, :MAP_DIMENSIONS]), landmarks.language),
         projection=projection,
+        topics=find_topics(sums, identities.ids, words, naming, distinct, bridge, last_topics, parameters),
+        outliers=OutlierRule.fit(weighted_sample, clustering.predictor, sums.sizes),
         gloss_language=translation.gloss_language,
     )
     lexicon = bridge.coverage(_answers(model, distinct, corpus.input.documents))
-    return model, replace(_summary(clustering, near_copies), lexicon=lexicon, encoder=corpus.encoder)
+    summary = _summary(clustering, near_copies)
+    return model, replace(summary, notes=summary.notes + naming.notes, lexicon=lexicon, encoder=corpus.encoder)
 
 
 def _projection(clustering: Clustering, sample: Rows, parameters: SharedParameters) -> Floats:

@@ -10,11 +10,13 @@ import pyarrow as pa
 from scipy import sparse
 
 from cltc_spark.cluster.default.naive_bayes import NaiveBayes
+from cltc_spark.cluster.describe.given_names import NamedClusters
 from cltc_spark.cluster.describe.identity import Identities
 from cltc_spark.cluster.describe.keywords import Keyword
 from cltc_spark.cluster.describe.layout import MAP_DIMENSIONS, Layout
-from cltc_spark.cluster.describe.names import name_parts
+from cltc_spark.cluster.describe.outliers import OutlierRule
 from cltc_spark.cluster.describe.petals import petal_positions
+from cltc_spark.cluster.describe.topics import Topics
 from cltc_spark.cluster.describe.vectors import latent_vectors, vector_column
 from cltc_spark.cluster.paper.kmeans import NearestCentre
 from cltc_spark.cluster.paper.space import VectorSpace
@@ -34,7 +36,7 @@ Predictor: TypeAlias = NaiveBayes | NearestCentre
 
 @dataclass(frozen=True)
 class Clusterer:
-    """A `Model`. Inside it the clusters are numbered from 0, and `identities.ids` has the ids that users see."""
+    """A `Model`. Inside it the clusters are numbered from 0, and `identities.ids` has their ids. Users see `topics`."""
 
     table: ClassVar[str] = "assignments"
     answer_column: ClassVar[str] = "cluster"
@@ -49,6 +51,8 @@ class Clusterer:
     keywords: list[dict[str, list[Keyword]]]  # for each cluster, by language
     layout: Layout | Floats  # the map. A model of an earlier release has its clusters' angles instead
     projection: Floats | None  # words × dimensions: the latent space. Such a model may lack it
+    topics: Topics
+    outliers: OutlierRule | None  # a model of an earlier release has none
     gloss_language: str | None = None  # the reader's; a model of an earlier release has none
     gives_vectors: bool = False  # set by `answering`, and not stored
 
@@ -70,19 +74,22 @@ class Clusterer:
     def answer(self, rows: Rows, ids: pa.ChunkedArray | None = None) -> pa.Table:
         weighted = self.weighting.transform_rows(rows)
         labels, scores = self.predictor.predict(weighted), self.predictor.scores(weighted)
-        scores[np.arange(len(rows)), labels] = -np.inf
+        topic_ids = self._topic_ids
+        scores[topic_ids[labels, None] == topic_ids] = -np.inf
         cosines = self.predictor.cosines(weighted.counts)
         matches_nothing = ~cosines.any(axis=1)
         x, y = self._positions(weighted.counts, cosines, labels)
-        cluster_ids = np.array(self.identities.ids, np.int32)
+        has_one_topic, of_topics = len(self.topics.fine) == 1, self._topic_columns.take(labels)
         answers = pa.table(
             {
-                "cluster": pa.array(cluster_ids[labels], mask=matches_nothing),
+                "cluster": pa.array(topic_ids[labels], mask=matches_nothing),
                 "similarity": cosines[np.arange(len(rows)), labels].astype(np.float32),
                 "map_x": x.astype(np.float32),
                 "map_y": y.astype(np.float32),
-                "runner_up": pa.array(cluster_ids[scores.argmax(axis=1)], mask=np.full(len(rows), self.width == 1)),
+                "runner_up": pa.array(topic_ids[scores.argmax(axis=1)], mask=np.full(len(rows), has_one_topic)),
                 "evidence": evidence(weighted.counts, self._centred_weights, labels, self.vocabulary),
+                "outlier": self.outliers.marks(weighted, cosines) if self.outliers else pa.nulls(len(rows), pa.bool_()),
+                **dict(zip(of_topics.column_names, of_topics.columns, strict=True)),
             }
         )
         if self.gives_vectors and self.projection is not None:
@@ -97,19 +104,38 @@ class Clusterer:
         return x, y
 
     def tally(self, answers: pa.Table) -> Counter[Any]:
-        return Counter()
+        """("cluster", id) counts a cluster's own documents, and ("outliers", id) a topic's outliers."""
+        outliers = answers["cluster"].filter(answers["outlier"])
+        counts = Counter(("cluster", cluster) for cluster in answers["unmerged_cluster"].to_pylist())
+        return counts + Counter(("outliers", topic) for topic in outliers.to_pylist())
 
     def abridged(self, answers: pa.Table) -> pa.Table:
-        return answers.drop_columns("vector") if self.gives_vectors else answers
+        return answers.drop_columns(["cluster_name", "broad_name", *["vector"] * self.gives_vectors])
 
     def names(self) -> dict[str, str]:
-        """By id, each cluster's first keywords in one or two languages."""
-        return {cluster: " / ".join(parts.values()) for cluster, parts in self.name_parts().items()}
+        """By id, each topic's name."""
+        return {str(topic.id): topic.name for topic in self.topics.fine}
 
-    def name_parts(self) -> dict[str, dict[str, str]]:
-        """By id and language."""
-        clusters = zip(self.identities.ids, self.keywords, self.identities.signatures, strict=True)
-        return {str(one): name_parts(words, signature, self.gloss_language) for one, words, signature in clusters}
+    def named_clusters(self) -> NamedClusters:
+        names = [topic.given_name for topic in self.topics.of_each(self.identities.ids)]
+        return NamedClusters.of(self.identities, self.keywords, names)
+
+    @functools.cached_property
+    def _topic_columns(self) -> pa.Table:
+        """A row for each cluster."""
+        topics = self.topics.of_each(self.identities.ids)
+        return pa.table(
+            {
+                "cluster_name": pa.array([topic.name for topic in topics], pa.string()),
+                "broad_topic": pa.array([topic.broad_topic for topic in topics], pa.int32()),
+                "broad_name": pa.array([topic.broad_name for topic in topics], pa.string()),
+                "unmerged_cluster": pa.array(self.identities.ids, pa.int32()),
+            }
+        )
+
+    @functools.cached_property
+    def _topic_ids(self) -> Integers:
+        return np.array([topic.id for topic in self.topics.of_each(self.identities.ids)], np.int32)
 
     @functools.cached_property
     def _centred_weights(self) -> Floats:
@@ -124,6 +150,8 @@ class Clusterer:
             "top_words": weighting.top_words,
             "identities": asdict(self.identities),
             "keywords": self.keywords,
+            "topics": asdict(self.topics),
+            "outliers": self.outliers and asdict(self.outliers),
             "gloss_language": self.gloss_language,
         }
         if isinstance(self.layout, Layout):
@@ -155,15 +183,19 @@ class Clusterer:
             predictor = NaiveBayes(arrays["profiles"], sizes, stored.vocabulary.language, arrays.get("word_votes"))
         else:
             predictor = NearestCentre(VectorSpace(arrays.get("word_vectors")), arrays["centres"].T)
+        identities, keywords = Identities(**parameters["identities"]), parameters["keywords"]
+        topics, outliers, reader = map(parameters.get, ("topics", "outliers", "gloss_language"))
         return cls(
             stored.text,
             stored.vocabulary,
             parameters["method"],
             Weighting(arrays["idf"][:, 0], entropy, parameters["top_words"]),
             predictor,
-            Identities(**parameters["identities"]),
-            parameters["keywords"],
+            identities,
+            keywords,
             Layout.from_json(parameters["layout"]) if "layout" in parameters else np.array(parameters["angles"]),
             arrays.get("projection", arrays.get("word_vectors")),
-            parameters.get("gloss_language"),
+            Topics.from_json(topics) if topics else Topics.of_clusters(identities, keywords, reader),
+            OutlierRule(**outliers) if outliers else None,
+            reader,
         )

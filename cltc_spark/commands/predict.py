@@ -4,6 +4,7 @@ from typing import Any
 
 from cltc_spark.classify.model import Classifier
 from cltc_spark.cluster.describe.layout import Layout
+from cltc_spark.cluster.describe.table import count_outliers
 from cltc_spark.cluster.model import Clusterer
 from cltc_spark.commands.runner import running
 from cltc_spark.commands.saved_model import answering, load_model
@@ -25,6 +26,8 @@ def run(options: PredictJob) -> dict[str, Any]:
         corpus = job.read(model.text, [folder])
         keep_words(job.storage, model, folder, job.output.run)
         stats = job.write(corpus, model)
+        if isinstance(model, Clusterer):
+            job.record.outliers = count_outliers(model, stats)
         if isinstance(model, Classifier):
             record = job.record
             record.expected_accuracy, record.absent_classes, record.hard_pairs = model.diagnostics(stats)

@@ -60,7 +60,7 @@ def document_columns(record: RunRecord, table: StoredTable, glossing: Glossing) 
     if record.table == "predictions":
         answers = _label_columns()
     elif record.table == "assignments":
-        answers = _cluster_columns(record.topic_names, has_runner_up="runner_up" in stored)
+        answers = _cluster_columns(record.topic_names, stored)
     else:
         answers = [Column("label", "The label that the input gave, or the name of the document's folder.")]
     if "evidence" in stored:
@@ -106,15 +106,20 @@ def _label_columns() -> list[Column]:
     ]
 
 
-def _cluster_columns(names: Mapping[str, str], has_runner_up: bool) -> list[Column]:
+def _cluster_columns(names: Mapping[str, str], stored: Sequence[str]) -> list[Column]:
     name = partial(_looked_up, "cluster", lambda cluster: names.get(str(cluster)))
     similarity = partial(_rounded, "similarity")
     columns = [
         Column("cluster", "The number of the topic that the document was put in.", 10),
-        Column("cluster_name", "The topic's main keywords.", 36, name),
+        Column("cluster_name", "The name that the topic was given, or else its main keywords.", 36, name),
         Column("similarity", "How typical the document is of its topic. Higher is closer.", 12, similarity, "0.00"),
     ]
-    return [*columns, Column("runner_up", "The topic that fits second best.", 11)] if has_runner_up else columns
+    later = [  # a run of release 0.1.0 lacks these
+        Column("runner_up", "The topic that fits second best.", 11),
+        Column("outlier", "Whether the document fits no topic. It then has the nearest one.", 10),
+        Column("broad_name", "The main keywords of the broad topic that the topic is part of.", 28),
+    ]
+    return [*columns, *(column for column in later if column.name in stored)]
 
 
 def _kept_columns(table: StoredTable, names: Sequence[str], own: Iterable[Column]) -> list[Column]:

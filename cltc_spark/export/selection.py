@@ -3,7 +3,7 @@
 import shlex
 from collections import Counter
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Self
 
 import pyarrow as pa
@@ -35,6 +35,8 @@ class Selection:
         if record.table != "predictions" and (options.min_confidence, options.max_confidence) != (None, None):
             raise UserError("only a classification has a confidence: drop --min-confidence and --max-confidence")
         answers = _possible_answers(record, table)
+        ids = {label_key(name): one for one, name in record.topic_names.items() if name not in answers}
+        options = replace(options, label=tuple(ids.get(label_key(label), label) for label in options.label))
         require_among("--label", options.label, answers)
         require_among("--lang", options.lang, [*record.languages])
         return cls(options, answer, tuple(scores), answers)

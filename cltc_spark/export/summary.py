@@ -9,6 +9,7 @@ from cltc_spark.export.sheets import Sheet
 from cltc_spark.output.record import RunRecord
 from cltc_spark.phrases import listed
 from cltc_spark.report.display import MEASURES, language_name
+from cltc_spark.report.one_sided import one_sided_topics
 
 _NO_LABEL = "(none)"
 
@@ -83,6 +84,10 @@ def _facts(record: RunRecord, selection: Selection, exported: int) -> Iterator[S
     if record.other_subjects:
         subjects = [f"{subject['name']} (about {subject['documents']:,})" for subject in record.other_subjects]
         yield "Subjects that fit no class", listed(subjects, separator="; ")
+    for heading, topics in one_sided_topics(record).items():
+        yield heading, listed([f"{one} · {record.topic_names[str(one)]}" for one in topics], separator="; ")
+    if record.outliers:
+        yield "Outliers", f"No topic fits {record.outliers:,} of the documents."
     if record.absent_classes:
         yield "Seem absent", listed(record.absent_classes)
     if record.hard_pairs:

@@ -1,6 +1,6 @@
 """A table that the driver reads whole, such as a list of classes."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from typing import Self
 
@@ -28,13 +28,13 @@ class SmallTable:
         file = InputFile(entry.path, entry.size, entry.version, is_table=True, frame=frame)
         return cls(storage, file, frame or f"{option} {given}")
 
-    def first_column(self, *names: str | None) -> str | None:
-        """The first of the names that a column has."""
-        return next((name for name in names if name and self._has_column(name)), None)
+    def first_column(self, *names: str | None, beside: Mapping[str, str] | None = None) -> str | None:
+        """The first of the names that a column has. A header is known by a field, or by the columns `beside` it."""
+        return next((name for name in names if name and self._has_column(name, beside or {})), None)
 
-    def _has_column(self, name: str) -> bool:
+    def _has_column(self, name: str, beside: Mapping[str, str]) -> bool:
         try:
-            formats.check(self.file.source(self.storage), Schema(needs=(KEPT + name,), kept=(name,)))
+            formats.check(self.file.source(self.storage), Schema(beside, needs=(KEPT + name,), kept=(name,)))
         except MissingColumn:
             return False
         return True

@@ -127,6 +127,11 @@ class OutputFolder:
             self._files.delete(f"{self.path}/{name}")
         self._drop_runs(keep=[self.run_id, *record.earlier_runs])
 
+    def was_edited(self, run: str, forms: Sequence[str] = FORMS) -> bool:
+        """Whether the user filled in one of the run's forms, such as review.csv, in place."""
+        record, *found = (self._files.stat(f"{run}/{name}") for name in ("run.json", *forms))
+        return any(form and record and form.modified > record.modified for form in found)
+
     def _real(self, path: str) -> str:
         return self._storage.of(path).real_path(path)
 
@@ -213,13 +218,8 @@ class OutputFolder:
             if entry.name.startswith(UNFINISHED):
                 self._files.delete(entry.path)
         for entry in self._runs():
-            if entry.name not in keep and not self._was_edited(entry.path):
+            if entry.name not in keep and not self.was_edited(entry.path):
                 self._files.delete(entry.path)
 
     def _runs(self) -> list[Entry]:
         return [entry for entry in self._files.children(f"{self.path}/runs") if _RUN_ID.fullmatch(entry.name)]
-
-    def _was_edited(self, run: str) -> bool:
-        """Whether the user filled in the run's review.csv or glossary.csv in place."""
-        record, *forms = (self._files.stat(f"{run}/{name}") for name in ("run.json", *FORMS))
-        return any(form and record and form.modified > record.modified for form in forms)

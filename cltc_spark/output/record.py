@@ -81,6 +81,7 @@ class RunRecord(TrainingSummary):
     # Assignments
     topics: list[dict[str, Any]] = field(default_factory=list)  # the rows of the `clusters` table
     topic_names: dict[str, str] = field(default_factory=dict)  # by cluster id
+    outliers: int | None = None  # documents that fit no topic
 
     # Experiments
     classes: list[str] = field(default_factory=list)

@@ -7,10 +7,11 @@ from cltc_spark.output.record import RunRecord
 from cltc_spark.output.stats import RunStats
 from cltc_spark.report import charts
 from cltc_spark.report.cluster_map import cluster_map
+from cltc_spark.report.display import clip
 from cltc_spark.report.document_list import document_list
 from cltc_spark.report.examples import examples
 from cltc_spark.report.gold_section import GoldLabels, gold_section
-from cltc_spark.report.groups import groups_of, is_clusterer
+from cltc_spark.report.groups import broad_groups, groups_of, is_clusterer
 from cltc_spark.report.ids import ShortIds
 from cltc_spark.report.shares import shares
 from cltc_spark.report.trend import trend
@@ -30,6 +31,13 @@ def answer_sections(record: RunRecord, stats: RunStats, model: Model | None, ids
     return {
         "clustered": clustered,
         "groups": groups,
+        "by_answer": {group.answer: group for group in groups},
+        "broad_names": {
+            broad: clip(f"B{broad} · {first.topic.broad_name}")
+            for broad, (first, *_) in broad_groups(groups).items()
+            if first.topic
+        },
+        "outliers": {group.answer: stats.tally["outliers", group.answer] for group in groups},
         "verdict": verdict(record, stats, groups, other_label),
         "shares": shares(stats, groups),
         "other": next((group for group in groups if group.answer == other_label), None),

@@ -1,12 +1,15 @@
 """What differs from the last run on the same output."""
 
+from collections import Counter
+
 from cltc_spark.output.record import Change, Changes, RunRecord
 
 
 def changes_since(previous: RunRecord | None, record: RunRecord) -> Changes | None:
     if previous is None:
         return None
-    before, now = _shares(previous), _shares(record)
+    merged_into = {str(cluster): str(topic["cluster"]) for topic in record.topics for cluster in topic["merged"]}
+    before, now = _shares(previous, merged_into), _shares(record, {})
     return {
         "since": previous.run,
         "documents": {"before": previous.documents, "now": record.documents},
@@ -22,8 +25,12 @@ def largest_changes_first(changes: Changes) -> list[tuple[str, Change]]:
     return sorted(changes["shares"].items(), key=lambda item: -abs(item[1]["now"] - item[1]["before"]))
 
 
-def _shares(record: RunRecord) -> dict[str, float]:
-    return {answer: round(count / record.documents, 4) for answer, count in record.answers.items()}
+def _shares(record: RunRecord, merged_into: dict[str, str]) -> dict[str, float]:
+    """A cluster that has since been merged has not vanished, so it counts for its topic."""
+    counts: Counter[str] = Counter()
+    for answer, count in record.answers.items():
+        counts[merged_into.get(answer, answer)] += count
+    return {answer: round(count / record.documents, 4) for answer, count in counts.items()}
 
 
 def _reject_rate(record: RunRecord) -> float:

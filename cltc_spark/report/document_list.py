@@ -48,6 +48,8 @@ def document_list(
             "gold": gold.place(row["gold"]),
             "mistake": gold.is_mistake(row["gold"], document.answer) or None,
             "reviewed": row.get("reviewed") or None,
+            "outlier": row.get("outlier") or None,
+            "broad": row.get("broad_topic"),
             "reviewRank": review_rank.get(row["id"]),
             "subject": row.get("subject"),
         }

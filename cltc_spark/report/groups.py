@@ -11,6 +11,7 @@ from cltc_spark.report.display import clip, language_name
 
 if TYPE_CHECKING:
     from cltc_spark.classify.model import Classifier
+    from cltc_spark.cluster.describe.topics import Topic
     from cltc_spark.cluster.model import Clusterer
 
 MOST_LANGUAGES = 5  # of a group, that have their counts, words and examples shown
@@ -34,6 +35,7 @@ class Group:
     share: float
     languages: dict[str, int]  # documents by language, the commonest first
     words: Words  # a class's strongest words, or a cluster's keywords, in the languages that are shown
+    topic: "Topic | None" = None  # if it is no class
 
     @property
     def mix(self) -> str:
@@ -48,13 +50,14 @@ def groups_of(stats: RunStats, model: Model) -> list[Group]:
     """Every group, largest first, including those that got no document."""
     words, sizes, languages = _words(model), stats.by_answer(), sorted(stats.by_language())
     answers = sorted(sizes.keys() | words.keys(), key=lambda answer: (-sizes[answer], answer))
-    names = cast("Clusterer", model).name_parts() if is_clusterer(model) else {}
+    topics = {topic.id: topic for topic in cast("Clusterer", model).topics.fine} if is_clusterer(model) else {}
     groups = []
     for rank, answer in enumerate(answers):
         name, other_name = str(answer), ""
-        if parts := names.get(name):
-            first, *others = sorted(parts, key=lambda language: language != reader_language(model))
-            name, other_name = f"{answer} · {parts[first]}", "".join(parts[language] for language in others)
+        if topic := topics.get(answer):
+            parts = sorted(topic.name_parts.items(), key=lambda part: part[0] != reader_language(model))
+            names = [*filter(None, [topic.given_name]), *(words for _, words in parts)]
+            name, other_name = " · ".join([name, *names[:1]]), "".join(names[1:2])
         by_language = +Counter({language: stats.results[answer, language] for language in languages})
         counts = dict(by_language.most_common())
         group = Group(
@@ -67,9 +70,21 @@ def groups_of(stats: RunStats, model: Model) -> list[Group]:
             share=sizes[answer] / stats.documents,
             languages=counts,
             words=_shown(words.get(answer, {}), counts),
+            topic=topic,
         )
         groups.append(group)
     return groups
+
+
+def broad_groups(groups: Sequence[Group]) -> dict[int, list[Group]]:
+    """The topics of each broad topic, by its id and largest first. Empty unless some broad topic has several."""
+    found: dict[int, list[Group]] = {}
+    for group in groups:
+        if group.topic and group.topic.broad_topic is not None:
+            found.setdefault(group.topic.broad_topic, []).append(group)
+    if len(found) == len(groups):
+        return {}
+    return dict(sorted(found.items(), key=lambda item: -sum(group.size for group in item[1])))
 
 
 def _shown(words: Words, counts: Mapping[str, int]) -> Words:
@@ -92,6 +107,5 @@ def is_clusterer(model: Model) -> bool:
 
 def _words(model: Model) -> Mapping[Any, Words]:
     if is_clusterer(model):
-        clusterer = cast("Clusterer", model)
-        return dict(zip(clusterer.identities.ids, clusterer.keywords, strict=True))
+        return {topic.id: topic.keywords for topic in cast("Clusterer", model).topics.fine}
     return cast("Classifier", model).strongest_words()

@@ -1,6 +1,7 @@
 """A run's closing summary and an evaluation, as text for a terminal."""
 
 import unicodedata
+from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
@@ -11,11 +12,13 @@ from cltc_spark.phrases import listed, plural, printable
 from cltc_spark.report.changes import largest_changes_first
 from cltc_spark.report.display import MEASURES
 from cltc_spark.report.exhibits import Exhibit
+from cltc_spark.report.one_sided import one_sided_topics
 from cltc_spark.report.trust import absent_classes, trust
 from cltc_spark.report.uncovered import notes_of
-from cltc_spark.storage.pointer import REVIEW
+from cltc_spark.storage.pointer import REVIEW, TOPICS
 
 _MOST_ANSWERS, _MOST_PAIRS, _MOST_CHANGES, _MOST_LANGUAGES, _MOST_SUBJECTS = 20, 5, 5, 5, 5
+_MOST_TOPICS = 10
 _WIDEST_MATRIX = 120  # columns of a terminal
 _NOTABLE_CHANGE = 0.005  # in a share of the documents
 
@@ -27,6 +30,8 @@ def summary(record: RunRecord, output: str, exhibits: Sequence[Exhibit] = ()) ->
     if count := record.to_review:
         advice = f"label some of its {plural(count, 'document')} in a copy, and give that to --reviewed"
         lines.append(["Review", f"{folder}/{REVIEW}: {advice}"])
+    if record.topics:
+        lines.append(["Topics", f"{folder}/{TOPICS}: fill in its names, and give it to --topics"])
     tables = [f"{exhibit.title}\n{_table(exhibit.table)}" for exhibit in exhibits]
     tables += [_table(_answers(record), left=(0, 3)), _table(lines, left=(0, 1))]
     return "\n" + "\n\n".join(filter(None, tables))
@@ -89,6 +94,7 @@ def _lines(record: RunRecord) -> Iterator[tuple[str, str]]:
         yield "Hard to tell apart", listed(pairs, _MOST_PAIRS, "; ")
     subjects = [f"{subject['name']} ({subject['documents']:,})" for subject in record.other_subjects]
     yield "Subjects of no class", listed(subjects, _MOST_SUBJECTS, "; ")
+    yield from _topics(record)
     for note in notes_of(record):
         yield "Note", note
     if scores := record.evaluation:
@@ -99,6 +105,19 @@ def _lines(record: RunRecord) -> Iterator[tuple[str, str]]:
                 yield f"  confidence >= {row['confidence']:.2f}", kept
     if changes := record.changes:
         yield from _changes(changes, "topics" if record.table == "assignments" else "labels")
+
+
+def _topics(record: RunRecord) -> Iterator[tuple[str, str]]:
+    broad: Counter[tuple[int, str]] = Counter()
+    for topic in record.topics:
+        broad[topic["broad_topic"], topic["broad_name"]] += topic["size"]
+    if len(broad) < len(record.topics):
+        names = [f"{name} ({size:,})" for (_, name), size in broad.most_common()]
+        yield "Broad topics", listed(names, _MOST_TOPICS, "; ")
+    for heading, topics in one_sided_topics(record).items():
+        yield heading, listed([f"{one} {record.topic_names[str(one)]}" for one in topics], _MOST_TOPICS, "; ")
+    if record.outliers:
+        yield "Outliers", f"{record.outliers:,} ({record.outliers / record.documents:.1%}), which fit no topic"
 
 
 def _encoder(encoder: EncoderSummary) -> str:

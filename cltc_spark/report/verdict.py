@@ -7,6 +7,7 @@ from cltc_spark.classify.parameters import DefaultParameters
 from cltc_spark.output.record import RunRecord
 from cltc_spark.output.stats import RunStats
 from cltc_spark.report.groups import Group
+from cltc_spark.report.one_sided import one_sided_topics
 from cltc_spark.report.shares import FEWEST_DOCUMENTS
 from cltc_spark.report.trust import Trust, absent_classes, trust
 
@@ -36,6 +37,7 @@ class Verdict(NamedTuple):
     other: Group | None  # that of --other-label, if it is large
     stray_share: float | None  # if it is large, and those documents were put into classes
     thin_lexicon: list[str]  # the languages whose words it covers badly
+    one_sided: dict[str, list[int]]  # topics, by a heading such as "Only in Chinese"
 
 
 def verdict(record: RunRecord, stats: RunStats, groups: Sequence[Group], other_label: str | None) -> Verdict:
@@ -56,6 +58,7 @@ def verdict(record: RunRecord, stats: RunStats, groups: Sequence[Group], other_l
             for language, share in coverage.items()
             if share < _LOW_COVERAGE and record.languages.get(language, 0) >= FEWEST_DOCUMENTS
         ],
+        one_sided=one_sided_topics(record),
     )
 
 

@@ -3,8 +3,8 @@
 from cltc_spark.storage import Storage
 
 MARKER = ".cltc-output"
-GLOSSARY, REVIEW = "glossary.csv", "review.csv"
-FORMS = (GLOSSARY, REVIEW)  # for a person to fill in
+GLOSSARY, REVIEW, TOPICS = "glossary.csv", "review.csv", "topics.csv"
+FORMS = (GLOSSARY, REVIEW, TOPICS)  # for a person to fill in
 SEARCH = "search"  # in a run: what `cltc search` needs. It is not published
 _TABLES = ("documents", "predictions", "assignments", "clusters", "classification", "trials", "clustering", "rejects")
 PUBLISHED = (*_TABLES, "model", "plots", "report.html", "run.json")

@@ -9,7 +9,7 @@ import scipy  # which imports `optimize` on first use, in 0.2 s that a loaded mo
 from cltc_spark.cluster.describe.keywords import top_columns
 from cltc_spark.cluster.parameters import SharedParameters
 from cltc_spark.cluster.shared.sums import ClusterSums
-from cltc_spark.maths.arrays import unit_rows
+from cltc_spark.maths.arrays import Floats, unit_rows
 from cltc_spark.text.vocabulary import Vocabulary
 
 
@@ -45,11 +45,19 @@ class Identities:
 
     def _matched_ids(self, signatures: list[Signature], min_similarity: float) -> dict[int, int]:
         """By new cluster, its old id in the one-to-one matching that maximises Σ (similarity − `min_similarity`)."""
-        similarities = np.array([[_similarity(new, old) for old in self.signatures] for new in signatures])
+        alike = similarities(signatures, self.signatures)
         # Only the margin counts, so that two barely good matches do not displace one close match.
-        margins = np.maximum(similarities - min_similarity, 0)
+        margins = np.maximum(alike - min_similarity, 0)
         matches = zip(*scipy.optimize.linear_sum_assignment(margins, maximize=True), strict=True)
-        return {int(new): self.ids[old] for new, old in matches if similarities[new, old] >= min_similarity}
+        return {int(new): self.ids[old] for new, old in matches if alike[new, old] >= min_similarity}
+
+
+def documents_of(signature: Signature) -> dict[str, int]:
+    return {language: part["documents"] for language, part in signature.items()}
+
+
+def similarities(later: list[Signature], earlier: list[Signature]) -> Floats:
+    return np.array([[_similarity(new, old) for old in earlier] for new in later])
 
 
 def _similarity(first: Signature, second: Signature) -> float:

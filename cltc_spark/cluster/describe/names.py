@@ -1,8 +1,9 @@
 """A cluster's name: its first keywords that tell a subject, in at most two languages."""
 
+from collections.abc import Mapping
+
 import regex
 
-from cltc_spark.cluster.describe.identity import Signature
 from cltc_spark.cluster.describe.keywords import Keyword
 from cltc_spark.text.cutting import CUT_LETTER
 from cltc_spark.text.stems import stemmer, stop_words
@@ -11,12 +12,12 @@ _NAME_WORDS = 3
 _WORD = regex.compile(r"\p{L}\w*")
 
 
-def name_parts(keywords: dict[str, list[Keyword]], signature: Signature, reader: str | None) -> dict[str, str]:
+def name_parts(keywords: dict[str, list[Keyword]], documents: Mapping[str, int], reader: str | None) -> dict[str, str]:
     """By language. Of more than two, the reader's is named, and the other one with most documents in the cluster."""
     languages = [language for language, words in keywords.items() if words]
     if len(keywords) > 2:
-        languages.sort(key=lambda language: (language != reader, -signature[language]["documents"]))
-        languages = languages[:1] + [language for language in languages[1:2] if signature[language]["documents"]]
+        languages.sort(key=lambda language: (language != reader, -documents[language]))
+        languages = languages[:1] + [language for language in languages[1:2] if documents[language]]
     return {code: _name([str(keyword["word"]) for keyword in keywords[code]], code) for code in languages}
 
 

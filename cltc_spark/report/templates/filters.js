@@ -23,6 +23,7 @@ const FILTERS = {
     return (doc) => words.every((word) => searchable(doc).includes(word));
   },
   group: (value) => (doc) => doc.group === Number(value),
+  broad: (value) => (doc) => doc.broad === Number(value),
   lang: (value) => (doc) => doc.lang === value,
   low: (value) => (doc) => percent(doc) >= Number(value),
   high: (value) => (doc) => percent(doc) <= Number(value),
@@ -31,7 +32,8 @@ const FILTERS = {
   gold: (value) => (doc) => doc.gold === Number(value),
   subject: (value) => (doc) => doc.subject === Number(value),
   document: (value) => (doc) => doc.place === Number(value),
-  only: (value) => (doc) => ({ mistakes: doc.mistake, review: "reviewRank" in doc, corrected: doc.correction })[value],
+  only: (value) => (doc) =>
+    ({ mistakes: doc.mistake, review: "reviewRank" in doc, corrected: doc.correction, outliers: doc.outlier })[value],
 };
 
 const undatedLast = (a, b) => !a.date - !b.date;

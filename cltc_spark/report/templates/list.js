@@ -18,6 +18,7 @@ function entry(doc) {
   fill(".score", `${percent(doc)}%`);
   fill(".name", group.name);
   fill(".runner-up", "runnerUp" in doc && `· runner-up: ${data.groups[doc.runnerUp].name}`);
+  fill(".outlier", doc.outlier && "outlier");
   fill(".mistake", doc.mistake && `mistake: the gold label is ${data.gold[doc.gold]}`);
   fill(".checked", doc.reviewed ? "· reviewed" : "gold" in doc && !doc.mistake && "· matches its gold label");
   const title = fill(".title a", doc.title ?? doc.link, doc.lang);

@@ -1,0 +1,41 @@
+"""The tuned numbers for describing any method's clusters. scripts/benchmark/topics.py measures what they decide."""
+
+from dataclasses import dataclass
+
+
+@dataclass(frozen=True)
+class TopicParameters:
+    # Comparing topics across languages. Bounds on the work, set by judgement.
+    profile_terms: int = 10_000  # the most widespread of each hub language
+    hierarchy_cuts: int = 100  # the numbers of broad topics that are tried
+
+    # When a language lacks a topic. Set by judgement, so that a few misplaced documents decide nothing.
+    lacking_ratio: float = 0.25  # the topic's share of that language, over its share of its main language
+    min_topic_documents: int = 10  # in its main language
+    min_expected_documents: float = 5  # that the other language would have at the main language's share
+    min_near_documents: int = 3  # of the other language, in a topic that counts as near,
+    min_near_ratio: float = 0.1  # and their share of it, over the first topic's share of its main language
+    min_translated_share: float = 0.3  # of each of the two languages' weight; with less, nothing can be said
+
+    # When it has nothing near it either. Chosen on exam questions and news with subjects taken out of one language.
+    usage_keywords: int = 30
+    min_link: float = 0.4  # of a keyword's strongest translation, for another to count as a use of it
+    min_typical_cosine: float = 0.15  # that of news, whose twins share few words. Unrelated corpora have less
+    max_nearness: float = 0.3  # at which a topic is one-sided
+    min_twin_cosine: float = 0.5  # of the typical one
+
+    # Carrying a name to a later cluster. Chosen on news whose size and number of clusters change.
+    min_name_similarity: float = 0.5  # for the cluster that is nearest to the named one
+    min_split_similarity: float = 0.6  # for any other
+    min_source_similarity: float = 0.25  # at which an earlier cluster counts as having gone into a later one
+    min_name_share: float = 0.7  # of the documents that went into it, which must have had the name
+
+    # Outliers. Chosen so that about 2% of clean articles, questions and short requests are marked.
+    outlier_deviations: float = 2.2  # below the expected log cosine, in robust standard deviations
+    max_outlier_share: float = 0.03  # of a language's sample; the limit is lowered until it marks no more,
+    sure_outlier_deviations: float = 4.5  # but not beyond this, as a crawl may be full of junk
+    max_outlier_ratio: float = 0.6  # of the expected cosine, as very uniform documents deviate little
+    min_outlier_sample: int = 20  # documents of a language; with fewer, its usual cosine is not known
+
+
+TOPIC_PARAMETERS = TopicParameters()

@@ -1,0 +1,18 @@
+"""The topics that not every language covers, for the summary, the page and an export."""
+
+from collections import defaultdict
+
+from cltc_spark.output.record import RunRecord
+from cltc_spark.report.display import language_name
+
+
+def one_sided_topics(record: RunRecord) -> dict[str, list[int]]:
+    """Topics' ids, largest first, under headings such as "Only in Chinese" and "Not in German"."""
+    only, missing = defaultdict(list), defaultdict(list)
+    for topic in sorted(record.topics, key=lambda topic: -topic["size"]):
+        if language := topic.get("only_in"):  # a run of an earlier release has neither key
+            only[f"Only in {language_name(language)}"].append(topic["cluster"])
+        else:
+            for language in topic.get("missing_in", ()):
+                missing[f"Not in {language_name(language)}"].append(topic["cluster"])
+    return dict(sorted(only.items()) + sorted(missing.items()))
