@@ -1,6 +1,7 @@
 """`Bridge`: how the words of a vocabulary relate across its languages. Methods ask this, and not what is behind it."""
 
 from dataclasses import dataclass, replace
+from functools import cached_property
 from typing import Self
 
 import numpy as np
@@ -61,6 +62,11 @@ class Bridge:
             matrix=sparse.hstack([features.matrix, self.neighbours], format="csr", dtype=np.float32),
             background=sparse.hstack([features.background, background], format="csr"),
         )
+
+    @cached_property
+    def features(self) -> WordFeatures:
+        """`word_features`, kept for a method that needs them in several steps."""
+        return self.word_features()
 
     def has_match(self) -> NDArray[np.bool_]:
         """Whether each term is in a document, or is linked to a term that is."""

@@ -32,7 +32,7 @@ from cltc_spark.maths.rows import Rows, sample_of
 from cltc_spark.models.summary import TrainingSummary
 from cltc_spark.phrases import plural
 from cltc_spark.settings import ClusterOptions
-from cltc_spark.text.settings import SHORT_TEXT_TOKENS, TextSettings
+from cltc_spark.text.settings import TextSettings
 from cltc_spark.text.vocabulary import VocabularyRule
 
 _DOUBT_POWER = 4  # a document with a runner-up half as near is then in little doubt; set by judgement
@@ -46,9 +46,7 @@ METHODS: dict[str, Method] = {
 
 
 def text_defaults(options: ClusterOptions) -> TextSettings:
-    """An encoder can place a short text whose words are all stop words, so it keeps them."""
-    text = METHODS[options.method].text
-    return replace(text, short_text_tokens=SHORT_TEXT_TOKENS) if options.encoder else text
+    return METHODS[options.method].text
 
 
 def vocabulary_rule(options: ClusterOptions) -> VocabularyRule:
@@ -86,7 +84,7 @@ def fit(
     with ExitStack() as cleanup:
         weighted = map_batches(corpus.input, prepare, cleanup)
         clustering = method.train(
-            TrainingData(weighted, weighted_sample, is_whole, bridge.translation, cleanup, embeddings), options
+            TrainingData(weighted, weighted_sample, is_whole, bridge, cleanup, embeddings), options
         )
 
     bridge = bridge.in_context(distinct)

@@ -4,7 +4,7 @@ from contextlib import ExitStack
 from dataclasses import dataclass
 from typing import ClassVar, Protocol
 
-from cltc_spark.bridge.lexicon.translation import Translation
+from cltc_spark.bridge.bridge import Bridge
 from cltc_spark.cluster.model import Predictor
 from cltc_spark.cluster.parameters import SharedParameters
 from cltc_spark.cluster.shared.cluster_count import CountScore
@@ -26,7 +26,7 @@ class TrainingData:
     corpus: RowsRDD
     sample: Rows  # on the driver
     sample_is_whole: bool  # whether the sample has all the corpus's rows
-    translation: Translation
+    bridge: Bridge
     cleanup: ExitStack  # frees what the method keeps on Spark
     embeddings: Floats | None = None  # of the sample, if there is an encoder
 

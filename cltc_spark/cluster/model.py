@@ -164,7 +164,7 @@ class Clusterer:
             arrays["profiles"] = predictor.smoothed_counts
             if predictor.word_votes is not None:
                 arrays["word_votes"] = predictor.word_votes
-            parameters["sizes"] = predictor.sizes.tolist()
+            parameters["sizes"], parameters["prior_power"] = predictor.sizes.tolist(), predictor.prior_power
         else:
             arrays["centres"] = predictor.centres.T
             if predictor.space.word_vectors is not None:
@@ -179,8 +179,9 @@ class Clusterer:
         entropy = arrays["entropy"][:, 0] if "entropy" in arrays else None
         predictor: Predictor
         if "profiles" in arrays:
-            sizes = np.array(parameters["sizes"])
-            predictor = NaiveBayes(arrays["profiles"], sizes, stored.vocabulary.language, arrays.get("word_votes"))
+            sizes, votes = np.array(parameters["sizes"]), arrays.get("word_votes")
+            power = parameters.get("prior_power", 1)  # a model of an earlier release has none
+            predictor = NaiveBayes(arrays["profiles"], sizes, stored.vocabulary.language, votes, power)
         else:
             predictor = NearestCentre(VectorSpace(arrays.get("word_vectors")), arrays["centres"].T)
         identities, keywords = Identities(**parameters["identities"]), parameters["keywords"]

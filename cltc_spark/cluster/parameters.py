@@ -1,8 +1,8 @@
 """The clustering methods' tuned numbers. K is the number of clusters.
 
-The default method was tuned as a whole, on the clustering tasks of scripts/benchmark/tasks.toml, and checked on
-held_out_cluster_tasks.toml. No search over any one of its numbers is on record. "By judgement" below means just that:
-the scores in docs/figures.md were measured with the value, and nothing shows that it is the best one.
+The default method's numbers were compared one at a time, on the clustering tasks of scripts/benchmark/tasks.toml and
+tuning_cluster_tasks.toml, and checked on held_out_cluster_tasks.toml. A point is 0.01 of the mean F-measure, and
+"alike" is within the noise of about one point. "By judgement" means that nothing shows the value to be the best one.
 """
 
 from dataclasses import dataclass
@@ -48,6 +48,8 @@ class SharedParameters:
     choice_starts: int = 2  # runs for each of `run_dimensions`
     min_mean_cluster_size: int = 3  # runs agree trivially when nearly every document is alone
     few_clusters_penalty: float = 0.5  # a candidate loses this / K, as runs agree too easily on two or three clusters
+    small_clusters_penalty: float = 0  # it loses this / the mean size, as they also agree on small ones after smoothing
+    overlap_penalty: float = 0  # it loses this × the cosine of its two most alike clusters, which are likely one topic
 
     # Describing the clusters. Set by judgement.
     signature_terms: int = 100  # the terms of each language by which a later run recognises a cluster
@@ -58,8 +60,12 @@ class SharedParameters:
 
 @dataclass(frozen=True)
 class DefaultParameters(SharedParameters):
-    # Weighting and translation. Set by judgement.
-    rare_word_damping: float = 1  # idf is multiplied by df / (df + this)
+    # Weighting.
+    idf_power: float = 0.5  # of a word's IDF in the corpus, beside that in general text. 0 and 1 are slightly worse
+    rare_word_damping: float = 1  # the weight is multiplied by df / (df + this). 0 clusters alike
+    feature_idf_power: float = 0.5  # 0 loses 7 points, and 1 clusters alike
+
+    # The translation matrix, in which `subjects` takes its SVD. Set by judgement.
     usage_power: float = 0.5  # at 0 translations keep the lexicon's weights, and at 1 they follow the corpus's usage
     usage_smoothing: float = 1e-5  # a mean weight below this says little about how much a language uses a word
     usage_documents: int = 500  # among several languages, one with fewer has its `usage_power` lowered in proportion
@@ -70,25 +76,32 @@ class DefaultParameters(SharedParameters):
     min_starts: int = 2
     max_starts: int = 8
 
-    # The smoothing of naive Bayes. Set by judgement.
-    translation_weight: float = 0.5  # of the translation of the cluster's words in the other languages
-    background_weight: float = 0.5  # of the mean cluster
-    additive_smoothing: float = 1e-6  # keeps the logarithm finite for a word that no cluster has
-
-    # Refinement. Set by judgement: further rounds only let the clusters drift.
-    sample_rounds: int = 5
-    corpus_rounds: int = 3  # each is one pass
-    tolerance: float = 0.01  # it stops once at most this share of the sample changes its cluster
-
-    # With an encoder: default/teacher.py. Tuned on the groups `mixed`, `topics`, `cluster` and `uneven` of tasks.toml.
-    embedding_share: float = 0.6  # of a cosine in the joint space. 0.3 is much worse on short texts, and 1 on articles
-    language_mean_share: float = 0.7  # keeps languages out of the leading dimensions. With four, 0 to 1 cluster alike
+    # The points that k-means clusters: default/points.py.
+    embedding_share: float = 0.5  # of a cosine, with an encoder. 0.4 to 0.75 cluster alike
+    language_mean_share: float = 0.7  # keeps languages out of the leading dimensions. 1 erases topics of one language
     language_pseudo_documents: int = 20  # shrink the mean of a small language, which is mostly content; by judgement
-    neighbours: int = 15  # over which a document is averaged
-    neighbour_hops: int = 2  # by judgement, like the next
-    members_per_neighbour: int = 3  # a small cluster has fewer neighbours, or it would blend with the next
-    teacher_weight: float = 9  # of a cosine with a centre, beside a log likelihood. 0 and 30 are worse
+    neighbours: int = 15  # over which a document is averaged. None loses 4 points on fine topics; 8 and 30 are alike
+    neighbour_hops: int = 2  # 1 to 8 cluster alike
+    members_per_neighbour: int = 3  # a small cluster has fewer neighbours, or it blends with the next; by judgement
+
+    # Choosing K. The penalties were searched together, also on inputs of 24 to 120 documents. Half the
+    # `overlap_penalty` gains 5 points on fine topics, and loses 4 on broad ones.
+    candidate_counts: tuple[int, ...] = (*SharedParameters.candidate_counts, 35, 40, 50, 60, 80)
+    few_clusters_penalty: float = 0.9
+    small_clusters_penalty: float = 5
+    overlap_penalty: float = 0.8
+
+    # Naive Bayes.
+    translation_weight: float = 0.25  # of the translated words of the other languages. 0.15 to 0.5 cluster alike
+    background_weight: float = 0.5  # of the mean cluster. 0.15 and 1.5 are slightly worse
+    additive_smoothing: float = 1e-6  # keeps the logarithm finite for a word that no cluster has
+    prior_power: float = 0.5  # at 1, large clusters draw in unclear texts; at 0, a language's own topics get others'
+
+    # Refinement.
+    vote_weight: float = 9  # of a cosine with a centre, beside a log likelihood. 0 loses 2 points, and 30 loses 1
     distillation_penalty: float = 0.1  # λ of the ridge regression on those votes; small, so that it repeats them
+    tolerance: float = 0.01  # it stops once at most this share of the sample moves. Further rounds change no score
+    min_relative_size: float = 0.1  # no cluster shrinks to under this share of the mean size; by judgement
 
 
 @dataclass(frozen=True)

@@ -11,8 +11,8 @@ from scipy import linalg, sparse
 
 from cltc_spark.bridge.lexicon.translation import Translation
 from cltc_spark.cluster.default.naive_bayes import NaiveBayes
+from cltc_spark.cluster.default.points import Points
 from cltc_spark.cluster.default.refinement import refine_on_sample
-from cltc_spark.cluster.default.teacher import Teacher
 from cltc_spark.cluster.default.translation import WordTranslations, fit_translation_matrix
 from cltc_spark.cluster.shared.consensus import consensus
 from cltc_spark.cluster.svd.subspace import sample_subspace
@@ -60,17 +60,17 @@ def group(
         min_cosine = parameters.join_cosine
 
     latent = sample.counts @ (word_map @ sample_subspace(sample, word_map, parameters.dimensions, parameters))
-    teacher = None if embeddings is None else Teacher.of(sample, latent, embeddings, parameters)
+    points = None if embeddings is None else Points.of(sample, latent, embeddings, parameters)
     clusters = int(np.clip(len(sample) // parameters.min_cluster_size, 1, parameters.clusters))
-    if teacher:
-        latent = teacher.smoothed(teacher.latent(), clusters)
+    if points:
+        latent = points.smoothed(points.latent(), clusters)
     labels = consensus(latent, sample.language, clusters, parameters.starts, parameters).labels
 
     by_language = background * (vocabulary.language == np.unique(sample.language)[:, None])
     residuals = Residuals.of(sample.counts @ word_map, by_language @ word_map)
     labels = join_clusters(labels, residuals.similarities(labels), min_cosine)
 
-    refined = refine_on_sample(sample, labels, translations, parameters.sample_rounds, parameters, teacher)
+    refined = refine_on_sample(sample, labels, translations, parameters.sample_rounds, parameters, points)
     labels = NaiveBayes.fit(refined.sums, translations, parameters, refined.word_votes).predict(sample)
     return without_misfits(labels, residuals.similarities(labels), parameters)
 

@@ -28,9 +28,12 @@ class SubjectParameters(DefaultParameters):
     min_translated_share: float = 0.02  # outside the main language, for translations to be used; by judgement
     min_cluster_size: int = 8  # a small sample has fewer clusters, of this mean size. 5 and 15 are alike
     starts: int = 2  # for each of `run_dimensions`
-    dimensions: int = 40  # this and the next two are lower than for `cltc cluster`, to save time
+    dimensions: int = 40  # this and the next two are low, to save time
     subspace_rounds: int = 3
     sample_rounds: int = 3
+    embedding_share: float = 0.6  # the numbers here were tuned with these values of this and the next two
+    translation_weight: float = 0.5
+    prior_power: float = 1
 
     # Joining clusters. A lower cosine joins different classes, and a higher one splits a class.
     join_cosine: float = 0.125

@@ -42,7 +42,7 @@ def test_every_choice_of_the_option_has_a_method():
 
 
 def test_clusters_are_found_counted_and_described(cluster):
-    copy, empty = RECORDS[0] | {"id": "copy"}, {"id": "empty", "text": "the of and"}
+    copy, empty = RECORDS[0] | {"id": "copy"}, {"id": "empty", "text": "?! ..."}
     output, finished = cluster([*RECORDS, copy, empty])
     assert agreement(output, [*RECORDS, copy]) == 1
     assert [row["id"] for row in rows(output / "rejects")] == ["empty"]
@@ -131,7 +131,7 @@ def test_junk_and_error_pages_do_not_spoil_the_topics(cluster):
 def test_one_language_gets_keywords_in_both(cluster):
     output, _ = cluster(documents("zh"), "--clusters", 3)
     assert agreement(output, documents("zh")) == 1
-    assert any("hospital" in row["keywords_en"] for row in rows(output / "clusters"))
+    assert any(len({*row["keywords_en"]} & {*TOPICS["en"]["health"].split()}) >= 5 for row in rows(output / "clusters"))
 
 
 def test_k_above_the_rank_is_lowered_and_the_summary_says_so(cluster):

@@ -1,1 +1,1 @@
-"""The default method: LSA of documents plus their translations, a consensus of k-means runs, then naive Bayes."""
+"""The default method: LSA of features that the languages share, a consensus of k-means runs, then naive Bayes."""

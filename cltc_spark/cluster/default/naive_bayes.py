@@ -19,12 +19,16 @@ from cltc_spark.maths.rows import Rows
 
 @dataclass(frozen=True)
 class NaiveBayes:
-    """P(w | c) = N[w, c] / Σ_v N[v, c], where v runs over the words of w's language. P(c | language) ∝ size + 1."""
+    """P(w | c) = N[w, c] / Σ_v N[v, c], where v runs over the words of w's language.
+
+    P(c | language) ∝ (size + 1) ^ `prior_power`.
+    """
 
     smoothed_counts: Floats  # N: words × clusters
     sizes: Integers  # languages × clusters
     word_language: Integers
-    word_votes: Floats | None = None  # words × clusters, from `Teacher`: added to ln P(w | c)
+    word_votes: Floats | None = None  # words × clusters, from `Points`: added to ln P(w | c)
+    prior_power: float = 1
 
     @classmethod
     def fit(
@@ -42,7 +46,8 @@ class NaiveBayes:
         counts = sums.words.T + parameters.translation_weight * translated.T
         background = counts.mean(axis=1, keepdims=True)
         counts += parameters.background_weight * background + parameters.additive_smoothing
-        return cls(np.ascontiguousarray(counts), sums.sizes, translations.word_language, word_votes)
+        counts = np.ascontiguousarray(counts)
+        return cls(counts, sums.sizes, translations.word_language, word_votes, parameters.prior_power)
 
     def predict(self, rows: Rows) -> Integers:
         labels: Integers = self.scores(rows).argmax(axis=1)
@@ -83,7 +88,7 @@ class NaiveBayes:
     @cached_property
     def _class_log_prior(self) -> Floats:
         """languages × clusters, not normalised. Each language has its own, as they may fill different clusters."""
-        logs: Floats = np.log(self.sizes + 1.0)
+        logs: Floats = self.prior_power * np.log(self.sizes + 1.0)
         return logs
 
     @cached_property

@@ -1,11 +1,11 @@
 """Hard EM: each round fits naive Bayes to the clusters, and assigns the documents again."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
 from cltc_spark.cluster.default.naive_bayes import NaiveBayes
-from cltc_spark.cluster.default.teacher import Teacher
+from cltc_spark.cluster.default.points import Points
 from cltc_spark.cluster.default.translation import WordTranslations
 from cltc_spark.cluster.parameters import DefaultParameters
 from cltc_spark.cluster.shared.sums import ClusterSums
@@ -16,7 +16,8 @@ from cltc_spark.maths.rows import Dataset, Rows
 @dataclass(frozen=True)
 class Refinement:
     sums: ClusterSums
-    moved: list[float]  # in each round, the share of the sample that changed its cluster
+    moved: list[float]  # in each round: see `_moved`
+    converged: bool  # if not, it ran out of rounds
     word_votes: Floats | None = None  # as in `NaiveBayes`
 
 
@@ -26,24 +27,20 @@ def refine_on_sample(
     translations: WordTranslations,
     max_rounds: int,
     parameters: DefaultParameters,
-    teacher: Teacher | None = None,
+    points: Points | None = None,
 ) -> Refinement:
     """Starts from `labels`, and assigns each document by leave-one-out."""
     languages, clusters = translations.languages, int(labels.max()) + 1
     sums = ClusterSums.of(sample, labels, languages, clusters)
-    moved = []
-    for _ in range(min(max_rounds, parameters.sample_rounds)):
+    history, moved, converged = [labels], list[float](), False
+    while not converged and len(moved) < max_rounds:
         model = NaiveBayes.fit(sums, translations, parameters)
-        scores = model.leave_one_out_scores(sample, labels) + (teacher.votes(labels) if teacher else 0)
-        previous, labels = labels, scores.argmax(axis=1)
-        # The number of clusters is fixed by now, so one that would end empty keeps its members.
-        while len(emptied := np.setdiff1d(previous, labels)):
-            labels = np.where(np.isin(previous, emptied), previous, labels)
-        moved.append(float(np.mean(previous != labels)))
+        scores = model.leave_one_out_scores(sample, labels) + (points.votes(labels) if points else 0)
+        labels = _without_collapse(labels, scores.argmax(axis=1), parameters.min_relative_size)
         sums = ClusterSums.of(sample, labels, languages, clusters)
-        if moved[-1] <= parameters.tolerance:
-            break
-    return Refinement(sums, moved, teacher.word_votes(labels) if teacher else None)
+        moved.append(_moved(history, labels))
+        history, converged = [history[-1], labels], moved[-1] <= parameters.tolerance
+    return Refinement(sums, moved, converged, points.word_votes(labels) if points else None)
 
 
 def refine_on_corpus(
@@ -54,24 +51,46 @@ def refine_on_corpus(
     max_rounds: int,
     parameters: DefaultParameters,
 ) -> Refinement:
-    """Continues `refinement`, with one pass for each round. The sample only measures how many documents move.
+    """Continues `refinement` to at most `max_rounds` in all, with a pass for each. The sample measures what moves.
 
-    There is no leave-one-out, as one document is a small part of a cluster here. A round that would leave a cluster
-    without any of the sample is discarded, and is the last.
+    There is no leave-one-out, as one document is a small part of a cluster here. A round in which a cluster would
+    collapse is discarded. No other can follow from the same clusters, so they count as converged.
     """
-    model = NaiveBayes.fit(refinement.sums, translations, parameters, refinement.word_votes)
-    labels = model.predict(sample)
-    for _ in range(min(max_rounds, parameters.corpus_rounds)):
+    votes = refinement.word_votes
+    model = NaiveBayes.fit(refinement.sums, translations, parameters, votes)
+    history, refinement = [model.predict(sample)], replace(refinement, converged=False)
+    while not refinement.converged and len(refinement.moved) < max_rounds:
         sums = corpus.sum(_predicted_sums, model)
-        model = NaiveBayes.fit(sums, translations, parameters, refinement.word_votes)
-        previous, labels = labels, model.predict(sample)
-        if len(np.setdiff1d(previous, labels)):
-            break
-        moved = float(np.mean(previous != labels))
-        refinement = Refinement(sums, [*refinement.moved, moved], refinement.word_votes)
-        if moved <= parameters.tolerance:
-            break
+        model = NaiveBayes.fit(sums, translations, parameters, votes)
+        labels = model.predict(sample)
+        if len(_collapsing(history[-1], labels, parameters.min_relative_size)):
+            return replace(refinement, converged=True)
+        moved = _moved(history, labels)
+        history = [history[-1], labels]
+        refinement = Refinement(sums, [*refinement.moved, moved], moved <= parameters.tolerance, votes)
     return refinement
+
+
+def _moved(history: list[Integers], labels: Integers) -> float:
+    """The share of documents in another cluster than in each of the last two rounds.
+
+    Two documents that share rare words can follow each other back and forth for ever, and that does not count.
+    """
+    return float(np.mean((np.array(history) != labels).all(axis=0)))
+
+
+def _collapsing(previous: Integers, labels: Integers, min_relative_size: float) -> Integers:
+    """The clusters that shrink to under `min_relative_size` × the mean size, or to a single document."""
+    before = np.bincount(previous)
+    after = np.bincount(labels, minlength=len(before))[: len(before)]
+    return np.flatnonzero((after < before) & (after < max(2, min_relative_size * before.mean())))
+
+
+def _without_collapse(previous: Integers, labels: Integers, min_relative_size: float) -> Integers:
+    """The number of clusters is fixed by now, so one that would collapse keeps its members."""
+    while len(collapsing := _collapsing(previous, labels, min_relative_size)):
+        labels = np.where(np.isin(previous, collapsing), previous, labels)
+    return labels
 
 
 def _predicted_sums(rows: Rows, model: NaiveBayes) -> ClusterSums:

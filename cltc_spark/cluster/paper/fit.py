@@ -51,7 +51,7 @@ class PaperMethod:
             data.sample,
             lambda function: persist(map_batches(data.corpus, function, data.cleanup), data.cleanup),
             svd,
-            len(data.translation.vocabulary.languages),
+            len(data.bridge.translation.vocabulary.languages),
             options.clusters,
             options.max_rounds,
             self.parameters,
@@ -62,7 +62,7 @@ class PaperMethod:
         """Equations 3.6 to 3.8."""
         has_pairs = data.corpus.sum(_count_paired, None) > 0
         matrix = join_pairs_on_spark(data.corpus, data.cleanup) if has_pairs else data.corpus
-        identity = sparse.eye_array(len(data.translation.vocabulary), format="csr")
+        identity = sparse.eye_array(len(data.bridge.translation.vocabulary), format="csr")
         if solver == "exact":
             return exact_svd(matrix, identity, rank)
         return subspace_svd(matrix, identity, rank, self.parameters)

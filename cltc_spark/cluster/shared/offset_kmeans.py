@@ -70,6 +70,16 @@ def centres_and_offsets(points: Floats, labels: Integers, language: Integers, cl
     return solution[:clusters], solution[clusters:]
 
 
+def centres_about_mean(points: Floats, labels: Integers, language: Integers, clusters: int) -> tuple[Floats, Floats]:
+    """`centres_and_offsets`, shifted so that the points' mean centre is zero. Cosines then ignore what all share.
+
+    Each centre + offset stays the same. Unshifted, a stray document of a second language would move every centre.
+    """
+    centres, offsets = centres_and_offsets(points, labels, language, clusters)
+    mean = centres[labels].mean(axis=0)
+    return centres - mean, offsets + mean
+
+
 def _kmeans_plusplus(points: Floats, clusters: int, trials: int, random: np.random.Generator) -> Floats:
     """Greedy k-means++, as in scikit-learn's `kmeans_plusplus`: clusters × dimensions.
 

@@ -23,12 +23,14 @@ def bilingual(first_sizes, second_sizes):
     return rows, np.append(first_topics, second_topics), word_translations(links, np.repeat([0, 1], words))
 
 
-def trained(sample, translations, clusters, corpus=None):
+def trained(sample, translations, clusters, corpus=None, max_rounds=100):
     def decompose(word_map):
         _, values, vectors = linalg.svd((sample.counts @ word_map).toarray(), full_matrices=False)
         return Svd(values[:40], vectors[:40].T)
 
-    return train_default(sample, corpus, translations, decompose, clusters, 100, PARAMETERS)
+    # A word has itself as a feature, and shares it with its translation.
+    features = (sparse.eye_array(sample.counts.shape[1]) + translations.probabilities).tocsr()
+    return train_default(sample, corpus, features, translations, decompose, clusters, max_rounds, PARAMETERS)
 
 
 @pytest.mark.parametrize(
