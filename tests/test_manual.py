@@ -8,6 +8,7 @@ import shlex
 import shutil
 import subprocess
 import tomllib
+from collections import Counter
 from dataclasses import fields
 from pathlib import Path
 from typing import NamedTuple
@@ -74,11 +75,15 @@ def fill_in_review(gold):
         write_table(path, [header, *([key, gold[key], *rest] for key, _, *rest in lines[:8]), *lines[8:]])
 
 
-def fill_in_topics():
+def fill_in_topics(gold):
+    """Each cluster gets the commonest label of its documents."""
     path = Path("my-topics.csv")
     if path.exists():
         header, *lines = csv.reader(path.read_text(encoding="utf-8-sig").splitlines())
-        write_table(path, [header, *([key, f"Topic {key}", *rest] for key, _, *rest in lines)])
+        clusters = column("topics/assignments", "cluster")
+        pairs = Counter((str(clusters[key]), label) for key, label in gold.items())
+        names = dict(pair for pair, _ in reversed(pairs.most_common()))
+        write_table(path, [header, *([key, names.get(key), *rest] for key, _, *rest in lines)])
 
 
 @pytest.fixture
@@ -128,7 +133,7 @@ def test_the_examples_run(page, users_files, cltc, spark):
                 elif words[0] == "cp":
                     subprocess.run(words, check=True)
                     fill_in_glossary()
-                    fill_in_topics()
+                    fill_in_topics(users_files)
                     fill_in_review(users_files)
     assert ran, "the page has no Python example and no cltc command to run"
     found = column("labels/predictions", "label")
