@@ -16,9 +16,10 @@ from cltc_spark.report.groups import Group
 _MOST_MARKS, _MOST_LABELS = 2000, 40
 _SIZE, _MARGIN = np.array([600, 440]), 30  # within the map's viewBox
 _FEW_MARKS = 300  # up to this many, marks are larger and get more jitter
-_JITTER, _LARGE_JITTER = 2, 5
+_JITTER, _LARGE_JITTER = 4, 6
 _LABEL_GAP = np.array([26, 18])  # the room that a cluster's id takes
-_LABEL_REACH = 30  # an id stands where most of its cluster's marks lie within this distance
+_LABEL_RISE = np.array([0, 13])  # above its mark, or an id would hide a tight cluster
+_LABEL_REACH = 60  # an id stands where most of its cluster's marks lie within this distance
 # Relative SVG paths for the commonest languages: a dot, a triangle, a square, a diamond and an upturned triangle.
 _SHAPES = (
     *("m-3 0a3 3 0 1 0 6 0a3 3 0 1 0-6 0", "m0-4.2l4 7h-8z", "m-2.7-2.7h5.4v5.4h-5.4z"),
@@ -61,7 +62,7 @@ def cluster_map(stats: RunStats, groups: Sequence[Group], places: Mapping[str, i
     clusters, labelled = [], np.empty((0, 2))
     for rank, group in enumerate(groups):
         if len(members := np.flatnonzero(assignments == group.answer)):
-            label = _label_place(positions[members], labelled)[: int(rank < _MOST_LABELS)]
+            label = _label_place(positions[members] - _LABEL_RISE, labelled)[: int(rank < _MOST_LABELS)]
             labelled = np.vstack([labelled, label])
             label_position = next(((f"{x:.0f}", f"{y:.0f}") for x, y in label), None)
             clusters.append(ClusterMarks(group, Markup("".join(marks[row] for row in members)), label_position))

@@ -9,7 +9,8 @@ import numpy as np
 import pandas as pd
 import pyarrow.parquet as pq
 import pytest
-from corpora import TOPICS, capture, documents, write_lines
+from corpora import TOPICS, capture, documents, texts, write_lines
+from encoders import static_model
 
 import cltc_spark
 from cltc_spark.corpus.batch import Batch
@@ -169,6 +170,15 @@ def test_a_classification_is_searched_without_its_labelled_documents(classify, o
     hits = search(out, query="the doctor", top=1000)
     assert {(hit["lang"], hit["label"]) for hit in hits} == {("zh", "health")}
     assert set(ids(out, query="医生", top=1000)) == {r["id"] for r in documents("zh") if "医生" in r["text"]}
+
+
+def test_languages_that_only_an_encoder_links_find_each_other(spark, out, tmp_path):
+    records = texts("en", 12) + texts("de", 8) + texts("es", 8)
+    crawl, encoder = write_lines(tmp_path / "crawl.jsonl", records), static_model(tmp_path / "encoder")
+    cltc_spark.run("cluster", input=crawl, encoder=encoder, clusters=3, output=out, quiet=True)
+    shutil.rmtree(encoder)
+    found = ids(out, query="Impfstoff", lang="es", top=3)
+    assert len(found) == 3 and all("vacuna" in record["text"] for record in records if record["id"] in found)
 
 
 def test_a_model_without_links_serves_only_the_language_of_the_query(cltc, out):
