@@ -16,7 +16,7 @@ from cltc_spark.report.groups import Group
 _MOST_MARKS, _MOST_LABELS = 2000, 40
 _SIZE, _MARGIN = np.array([600, 440]), 30  # within the map's viewBox
 _FEW_MARKS = 300  # up to this many, marks are larger and get more jitter
-_JITTER, _LARGE_JITTER = 4, 6
+_JITTER, _LARGE_JITTER = 4, 10
 _LABEL_GAP = np.array([26, 18])  # the room that a cluster's id takes
 _LABEL_RISE = np.array([0, 13])  # above its mark, or an id would hide a tight cluster
 _LABEL_REACH = 60  # an id stands where most of its cluster's marks lie within this distance
