@@ -32,6 +32,11 @@ class ShortIds:
                 name = "/".join(["…", *name.rsplit("/", 2)[1:]])
         return clip_start(name, _LONGEST_ID)
 
+    def in_text(self, text: str) -> str:
+        for path in self.given:
+            text = text.replace(path, posixpath.basename(path))
+        return text
+
     def cell(self, name: str) -> str:
         """What stands for an id in a file for --reviewed."""
         shown = self.shown(name)

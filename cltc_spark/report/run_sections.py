@@ -34,7 +34,7 @@ def run_sections(record: RunRecord, stats: RunStats, ids: ShortIds) -> dict[str,
     return {
         "title": "Experiment" if record.job == "experiment" else _TITLES[record.table],
         "started": f"{record.started[:16].replace('T', ' ')} UTC",
-        "notes": notes_of(record)[:_MOST_NOTES],
+        "notes": [ids.in_text(note) for note in notes_of(record)[:_MOST_NOTES]],
         "languages": charts.bars(
             {language_name(code): count for code, count in record.languages.items()}, _MOST_LANGUAGES
         ),

@@ -236,7 +236,8 @@ def test_no_secret_and_no_output_path_is_shown():
 def test_a_path_is_shown_from_the_given_name_on(key, shown):
     given = ["/home/ann/crawl", "/home/ann/news.jsonl", "/home/ann/days/20*/*.csv", "s3a://ann-bucket/warcs"]
     rejects = [{"reason": "no text", "source": key, "id": key, "record": 1}]
-    html = page([document(key, "a", 0.9, title=None)], files={"input": dict.fromkeys(given, 1)}, rejects=rejects)
+    fields = {"files": {"input": dict.fromkeys(given, 1)}, "notes": ["/home/ann/crawl/a.csv numbers its own rows"]}
+    html = page([document(key, "a", 0.9, title=None)], rejects=rejects, **fields)
     assert texts(html, "article .source") == [listed(html)[0]["id"]] == [shown]
     assert texts(html, "#input details td") == ["no text", shown, "1", shown]
     assert "ann/" not in html and "ann-bucket" not in html
