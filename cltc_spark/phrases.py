@@ -28,4 +28,4 @@ def joined(names: Sequence[str], conjunction: str = "and") -> str:
 
 
 def plural(count: int, noun: str) -> str:
-    return f"{count} {noun}{'s' * (count != 1)}"
+    return f"{count:,} {noun}{'s' * (count != 1)}"

@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 
 from cltc_spark.classify.parameters import DefaultParameters
 from cltc_spark.maths.arrays import Floats
-from cltc_spark.output.record import HardPair
+from cltc_spark.output.record import HardPair, RunRecord
 from cltc_spark.output.stats import MILLIONTHS
 
 _SHOWN_PAIRS = 10
@@ -19,6 +19,10 @@ class Diagnostics(NamedTuple):
     expected_accuracy: float | None  # the mean confidence
     absent_classes: list[str]
     hard_pairs: list[HardPair]
+    forced_strays: float | None = None
+
+    def add_to(self, record: RunRecord) -> None:
+        vars(record).update(self._asdict())
 
 
 def tally_probabilities(probabilities: Floats, predicted: NDArray[np.intp], confidence: Floats) -> Counter[Any]:
@@ -51,10 +55,12 @@ def diagnose(tally: Counter[Any], sizes: Mapping[str, int], classes: Sequence[st
     min_share = min(DefaultParameters.absent_share, DefaultParameters.absent_share_of_mean / len(classes))
     min_right = max(DefaultParameters.absent_documents, documents * min_share)
     present = {index for index in range(len(classes)) if expected_right[index] >= min_right or tally["reviewed", index]}
+    strays = tally["stray"] / MILLIONTHS / documents
     return Diagnostics(
         expected_accuracy=round(float(expected_right.sum()) / documents, 4),
         absent_classes=[name for index, name in enumerate(classes) if index not in present],
         hard_pairs=_hard_pairs(tally, sizes, classes, present),
+        forced_strays=round(strays, 4) if strays >= DefaultParameters.notable_stray_share else None,
     )
 
 

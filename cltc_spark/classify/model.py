@@ -21,7 +21,7 @@ from cltc_spark.maths.ranking import largest_in_rows
 from cltc_spark.maths.rows import Rows
 from cltc_spark.models.evidence import evidence
 from cltc_spark.models.stored import FORMAT_VERSION, StoredModel
-from cltc_spark.output.stats import RunStats
+from cltc_spark.output.stats import MILLIONTHS, RunStats
 from cltc_spark.text.settings import TextSettings
 from cltc_spark.text.vocabulary import Vocabulary, places_in
 
@@ -95,6 +95,7 @@ class Classifier:
         "relabelled"                 documents that refinement moved to another class: not strays, and not reviewed
         ("confidence", bin)          a histogram of the confidence
         ("reviewed", label index)    reviewed documents
+        "stray"                      Σ P(stray) in millionths, if there is no label for strays
         """
         confidence, is_reviewed = np.asarray(answers["confidence"]), np.asarray(answers["reviewed"])
         bins = np.minimum(confidence * CONFIDENCE_BINS, CONFIDENCE_BINS - 1).astype(int)
@@ -103,6 +104,8 @@ class Classifier:
         if self.other_label is not None:  # the first stage cannot call a document a stray
             changed = pc.and_(changed, pc.not_equal(answers["label"], self.other_label))
         tally["relabelled"] = pc.sum(changed.filter(~is_reviewed)).as_py() or 0
+        if self.other_label is None:
+            tally["stray"] = int(np.rint(np.asarray(answers["stray"].fill_null(0)) * MILLIONTHS).sum())
         if self.is_calibrated:
             probabilities, predicted = self._as_arrays(answers)
             tally.update(("reviewed", label) for label in predicted[is_reviewed].tolist())

@@ -31,7 +31,7 @@ def run(options: ClassifyJob) -> dict[str, Any]:
         record = job.record
         record.add_training(summary)
         record.relabelled = stats.tally["relabelled"]
-        record.expected_accuracy, record.absent_classes, record.hard_pairs = model.diagnostics(stats)
+        model.diagnostics(stats).add_to(record)
         if to_review is not None:
             rows = stats.picked.to_pylist() if stats.picked else []
             job.storage.write_bytes(f"{job.output.run}/{REVIEW}", review_csv(rows, model.vocabulary))

@@ -83,8 +83,8 @@ class Gold:
         unreviewed = [
             label_key(label) == label_key(answer) for label, answer, _, *reviewed in found if not any(reviewed)
         ]
-        accuracy = {"documents": len(unreviewed), "right": sum(unreviewed)}
-        return classification_metrics(pairs) | {"thresholds": thresholds, "unreviewed": accuracy}
+        accuracy = {"documents": len(unreviewed), "right": sum(unreviewed), "reviewed": len(found) - len(unreviewed)}
+        return classification_metrics(pairs) | {"thresholds": thresholds, "accuracy": accuracy}
 
     def _answers(self, storage: Storage, table: str, *columns: str) -> tuple[dict[str, tuple[Any, ...]], str | None]:
         """The `columns` of each result that a gold row may name, and any one result's id."""

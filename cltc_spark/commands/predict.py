@@ -29,6 +29,5 @@ def run(options: PredictJob) -> dict[str, Any]:
         if isinstance(model, Clusterer):
             job.record.outliers = count_outliers(model, stats)
         if isinstance(model, Classifier):
-            record = job.record
-            record.expected_accuracy, record.absent_classes, record.hard_pairs = model.diagnostics(stats)
+            model.diagnostics(stats).add_to(job.record)
         return job.publish(stats, model)

@@ -10,6 +10,7 @@ from cltc_spark.output.record import RunRecord
 from cltc_spark.phrases import listed
 from cltc_spark.report.display import MEASURES, language_name
 from cltc_spark.report.one_sided import one_sided_topics
+from cltc_spark.report.trust import absent_classes, trust
 
 _NO_LABEL = "(none)"
 
@@ -38,7 +39,8 @@ def summary_sections(
         _answers(record, selection, counts, dict(languages.most_common())),
         Section(["Language", "Documents", "Share"], by_language),
         Section(["The run"], [*_facts(record, selection, total), *(["Note", note] for note in notes)], is_prose=True),
-        Section(["Rejected, by reason", "Records"], list(record.rejected_by_reason.items())),
+        Section(["Rejected, by reason", "Records"], list(record.input_rejected_by_reason.items())),
+        Section(["Labelled and rejected, by reason", "Records"], list(record.labelled_rejected_by_reason.items())),
         Section(["Skipped, by reason", "Records"], list(record.skipped_by_reason.items())),
         Section(["What the columns mean"], list(meanings.items()), is_prose=True),
     ]
@@ -71,14 +73,18 @@ def _facts(record: RunRecord, selection: Selection, exported: int) -> Iterator[S
         yield "Documents", f"{which}. The tables above count these, and the lines below are about the whole run."
     else:
         yield "Documents", f"All {exported:,} that have a result."
-    if record.rejected:
-        yield "Rejected", f"No result for {record.rejected:,} of the records: see the sheet Rejects."
+    if rejected := sum(record.input_rejected_by_reason.values()):
+        yield "Rejected", f"No result for {rejected:,} of the input's records: see the sheet Rejects."
+    if record.table != "documents":
+        found = trust(record)
+        yield "Verdict", " ".join([f"{found.headline}.", *found.reasons])
     if scores := record.evaluation:
         figures = ", ".join(f"{name} {scores[key]:.3f}" for key, name in MEASURES.items() if key in scores)
-        yield "Measured", f"Against the right labels of {scores['gold']:,} documents: {figures}. 1 is the best."
-    if record.expected_accuracy is not None:
-        estimate = "This is the model's own estimate, and can be too high: check a random sample."
-        yield "Expected right", f"About {record.expected_accuracy:.0%} of the labels. {estimate}"
+        reviewed = ", reviewed ones included" if scores.get("accuracy", {}).get("reviewed") else ""
+        yield (
+            "Measured",
+            f"Against the right labels of {scores['gold']:,} documents{reviewed}: {figures}. 1 is the best.",
+        )
     if record.reviewed:
         yield "Reviewed", f"A person gave the labels of {record.reviewed['documents']:,} of the documents."
     if record.other_subjects:
@@ -88,7 +94,7 @@ def _facts(record: RunRecord, selection: Selection, exported: int) -> Iterator[S
         yield heading, listed([f"{one} · {record.topic_names[str(one)]}" for one in topics], separator="; ")
     if record.outliers:
         yield "Outliers", f"No topic fits {record.outliers:,} of the documents."
-    if record.absent_classes:
-        yield "Seem absent", listed(record.absent_classes)
+    if absent := absent_classes(record):
+        yield "Seem absent", listed(absent)
     if record.hard_pairs:
         yield "Hard to tell apart", listed([" and ".join(pair["labels"]) for pair in record.hard_pairs], separator="; ")

@@ -73,6 +73,7 @@ class RunRecord(TrainingSummary):
     # Predictions
     relabelled: int | None = None  # moved from one class to another by EM
     expected_accuracy: float | None = None
+    forced_strays: float | None = None  # the share that seems to fit no class, if it is large and they all got one
     absent_classes: list[str] = field(default_factory=list)
     hard_pairs: list[HardPair] = field(default_factory=list)
     other_subjects: list[Subject] = field(default_factory=list)  # largest first

@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from datetime import datetime
 from typing import Any
 
+from cltc_spark.ingest.segmenting import EXCERPT_CHARACTERS
 from cltc_spark.models.protocol import Model
 from cltc_spark.report.display import clip, clip_bytes, link
 from cltc_spark.report.glosses import glosses
@@ -67,6 +68,8 @@ def headline(row: Row) -> str:
 def _title_and_excerpt(row: Row) -> tuple[str, str]:
     title = _one_line(row["title"] or "")
     excerpt = _one_line(row["excerpt"]).removeprefix(title).lstrip()
+    if len(row["excerpt"]) == EXCERPT_CHARACTERS:
+        excerpt += "…"
     return clip_bytes(title, _TITLE_BYTES), clip_bytes(excerpt, _EXCERPT_BYTES)
 
 

@@ -175,7 +175,7 @@ def test_the_summary_counts_the_rows_and_explains_each_column(home, exported):
     assert summary["English"][:2] == pytest.approx((6, 1 / 6))
     record = record_of(home / "labels")
     assert f"{record['evaluation']['micro_f1']:.3f}" in summary["Measured"][0]
-    assert f"{record['expected_accuracy']:.0%}" in summary["Expected right"][0]
+    assert f"{record['expected_accuracy']:.0%}" in summary["Verdict"][0]
     assert all(summary[name][0] for name in found[0])
 
 

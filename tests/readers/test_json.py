@@ -121,7 +121,7 @@ def test_gzip_members_and_padding_are_read_through():
     assert texts(read("a.jsonl.gz", b"".join(members) + bytes(100))) == [long, "b"]
 
 
-@pytest.mark.parametrize("data", [b"", b"\n", b"[]", gzip.compress(b"")])
+@pytest.mark.parametrize("data", [b"", b"\n", b"[]", gzip.compress(b"", mtime=0)])
 def test_an_empty_table_has_no_items(data):
     assert read("part-0.json", data, splits=2) == []
 

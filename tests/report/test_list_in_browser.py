@@ -6,7 +6,7 @@ from collections import Counter
 from datetime import datetime, timedelta
 
 import pytest
-from corpora import column, documents, labels_of, record_of, write_lines
+from corpora import column, documents, record_of, write_lines
 from pages import document, page
 
 from cltc_spark.report.metrics import classification_metrics
@@ -106,7 +106,7 @@ def test_the_charts_lead_to_their_documents(opened, small):
         ".shares td a >> nth=1": range(0, 200, 12),
         "#stack rect >> nth=3": range(24, 48, 3),
         ".subject a": range(3),
-        "#steps >> text=most useful": range(5),
+        "#steps >> text=teach most": range(5),
     }.items():
         tab.click(selector)
         assert sorted(shown(tab)) == list(expected), selector
@@ -159,14 +159,17 @@ def test_correcting_by_keyboard_alone(opened, small):
     ]
 
 
-def test_corrections_outlive_filters_and_a_reload_and_can_be_undone(opened, small):
+def test_corrections_outlive_a_reload_and_a_second_tab_and_can_be_undone(opened, small):
     tab = opened(small)
     tab.on("dialog", lambda dialog: dialog.accept())
     for place in (0, 1, 2, 1):
         tab.locator(".correct button").nth(place).click()
+    other = tab.context.new_page()
+    other.goto(tab.url)
+    other.locator(".correct button").nth(4).click()
     tab.reload()
     tab.select_option("[name=only]", "corrected")
-    assert (shown(tab), tab.inner_text("#corrected")) == ([0, 2], "2 labels to save")
+    assert (shown(tab), tab.inner_text("#corrected")) == ([0, 2, 4], "3 labels to save")
 
 
 @pytest.mark.parametrize("scheme", ["light", "dark"])
@@ -217,4 +220,8 @@ def test_the_saved_file_teaches_the_next_run_whatever_the_ids(opened, classify, 
     reviewed = {key for key, is_reviewed in column(out / "predictions", "reviewed").items() if is_reviewed}
     assert reviewed == {key for key, title in column(out / "predictions", "title").items() if title == "wanted"}
     assert {column(out / "predictions", "label")[key] for key in reviewed} == {"-新类"} and len(reviewed) == 6
-    assert record_of(out)["evaluation"]["unreviewed"]["documents"] == len(labels_of(rows)) - 6
+    assert record_of(out)["evaluation"]["accuracy"] == {
+        "documents": len(rows) - 6,
+        "right": len(rows) - 6,
+        "reviewed": 5,
+    }

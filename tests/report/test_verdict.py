@@ -4,12 +4,13 @@ from scipy import stats
 
 from cltc_spark.output.record import RunRecord
 from cltc_spark.report.metrics import classification_metrics, clustering_metrics
-from cltc_spark.report.trust import trust
+from cltc_spark.report.trust import Accuracy, trust
 
 
-def trust_in(expected=None, right=0, of=0, labelled=100):
-    evaluation = {"unreviewed": {"documents": of, "right": right}} if of else None
-    fields = {"expected_accuracy": expected, "evaluation": evaluation, "labelled": labelled}
+def trust_in(expected=None, right=0, of=0, labelled=100, reviewed_gold=0, reviewed=0, strays=None):
+    accuracy = {"documents": of, "right": right, "reviewed": reviewed_gold}
+    fields = {"expected_accuracy": expected, "labelled": labelled, "documents": 2000, "forced_strays": strays}
+    fields |= {"evaluation": {"accuracy": accuracy, "missing": 0} if of else None, "reviewed": {"documents": reviewed}}
     return trust(RunRecord(run="a", job="classify", table="predictions", **fields))
 
 
@@ -26,6 +27,11 @@ def trust_in(expected=None, right=0, of=0, labelled=100):
         ({"expected": 0.95, "right": 27, "of": 30}, "fair"),
         ({"expected": 0.95, "right": 2, "of": 10}, "poor"),
         ({"expected": 0.6, "right": 10, "of": 10}, "poor"),
+        ({"expected": 0.85, "strays": 0.3}, "poor"),
+        pytest.param(
+            {"expected": 0.77, "right": 160, "of": 163, "reviewed_gold": 37, "reviewed": 37}, "fair", id="spoilt"
+        ),
+        ({"expected": 0.77, "right": 185, "of": 190, "reviewed_gold": 10, "reviewed": 100}, "good"),
     ],
 )
 def test_gold_labels_outweigh_the_estimate_if_there_are_enough(facts, level):
@@ -34,7 +40,7 @@ def test_gold_labels_outweigh_the_estimate_if_there_are_enough(facts, level):
 
 @pytest.mark.parametrize(("right", "of"), [(0, 5), (7, 9), (81, 100), (40, 40)])
 def test_the_interval_is_wilsons(right, of):
-    measured = trust_in(right=right, of=of).measured
+    measured = Accuracy.of(right, of)
     oracle = stats.binomtest(right, of).proportion_ci(method="wilson")
     assert (measured.low, measured.high) == pytest.approx(tuple(oracle), abs=1e-4)
 
@@ -48,19 +54,25 @@ def test_the_page_opens_with_the_estimate_the_weakest_classes_and_the_next_steps
     fields["hard_pairs"] = [{"labels": ["a", "b"], "overlap": 0.25}]
     html = page(with_scores(a=0.6, b=0.7, c=0.98), **fields)
     assert texts(html, "main > :first-child > h2") == ["Most labels are probably right, but check those that matter"]
-    assert texts(html, "#basis b") == ["76%"]
+    assert "expects about 76% of the labels to be right" in texts(html, "#basis")[0]
     assert texts(html, "#weakest li") == [
         "a : about 60% of its labels are expected to be right, and it is confused with b .",
         "b : about 70% of its labels are expected to be right, and it is confused with a .",
     ]
     assert (texts(html, "#absent li"), texts(html, "#hard-pairs tr")) == (["law"], ["a b 25.0%"])
     steps = [" ".join(step.split()[:3]) for step in texts(html, "#steps li")]
-    assert steps == ["Correct the 7", "Merge classes that", "If the input", "To measure the", "For a spreadsheet"]
+    assert steps == [
+        "Correct the documents",
+        "Merge classes that",
+        "If the input",
+        "To measure the",
+        "For a spreadsheet",
+    ]
 
 
 def test_gold_labels_show_a_confident_class_to_be_weak_and_an_absent_one_to_be_missed():
     scores = classification_metrics({("a", "a"): 20, ("b", "b"): 20, ("unused", "a"): 20})
-    scores["unreviewed"] = {"documents": 60, "right": 40}
+    scores["accuracy"] = {"documents": 60, "right": 40, "reviewed": 0}
     html = page(with_scores(a=0.99, b=0.7), evaluation=scores, expected_accuracy=0.9, absent_classes=["unused"])
     assert texts(html, "#verdict h2") == ["Do not rely on these labels yet"]
     assert [line.partition(" on gold")[0] for line in texts(html, "#weakest li")] == [
@@ -70,9 +82,16 @@ def test_gold_labels_show_a_confident_class_to_be_weak_and_an_absent_one_to_be_m
     assert texts(html, "#absent") == []
 
 
+def test_rejected_gold_documents_make_no_class_weak_and_a_lacking_class_is_named():
+    scores = classification_metrics({("a", "a"): 50, ("a", None): 50, ("b", "b"): 50, ("law", "b"): 1})
+    html = page(with_scores(a=0.99, b=0.99), evaluation=scores, expected_accuracy=0.9)
+    assert texts(html, "#weakest") == []
+    assert texts(html, "#steps li")[0] == "Your gold labels have classes that the run lacks: law. Add them as classes."
+
+
 def test_the_verdict_says_what_its_figures_leave_out():
     documents = with_scores(a=0.6) + [document(f"en{n}", "a", 0.99, lang="en") for n in range(20)]
-    html = page(documents, expected_accuracy=0.86, rejected_by_reason={"no text": 10}, stray_share=0.4, labelled=9)
+    html = page(documents, expected_accuracy=0.86, rejected_by_reason={"no text": 10}, forced_strays=0.4, labelled=9)
     assert texts(html, "#basis p")[1:] == [
         "It is less sure of the Chinese documents : about 60% of those are expected to be right.",
         "25% of the input was rejected , and is in none of these figures.",

@@ -105,7 +105,8 @@ class Senses:
             + _TUNED.spelling * np.asarray(is_spelled)
         )
         suspects = np.flatnonzero(is_name & (own_frequency > _TUNED.least_excess * general))
-        score[suspects[_is_no_name(vocabulary, column[suspects])]] = -np.inf
+        is_acronym = np.asarray(pc.utf8_is_upper(spelled.take(suspects)))
+        score[suspects[_is_no_name(vocabulary, column[suspects], is_acronym)]] = -np.inf
         is_everyday = (rank == 0) & ~is_name & (general >= _TUNED.everyday)
         score[_is_surname(lexicon, parts)[headword] & ~is_everyday] = -np.inf
         return cls(headword, entry, phrases, definitions.in_glossary[entry], score)
@@ -206,18 +207,19 @@ def _agreement(lexicon: Lexicon, headword: Integers, entry: Integers) -> Floats:
     return np.asarray(np.clip(weights / lexicon.definitions.shares[entry] - own, 0, _TUNED.most_agreement))
 
 
-def _is_no_name(vocabulary: Vocabulary, columns: Integers) -> NDArray[np.bool_]:
+def _is_no_name(vocabulary: Vocabulary, columns: Integers, is_acronym: NDArray[np.bool_]) -> NDArray[np.bool_]:
     """Whether terms are used unlike a name. 日电 can be "NEC", but in news it is the end of a dateline.
 
     A document that names someone tends to do so again, so a name is repeated at least as often as the average word.
-    Only a short term is doubted, as a long one seldom has a second use.
+    Only a short term is doubted, as a long one seldom has a second use. An acronym tells a reader little, so it is
+    doubted on less evidence.
     """
     repeats, documents = vocabulary.occurrences - vocabulary.documents, vocabulary.documents
     usual = np.bincount(vocabulary.language, repeats) / np.maximum(1, np.bincount(vocabulary.language, documents))
     expected = documents[columns] * usual[vocabulary.language[columns]]
     is_short = np.asarray(pc.utf8_length(vocabulary.table["term"].take(columns))) <= _TUNED.longest_ambiguous
     is_single = repeats[columns] < _TUNED.repeat_share * expected
-    return np.asarray(is_short & is_single & (expected >= _TUNED.least_repeats))
+    return np.asarray(is_short & is_single & (is_acronym | (expected >= _TUNED.least_repeats)))
 
 
 def _is_surname(lexicon: Lexicon, parts: sparse.csr_array) -> NDArray[np.bool_]:

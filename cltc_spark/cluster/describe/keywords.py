@@ -20,14 +20,16 @@ Keyword = dict[str, str | None]  # `word`, and its `translation` if the lexicon 
 def keywords(sums: ClusterSums, bridge: Bridge, parameters: SharedParameters) -> list[dict[str, list[Keyword]]]:
     """For each cluster and language, the most distinctive words.
 
-    A few documents of a language in a large cluster are likely to be outliers. That language then gets the
-    translations of the keywords of the cluster's main language.
+    A language's documents are likely to be outliers if they are few, or if the cluster has a far smaller share of that
+    language than of another. It then gets the translations of the keywords of the cluster's main language.
     """
     vocabulary = bridge.translation.vocabulary
     spellings = vocabulary.table.select(["word", "translation"])
     min_documents = np.clip(parameters.keyword_share * sums.sizes.sum(axis=0), 1, parameters.keyword_documents)
     has_enough = sums.sizes >= min_documents  # languages × clusters
     main_language = sums.sizes.argmax(axis=0)
+    shares = sums.sizes / np.maximum(1, sums.sizes.sum(axis=1, keepdims=True))
+    has_enough &= shares >= parameters.keyword_share * shares[main_language, np.arange(sums.clusters)]
     has_enough[main_language, np.arange(sums.clusters)] = True
     found: list[dict[str, list[Keyword]]] = [{} for _ in range(sums.clusters)]
     main_columns = {}

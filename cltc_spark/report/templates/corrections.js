@@ -4,22 +4,39 @@ const run = document.getElementById("documents").dataset.run;
 const saving = document.getElementById("saving"); // null if the model takes no corrections
 const labels = new Set(data.groups.map((group) => group.label));
 const correctedDocuments = () => data.documents.filter((doc) => doc.correction);
-let isSaved = true;
+const STORED = `cltc ${run} `; // and then a document's place in the list, or "unsaved"
+let isUnsaved = false;
 
-// A phone reloads pages at will, so corrections are kept in the browser too, where it allows that.
+// A phone reloads pages at will, so corrections are kept in the browser too. Each has its own key, so that two tabs
+// do not overwrite each other's.
 function withStorage(use) {
   try {
-    use(localStorage, `cltc ${run}`);
+    use(localStorage);
   } catch {
-    // They are still in the page, which asks before it closes.
+    // The browser forbids it. The corrections are still in the page, which asks before it closes.
   }
+}
+
+function restore() {
+  withStorage((storage) => {
+    isUnsaved = storage.getItem(`${STORED}unsaved`) === "true";
+    for (const doc of data.documents) {
+      doc.correction = storage.getItem(STORED + doc.place) ?? doc.correction;
+      if (doc.correction) labels.add(doc.correction);
+    }
+  });
+  showCount();
+}
+
+function setUnsaved(value) {
+  isUnsaved = value;
+  withStorage((storage) => storage.setItem(`${STORED}unsaved`, value));
 }
 
 function correct(doc, label) {
   doc.correction = label;
-  isSaved = false;
-  const kept = correctedDocuments().map((one) => [one.place, one.correction]);
-  withStorage((storage, key) => storage.setItem(key, JSON.stringify(kept)));
+  withStorage((storage) => storage.setItem(STORED + doc.place, label));
+  setUnsaved(true);
   showCount();
 }
 
@@ -27,7 +44,7 @@ function showCount(file) {
   const count = correctedDocuments().length;
   const what = `${count} ${count === 1 ? "label" : "labels"}`;
   saving.hidden = count === 0;
-  document.getElementById("corrected").textContent = file ? `${what} in ${file}` : `${what} to save`;
+  document.getElementById("corrected").textContent = file ? `${what} in ${file}` : `${what} ${isUnsaved ? "to save" : "saved"}`;
 }
 
 function csvCell(text) {
@@ -36,24 +53,22 @@ function csvCell(text) {
 }
 
 function save() {
+  restore();
   const rows = correctedDocuments().map((doc) => [doc.cell ?? doc.id, doc.correction.trim()].map(csvCell).join(","));
   const text = ["\ufeffid,correct_label", ...rows, ""].join("\r\n"); // without the byte order mark, Excel garbles Chinese
   const link = document.createElement("a");
   link.href = URL.createObjectURL(new Blob([text], { type: "text/csv" }));
   link.download = `reviewed-${run}.csv`;
   link.click();
-  isSaved = true;
+  setUnsaved(false);
   showCount(link.download);
 }
 
 if (saving) {
-  withStorage((storage, key) => {
-    for (const [place, label] of JSON.parse(storage.getItem(key)) ?? []) {
-      data.documents[place].correction = label;
-      labels.add(label);
-    }
-  });
-  showCount();
+  restore();
+  addEventListener("storage", restore);
   document.getElementById("save").addEventListener("click", save);
-  addEventListener("beforeunload", (event) => isSaved || saving.hidden || event.preventDefault());
+  addEventListener("beforeunload", (event) => {
+    if (isUnsaved && !saving.hidden) event.preventDefault();
+  });
 }

@@ -70,9 +70,10 @@ def test_the_english_documents_choose_the_sense(sense):
     assert glosses_of(en=[sense] * 100, zh=["宏"])["宏"] == sense
 
 
+@pytest.mark.parametrize("documents", [2, 30])
 @pytest.mark.parametrize(("mentions", "gloss"), [(1, None), (3, "NEC")])
-def test_a_word_that_is_never_repeated_is_no_name(mentions, gloss):
-    assert glosses_of(en=[], zh=["日电 " * mentions + "天气 天气 天气"] * 30)["日电"] == gloss
+def test_a_word_that_is_never_repeated_is_no_name(mentions, gloss, documents):
+    assert glosses_of(en=[], zh=["日电 " * mentions + "天气 天气 天气"] * documents)["日电"] == gloss
 
 
 @pytest.mark.parametrize(("others", "gloss"), [("李宏 李股 李腿", None), ("宏李 股李 李腿", "plum")])

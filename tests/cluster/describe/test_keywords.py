@@ -1,4 +1,5 @@
 import numpy as np
+import pytest
 from lexicons import entries, lexicon_of, vocabulary_of
 
 from cltc_spark.bridge.bridge import Bridge
@@ -26,8 +27,9 @@ def test_keywords_are_readable_and_distinctive_words_come_before_frequent_ones()
     assert second["zh"] == [{"word": "球队", "translation": "team"}]
 
 
-def test_a_language_that_has_only_outliers_in_a_cluster_gets_translated_keywords():
-    sums = ClusterSums(np.array([[1, 0, 0, 4, 0, 0.1], [1, 4, 0, 0, 3, 0]]), np.array([[40, 10], [1, 10]]))
+@pytest.mark.parametrize("sizes", [[[40, 10], [1, 10]], [[82, 600], [9, 600]]])
+def test_a_language_that_has_only_outliers_in_a_cluster_gets_translated_keywords(sizes):
+    sums = ClusterSums(np.array([[1, 0, 0, 4, 0, 0.1], [1, 4, 0, 0, 3, 0]]), np.array(sizes))
     assert keywords_of(sums)[0]["zh"] == [{"word": "医生", "translation": "doctor"}]
 
 
