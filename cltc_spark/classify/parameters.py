@@ -59,7 +59,8 @@ class DefaultParameters:
     min_agreement: float = 0.03  # which bounds that growth [judgement]
     unrelated_agreement: float = 0.28  # below this, EM ended far behind its first stage on small sets of sentences [F1]
     unrelated_alpha: float = 100  # is added to α for each unit of agreement below that [F1]
-    unrelated_stray_alpha: float = 12  # this much of that doubles `clear_stray_weight` [F1]
+    unrelated_stray_weight: float = 6  # of that α in the strays' score, if all documents are clear strays [F1]
+    unrelated_stray_power: float = 3  # of the share of clear strays, in that term [F1]
     closeness_documents: int = 128  # closeness is a mean over this many input documents [judgement]
     closeness_examples: int = 3  # and over this many nearest examples for each [judgement]
 

@@ -26,6 +26,7 @@ def test_expected_accuracy_absent_classes_and_hard_pairs():
         "expected_accuracy": 0.75,
         "absent_classes": ["d"],
         "hard_pairs": [{"labels": ["a", "b"], "overlap": 0.3}],
+        "forced_strays": None,
     }
 
 
@@ -43,3 +44,8 @@ def test_small_classes_among_many_are_not_absent():
 
 def test_one_doubtful_document_makes_no_pair():
     assert diagnosed([(1, [0.55, 0.45, 0]), (1, [0, 1, 0])], "ab")["hard_pairs"] == []
+
+
+@pytest.mark.parametrize(("strays", "forced"), [(2, None), (4, 0.4)])
+def test_many_strays_without_a_label_of_their_own_are_counted(strays, forced):
+    assert diagnosed([(10, [1, 0, 0])], "ab", {"stray": strays * 1_000_000})["forced_strays"] == forced

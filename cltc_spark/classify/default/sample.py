@@ -259,9 +259,7 @@ class LanguageSample:
         shortness = 1 - min(1, self._mean_words / parameters.long_words) ** parameters.stray_length_power
         cosines /= self._overlap * (1 - self._agreement_gap**parameters.stray_gap_power * shortness)
         threshold = self.stray_threshold * (1 - parameters.stray_threshold_relief * self._agreement_gap)
-        # Neighbours also disagree where nothing fits, so the evidence for that must grow with that part of α.
-        clear_weight = parameters.clear_stray_weight * (1 + self.unrelated_alpha / parameters.unrelated_stray_alpha)
-        return strays.stray_scores(cosines, replace(parameters, clear_stray_weight=clear_weight)) + threshold
+        return strays.stray_scores(cosines, self.unrelated_alpha, parameters) + threshold
 
     @property
     def _agreement_gap(self) -> float:

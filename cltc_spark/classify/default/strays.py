@@ -31,12 +31,13 @@ def neighbourhood_cosines(
     return np.asarray(smoothed[:, projections:] / (norms[:, None] + TINY))
 
 
-def stray_scores(cosines: Floats, parameters: DefaultParameters) -> Floats:
+def stray_scores(cosines: Floats, unrelated_alpha: float, parameters: DefaultParameters) -> Floats:
     """For each document: bias + a × log(typical cosine / its cosine) + b × the sample's share of clear strays.
 
     `cosines` is from `neighbourhood_cosines`, and a document's cosine is that with its nearest class. The term with a
     finds strays among documents that fit. The term with b finds an input in which nothing fits, and is near 0 for an
-    input without strays.
+    input without strays. Where nothing fits, neighbours disagree and so raise α by `unrelated_alpha`. A last term,
+    c × `unrelated_alpha` × that share^power, outweighs this only if most documents are clear strays.
     """
     nearest = cosines.argmax(axis=1)
     # What a neighbourhood has in common with every class, such as a site's boilerplate, is no sign that it fits one.
@@ -54,4 +55,6 @@ def stray_scores(cosines: Floats, parameters: DefaultParameters) -> Floats:
     shrinkage = np.sqrt(len(cosine) / (len(cosine) + parameters.clear_stray_pseudo_documents))
     threshold = parameters.clear_stray_cosine * shrinkage
     clear_share = special.expit(parameters.clear_stray_sharpness * np.log(threshold / cosine)).mean()
-    return np.asarray(parameters.stray_bias + contrast + parameters.clear_stray_weight * clear_share, np.float32)
+    nothing_fits = parameters.clear_stray_weight * clear_share
+    nothing_fits += parameters.unrelated_stray_weight * unrelated_alpha * clear_share**parameters.unrelated_stray_power
+    return np.asarray(parameters.stray_bias + contrast + nothing_fits, np.float32)

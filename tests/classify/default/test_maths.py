@@ -117,7 +117,7 @@ def test_neighbourhood_cosines_match_their_definition():
 
 def test_a_middling_document_is_a_stray_only_among_clear_strays():
     def score(others):
-        return strays.stray_scores(np.array([[0.1, 0], *[[others, 0]] * 99]), TUNED)[0]
+        return strays.stray_scores(np.array([[0.1, 0], *[[others, 0]] * 99]), 0, TUNED)[0]
 
     assert score(others=0.2) < 1 and score(others=0.02) > 5
 
