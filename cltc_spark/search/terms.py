@@ -5,13 +5,14 @@ from typing import Self
 
 import numpy as np
 import pyarrow as pa
+import pyarrow.compute as pc
 from scipy import sparse
 
 from cltc_spark.maths.arrays import Integers
 from cltc_spark.search.run_words import RunWords
-from cltc_spark.text.tokens import native_keys
+from cltc_spark.text.tokens import hash_of, native_keys
 from cltc_spark.text.vocabulary import Index, merge_columns, places_in
-from cltc_spark.text.words import stop_keys
+from cltc_spark.text.words import analyzer, stop_keys
 
 
 @dataclass(frozen=True)
@@ -21,6 +22,7 @@ class Terms:
     index: Index  # it lacks the user's stop words
     language: Integers  # of each term, as a place in the index's languages
     links: sparse.csr_array  # terms × terms, symmetric
+    stop_forms: tuple[int, ...] = ()  # the `form` of each stop word that is left out
 
     @classmethod
     def of(cls, words: RunWords, query_words: pa.Table | None = None) -> Self:
@@ -33,7 +35,10 @@ class Terms:
         order = order[~np.isin(keys[order], stop_keys(words.text, languages))]
         links = (words.links.weights + words.links.weights.T).tocsr()
         links.resize(len(keys), len(keys))
-        return cls(Index(languages, keys[order], order), language, links)
+        # Only short texts keep their stop words, which would so seem rare. They count if the query has no others.
+        stop = [hash_of(code, word) for code in languages for word in analyzer(words.text).stop_words(code)]
+        needs_them = query_words is not None and set(stop).issuperset(query_words["form"].to_pylist())
+        return cls(Index(languages, keys[order], order), language, links, () if needs_them else tuple(stop))
 
     def __len__(self) -> int:
         return len(self.language)
@@ -44,6 +49,7 @@ class Terms:
         columns = self.index.find(keys)
         is_guest = (columns < 0) & (keys != own_keys)
         columns[is_guest] = self.index.find(own_keys[is_guest])
+        columns[np.asarray(pc.is_in(words["form"], pa.array(self.stop_forms, pa.uint64())))] = -1
         return columns
 
     def counts(self, words: pa.Table, counts: sparse.csr_array) -> sparse.csr_array:

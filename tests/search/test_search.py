@@ -91,6 +91,11 @@ def test_a_word_that_no_english_document_has_finds_a_chinese_one(topics, query):
     assert ids(topics, query=query) == ["quake"]
 
 
+def test_stop_words_count_only_in_a_query_that_has_no_others(topics):
+    assert search(topics, query="the nurse and the loan") == search(topics, query="nurse loan")
+    assert "http://example.org/page" in ids(topics, query="is")
+
+
 def test_equal_texts_are_listed_once_and_only_results_are_searched(topics):
     first, second = search(topics, query="stadium surgery currency", top=2)
     assert (first["id"], first["copies"], first["similarity"], second["copies"]) == ("twin-a", 1, 1, 0)
@@ -122,7 +127,7 @@ def test_an_id_may_be_given_as_the_report_shows_it(topics):
         (["--like", "nobody"], "no id among"),
         (["--like", "empty"], "was rejected (no text)"),
         (["--query", "qwzx"], "has no word"),
-        (["--query", "the 2024 ?"], "has no word"),
+        (["--query", "2024 ?"], "has no word"),
         (["--query", "bank", "--lang", "de"], "--lang de is not in the run"),
         (["--query", "bank", "--like", "quake"], "either --query or --like"),
         ([], "either --query or --like"),
