@@ -34,7 +34,7 @@ class SmallTable:
 
     def _has_column(self, name: str, beside: Mapping[str, str]) -> bool:
         try:
-            formats.check(self.file.source(self.storage), Schema(beside, needs=(KEPT + name,), kept=(name,)))
+            formats.check(self.file.source(self.storage), Schema(beside, needs=(*beside, KEPT + name), kept=(name,)))
         except MissingColumn:
             return False
         return True

@@ -13,7 +13,7 @@ _ADVICE = "give a filled-in topics.csv, or a table with the header `cluster,name
 def read_topics(table: SmallTable) -> TopicsFile:
     keywords = keyword_columns(table, TOPIC_COLUMNS)
     rows: dict[int, NameRow] = {}
-    for record in table.records(Schema(TOPIC_COLUMNS | keywords, (), _ADVICE)):
+    for record in table.records(Schema(TOPIC_COLUMNS | keywords, tuple(TOPIC_COLUMNS), _ADVICE)):
         name = topic_name(record.label or "") or None
         cluster, where = plain_label(record.id or "").strip(), f"{table.name}, row {record.number}"
         if not cluster.isdecimal():
