@@ -153,8 +153,8 @@ def _summary(clustering: Clustering, near_copies: NearCopies) -> TrainingSummary
     if scores is not None:
         most = scores[-1].clusters if scores else 1
         how = (
-            f"Chose {plural(count, 'cluster')}: of the numbers up to {most}, the one "
-            "on which independent k-means runs agree best. Set another with --clusters."
+            f"Chose {plural(count, 'cluster')}: of the numbers up to {most}, the one whose clusters are "
+            "steadiest and most distinct. Set another with --clusters."
         )
         notes.append(how)
     if values is not None and rank is not None and len(values) < rank:

@@ -65,11 +65,6 @@ class DefaultParameters(SharedParameters):
     rare_word_damping: float = 1  # the weight is multiplied by df / (df + this). 0 clusters alike
     feature_idf_power: float = 0.5  # 0 loses 7 points, and 1 clusters alike
 
-    # The translation matrix, in which `subjects` takes its SVD. Set by judgement.
-    usage_power: float = 0.5  # at 0 translations keep the lexicon's weights, and at 1 they follow the corpus's usage
-    usage_smoothing: float = 1e-5  # a mean weight below this says little about how much a language uses a word
-    usage_documents: int = 500  # among several languages, one with fewer has its `usage_power` lowered in proportion
-
     # The cost of the SVD and of the k-means runs. Set by judgement.
     max_dimensions: int = 200  # unless --dimensions is given
     start_budget: int = 120  # each of `run_dimensions` gets this // K runs, within the next two bounds

@@ -13,12 +13,13 @@ from cltc_spark.bridge.lexicon.translation import Translation
 from cltc_spark.cluster.default.naive_bayes import NaiveBayes
 from cltc_spark.cluster.default.points import Points
 from cltc_spark.cluster.default.refinement import refine_on_sample
-from cltc_spark.cluster.default.translation import WordTranslations, fit_translation_matrix
+from cltc_spark.cluster.default.translation import WordTranslations
 from cltc_spark.cluster.shared.consensus import consensus
 from cltc_spark.cluster.svd.subspace import sample_subspace
 from cltc_spark.maths.arrays import TINY, Floats, Integers, group_sums, row_lengths, unit_rows
 from cltc_spark.maths.rows import Rows
 from cltc_spark.subjects.parameters import SubjectParameters
+from cltc_spark.subjects.translation_matrix import fit_translation_matrix
 
 REMAINDER = -1
 

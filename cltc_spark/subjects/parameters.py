@@ -23,6 +23,11 @@ class SubjectParameters(DefaultParameters):
     document_length: int = 200
     top_words: int = 100  # of each document. 50 and 200 are slightly worse, and all of them cost half as much again
 
+    # The translation matrix. Set by judgement.
+    usage_power: float = 0.5  # at 0 translations keep the lexicon's weights, and at 1 they follow the corpus's usage
+    usage_smoothing: float = 1e-5  # a mean weight below this says little about how much a language uses a word
+    usage_documents: int = 500  # among several languages, one with fewer has its `usage_power` lowered in proportion
+
     # Cutting the sample into clusters. 12 or 20 of them, or twice the starts, give much the same subjects.
     clusters: int = 16
     min_translated_share: float = 0.02  # outside the main language, for translations to be used; by judgement

@@ -1,11 +1,13 @@
 from dataclasses import replace
 
 import numpy as np
+import pytest
 from cluster_matrices import rows_of, topical_counts, word_translations
 from scipy import sparse
 from sklearn.naive_bayes import MultinomialNB
 
 from cltc_spark.cluster.default.naive_bayes import NaiveBayes
+from cltc_spark.cluster.default.points import Points
 from cltc_spark.cluster.default.refinement import refine_on_sample
 from cltc_spark.cluster.parameters import DefaultParameters
 from cltc_spark.cluster.shared.sums import ClusterSums
@@ -45,3 +47,24 @@ def test_refinement_dissolves_no_cluster():
     counts, _ = topical_counts([30])
     rows, cluster = rows_of(unit_rows(counts)), np.repeat([0, 1], [29, 1])
     assert refine_on_sample(rows, cluster, monolingual(rows), 100, PARAMETERS).sums.sizes.min() > 0
+
+
+@pytest.mark.parametrize("small", [2, 5])
+def test_a_cluster_does_not_shrink_to_almost_nothing(small):
+    counts, _ = topical_counts([100, 1])  # left alone, the second cluster would keep only the last document
+    rows, labels = rows_of(unit_rows(counts)), np.repeat([0, 1], [101 - small, small])
+    points = Points.of(rows, rows.counts.toarray(), None, PARAMETERS)
+    assert refine_on_sample(rows, labels, monolingual(rows), 100, PARAMETERS, points).sums.sizes.min() >= small
+
+
+def test_documents_that_only_swap_clusters_do_not_keep_it_from_converging():
+    counts, topics = topical_counts([10, 10])
+    rows = rows_of(unit_rows(sparse.block_diag([counts, np.ones((2, 5))], format="csr")))  # two with their own words
+    refined = refine_on_sample(rows, np.append(topics, [0, 1]), monolingual(rows), 100, PARAMETERS)
+    assert refined.converged
+    assert refined.moved == pytest.approx([2 / 22, 0])
+
+
+def test_the_prior_is_a_power_of_the_size():
+    model = NaiveBayes(np.ones((1, 2)), np.array([[3, 8]]), np.zeros(1, int), prior_power=0.5)
+    assert np.exp(model.scores(rows_of([[1]]))[0]) == pytest.approx([2, 3])

@@ -3,10 +3,11 @@ import pytest
 from cluster_matrices import rows_of, word_translations
 from scipy import sparse
 
-from cltc_spark.cluster.default.translation import WordTranslations, fit_translation_matrix
-from cltc_spark.cluster.parameters import DefaultParameters
+from cltc_spark.cluster.default.translation import WordTranslations
+from cltc_spark.subjects.parameters import SubjectParameters
+from cltc_spark.subjects.translation_matrix import fit_translation_matrix
 
-PARAMETERS = DefaultParameters()
+PARAMETERS = SubjectParameters()
 
 
 def test_a_translation_is_in_the_other_language_and_on_average_as_long_as_its_original():
