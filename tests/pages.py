@@ -38,7 +38,8 @@ def page(documents, words=STRONGEST, rejects=(), previous=None, vocabulary=VOCAB
     else:
         job, model = "cluster", SimpleNamespace(table="assignments", answer_column="cluster")
         parts = {language: found[0]["word"] for language, found in list(words.items())[:2]}
-        model.topics = Topics([Topic([answer], words, parts) for answer in answers])
+        about = fields.pop("about", {})  # further fields of each `Topic`
+        model.topics = Topics([Topic([one], words, parts, **about.get(one, {})) for one in answers])
     model.score_column, model.vocabulary, model.gloss_language = "score", vocabulary, reader
     table = table.rename_columns({"answer": model.answer_column})
     model.other_label = fields.pop("other_label", None)

@@ -14,6 +14,7 @@ from cltc_spark.cluster.describe.given_names import NamedClusters, TopicsFile, n
 from cltc_spark.cluster.describe.identity import Identities
 from cltc_spark.cluster.describe.keywords import keywords
 from cltc_spark.cluster.describe.layout import MAP_DIMENSIONS, Layout, landmark_rows
+from cltc_spark.cluster.describe.leave_one_out import leave_one_out
 from cltc_spark.cluster.describe.outliers import OutlierRule
 from cltc_spark.cluster.describe.topics import find_topics
 from cltc_spark.cluster.describe.vectors import latent_vectors
@@ -100,6 +101,7 @@ def fit(
         last_topics.named if last_topics else None,
         names,
     )
+    placed = leave_one_out(weighted_sample, clustering.predictor, sums.sizes)
     model = Clusterer(
         text=corpus.text,
         vocabulary=vocabulary,
@@ -110,8 +112,8 @@ def fit(
         keywords=words,
         layout=Layout.fit(latent_vectors(landmarks.counts, projection[:, :MAP_DIMENSIONS]), landmarks.language),
         projection=projection,
-        topics=find_topics(sums, identities.ids, words, naming, distinct, bridge, last_topics, parameters),
-        outliers=OutlierRule.fit(weighted_sample, clustering.predictor, sums.sizes),
+        topics=find_topics(sums, identities.ids, words, naming, placed, bridge, last_topics, parameters),
+        outliers=OutlierRule.fit(weighted_sample, placed.cosines, len(vocabulary.languages)),
         gloss_language=translation.gloss_language,
     )
     lexicon = bridge.coverage(_answers(model, distinct, corpus.input.documents))

@@ -38,11 +38,11 @@ def run(job: Any, rows: list[Row], output: Path, **options: Any) -> tuple[Row, p
     return record, results.assign(gold=frame.set_index("id")["label"])
 
 
-def one_sided(folder: Path, draws: int, clusters: int) -> None:
+def one_sided(folder: Path, draws: int, clusters: int, subjects: list[str] | None) -> None:
     exams, counts = rows_of("topics.exams"), []
     for seed in range(draws):
         corpus, language = [("mmlu", "zh"), ("cmmlu", "en")][seed % 2]
-        removed = random.Random(seed).sample(sorted({row["label"] for row in exams}), 4)
+        removed = subjects or random.Random(seed).sample(sorted({row["label"] for row in exams}), 4)
         gone = {row["id"] for row in draw({"corpus": corpus}, removed, CORPORA)}
         kept = [row for row in exams if row["id"] not in gone]
         record, found = run("cluster", kept, folder / f"exams-{seed}", clusters=clusters)
@@ -111,10 +111,11 @@ def main() -> None:
     parser.add_argument("figure", choices=["one-sided", "broad", "outliers", "names"])
     parser.add_argument("--draws", type=int, default=6, help="choices of the four subjects; the languages take turns")
     parser.add_argument("--clusters", type=int, default=28, help="for one-sided")
+    parser.add_argument("--subjects", nargs=4, help="to take out, in place of random ones")
     args = parser.parse_args()
     with tempfile.TemporaryDirectory() as scratch:
         if args.figure == "one-sided":
-            one_sided(Path(scratch), args.draws, args.clusters)
+            one_sided(Path(scratch), args.draws, args.clusters, args.subjects)
         else:
             {"broad": broad, "outliers": outliers, "names": names}[args.figure](Path(scratch))
 

@@ -226,3 +226,18 @@ def test_the_saved_file_teaches_the_next_run_whatever_the_ids(opened, classify, 
         "right": ANY,
         "reviewed": 5,
     }
+
+
+def test_topics_are_grouped_and_filtered_by_broad_topic_and_outliers(opened):
+    rows = [document(f"d{n}", n % 3, 0.5, broad_topic=[0, 7, 0][n % 3], outlier=n == 4) for n in range(12)]
+    sport, money = {"broad_topic": 0, "broad_name": "sport"}, {"broad_topic": 7, "broad_name": "<money>"}
+    tab = opened(page(rows, about={0: sport | {"twins": [2]}, 1: money, 2: sport}, outliers=1))
+    assert [" ".join(row.split()) for row in tab.locator(".shares .broad").all_inner_texts()] == [
+        "B0 · sport 66.7% 8",
+        "B7 · <money> 33.3% 4",
+    ]
+    assert tab.locator(".shares .coverage").all_inner_texts() == ["Nearest in other languages: 2 · market"]
+    tab.locator(".shares .broad a").first.click()
+    assert tab.locator("#matches").inner_text().startswith("8 of")
+    tab.locator("#outliers a").click()
+    assert tab.locator("#list .source").all_inner_texts() == ["d4 · zh"]

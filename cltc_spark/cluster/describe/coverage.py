@@ -8,14 +8,11 @@ import itertools
 from dataclasses import dataclass, field
 
 import numpy as np
-from scipy import sparse
 
 from cltc_spark.cluster.default.translation import WordTranslations
-from cltc_spark.cluster.describe.keywords import distinctiveness, top_columns
 from cltc_spark.cluster.describe.parameters import TOPIC_PARAMETERS
 from cltc_spark.cluster.shared.sums import ClusterSums
-from cltc_spark.maths.arrays import TINY, Floats, Integers, document_frequencies, for_each_entry, with_values
-from cltc_spark.maths.rows import Rows
+from cltc_spark.maths.arrays import TINY, Floats, Integers, cross_counts
 from cltc_spark.text.vocabulary import Vocabulary
 
 
@@ -24,16 +21,17 @@ class Coverage:
     twins: list[int] = field(default_factory=list)  # places among the topics
     missing_in: list[str] = field(default_factory=list)
     only_in: str | None = None  # its main language, if it is missing from all those that could be judged
+    mostly_in: str | None = None  # or if they all have little of it
 
 
 def topic_coverage(
-    sums: ClusterSums, profiles: Floats, sample: Rows, vocabulary: Vocabulary, translations: WordTranslations
+    sums: ClusterSums, profiles: Floats, firmness: Floats, vocabulary: Vocabulary, translations: WordTranslations
 ) -> list[Coverage]:
-    """Compares each topic's main language with each language that has few of its documents.
+    """Compares each topic t, in its main language, with every topic u in each language that has few of t's documents.
 
-    nearness = (cos / typical) × usage. cos is the best cosine of the topic's profile with one of the other language.
-    `typical` is the median of that over both languages' topics, as genres and lexicons differ. For `usage`, see
-    `keyword_usage`.
+    With c(u) for their relative cosine, and s for a topic's share of its language, the other language has
+    - little of t if Σ_u c(u)² s(u) / s(t) is low: that is how much it has on the subject, in whichever topics;
+    - nothing near t if max_u c(u) × firmness(u) is low too. A language may have little on a subject and still cover it.
     """
     parameters, sizes = TOPIC_PARAMETERS, sums.sizes
     documents = sizes.sum(axis=1)
@@ -41,7 +39,7 @@ def topic_coverage(
     main = np.where(sizes >= parameters.min_topic_documents, shares, 0).argmax(axis=0)
     is_large = sizes.max(axis=0) >= parameters.min_topic_documents
     found = [Coverage() for _ in range(sums.clusters)]
-    is_shared = np.zeros(sums.clusters, bool)
+    is_shared, is_scarce, is_covered = np.zeros((3, sums.clusters), bool)  # each in some other language
     for own, other in itertools.permutations(_translatable(sums, vocabulary, translations), 2):
         topics = np.flatnonzero(is_large & (main == own))
         is_lacking = shares[other, topics] < parameters.lacking_ratio * shares[own, topics]
@@ -49,48 +47,45 @@ def topic_coverage(
         topics = topics[is_lacking & (shares[own, topics] * documents[other] >= parameters.min_expected_documents)]
         if not len(topics):
             continue
-        is_filled = sizes >= parameters.min_near_documents
-        cosines = (profiles[own] @ profiles[other].T).round(4) * np.outer(is_filled[own], is_filled[other])
-        best = np.concatenate([cosines.max(axis=1)[is_filled[own]], cosines.max(axis=0)[is_filled[other]]])
-        cosines /= max(float(np.median(best)), parameters.min_typical_cosine)
-        scores = distinctiveness(sums.words[:, vocabulary.span(own)])[topics]
-        usage = keyword_usage(scores, sample, own, other, vocabulary, translations)
-        for topic, used in zip(topics, usage, strict=True):
+        cosines = _relative_cosines(profiles, sizes, own, other)
+        for topic in topics:
             near = cosines[topic] * (shares[other] >= parameters.min_near_ratio * shares[own, topic])
-            if near.max() * used < parameters.max_nearness:
+            has_little = cosines[topic] ** 2 @ shares[other] < parameters.max_amount * shares[own, topic]
+            (is_scarce if has_little else is_shared)[topic] = True
+            if has_little and (near * firmness[other]).max() < parameters.max_nearness:
                 found[topic].missing_in.append(vocabulary.languages[other])
                 continue
-            is_shared[topic], near[topic] = True, 0
+            is_covered[topic], near[topic] = True, 0
             if near.max() >= parameters.min_twin_cosine and near.argmax() not in found[topic].twins:
                 found[topic].twins.append(int(near.argmax()))
-    for topic, coverage in enumerate(found):
-        if coverage.missing_in and not is_shared[topic]:
-            coverage.only_in = vocabulary.languages[main[topic]]
+    for topic in np.flatnonzero(is_scarce & ~is_shared):
+        if is_covered[topic]:
+            found[topic].mostly_in = vocabulary.languages[main[topic]]
+        else:
+            found[topic].only_in = vocabulary.languages[main[topic]]
     return found
 
 
-def keyword_usage(
-    scores: Floats, sample: Rows, own: int, other: int, vocabulary: Vocabulary, translations: WordTranslations
-) -> Floats:
-    """For each row of `scores`, topics × the words of language `own`: how much `other` uses its keywords, up to 1.
+def topic_firmness(cosines: Floats, labels: Integers, language: Integers, languages: int) -> Floats:
+    """languages × topics: the share of its documents that clearly belong, over that of the whole language, up to 1.
 
-    It is the geometric mean of min(1, b / a) over the best words that have a translation, weighted by their scores.
-    a is the share of `own`'s documents that have the word, and b the share of `other`'s that have a translation of it.
-    This does not depend on how the other language's documents were clustered.
+    `cosines` is documents × topics. A topic of one language also draws the other's documents that fit nowhere well.
     """
-    span, counts = vocabulary.span(own), sample.counts
-    forward = translations.probabilities[span][:, vocabulary.span(other)]
-    links = sparse.csr_array(forward * translations.probabilities[vocabulary.span(other)][:, span].T).sqrt()
-    strongest = for_each_entry(links, links.max(axis=1).toarray().ravel())
-    links = with_values(links, (links.data >= TOPIC_PARAMETERS.min_link * strongest).astype(np.float32))
-    ours, theirs = counts[sample.language == own][:, span], counts[sample.language == other][:, vocabulary.span(other)]
-    own_rates = (document_frequencies(ours) + 0.5) / max(ours.shape[0], 1)
-    usage = []
-    for row in scores * (np.diff(links.indptr) > 0):
-        words = top_columns(row, TOPIC_PARAMETERS.usage_keywords)
-        rates = ((theirs @ links[words].T > 0).sum(axis=0) + 0.5) / max(theirs.shape[0], 1)
-        usage.append(np.exp(row[words] @ np.log(np.minimum(rates / own_rates[words], 1)) / max(row[words].sum(), TINY)))
-    return np.array(usage)
+    own, shape = (np.arange(len(labels)), labels), (languages, cosines.shape[1])
+    others = cosines.copy()
+    others[own] = 0
+    is_firm = cosines[own] > TOPIC_PARAMETERS.firm_ratio * others.max(axis=1)
+    firm, sizes = cross_counts(language[is_firm], labels[is_firm], shape), cross_counts(language, labels, shape)
+    expected = sizes * (firm.sum(axis=1) / np.maximum(sizes.sum(axis=1), 1))[:, None]
+    return np.asarray(np.minimum((firm + TINY) / (expected + TINY), 1))
+
+
+def _relative_cosines(profiles: Floats, sizes: Integers, own: int, other: int) -> Floats:
+    """topics × topics, over the median of each topic's best one, as that depends on the genre and the lexicon."""
+    is_filled = sizes >= TOPIC_PARAMETERS.min_near_documents
+    cosines = np.maximum(profiles[own] @ profiles[other].T, 0).round(4) * np.outer(is_filled[own], is_filled[other])
+    best = np.concatenate([cosines.max(axis=1)[is_filled[own]], cosines.max(axis=0)[is_filled[other]]])
+    return np.asarray(cosines / max(float(np.median(best)), TOPIC_PARAMETERS.min_typical_cosine))
 
 
 def _translatable(sums: ClusterSums, vocabulary: Vocabulary, translations: WordTranslations) -> Integers:

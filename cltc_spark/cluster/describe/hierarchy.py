@@ -12,7 +12,7 @@ def broad_groups(profiles: Floats, sizes: Integers) -> Integers:
 
     A topic is the sum of its profiles, weighted by their documents. Topics are joined by average linkage on their
     cosines, but only while those are positive: profiles are centred, so unrelated ones have none. The cut with the
-    highest silhouette wins. If no two topics are related, each is a group.
+    highest silhouette / groups ^ `few_groups_power` wins. If no two topics are clearly related, each is a group.
     """
     vectors = unit_rows(np.einsum("lt,ltw->tw", sizes.astype(np.float32), profiles))
     topics = len(vectors)
@@ -22,10 +22,13 @@ def broad_groups(profiles: Floats, sizes: Integers) -> Integers:
     distances = np.maximum(1 - (vectors @ vectors.T).astype(np.float64).round(4), 0)
     np.fill_diagonal(distances, 0)
     tree = scipy.cluster.hierarchy.linkage(distances[np.triu_indices(topics, 1)], "average")
+    if 1 - tree[0, 2] < TOPIC_PARAMETERS.min_related_cosine:
+        return np.arange(topics)
     fewest = max(2, topics - int(np.count_nonzero(tree[:, 2] < 1)))
     counts = range(fewest, min(topics, fewest + TOPIC_PARAMETERS.hierarchy_cuts))
     cuts = [scipy.cluster.hierarchy.fcluster(tree, count, "maxclust") - 1 for count in counts]
-    return max(cuts, key=lambda groups: silhouette(distances, groups), default=np.arange(topics))
+    scores = [silhouette(distances, cut) / (cut.max() + 1) ** TOPIC_PARAMETERS.few_groups_power for cut in cuts]
+    return np.asarray(cuts[np.argmax(scores)])
 
 
 def silhouette(distances: Floats, groups: Integers) -> float:

@@ -37,7 +37,7 @@ def keywords(sums: ClusterSums, bridge: Bridge, parameters: SharedParameters) ->
         span = vocabulary.span(place)
         ignored = stop_words(language) if bridge.text.short_text_tokens else ()  # only short texts can have any
         is_content = np.array([word not in ignored for word in vocabulary.words[span]], bool)
-        for cluster, scores in enumerate(distinctiveness(sums.words[:, span]) * is_content):
+        for cluster, scores in enumerate(_distinctiveness(sums.words[:, span]) * is_content):
             columns = span.start + top_columns(scores, _MAX_KEYWORDS if has_enough[place, cluster] else 0)
             found[cluster][language] = spellings.take(columns).to_pylist()
             if place == main_language[cluster]:
@@ -81,7 +81,7 @@ def _is_rough(translation: str, original: str) -> bool:
     return len(original) == 1 or PART_SEPARATOR in translation or len(translation.split()) > _MOST_NAME_WORDS
 
 
-def distinctiveness(word_sums: Floats) -> Floats:
+def _distinctiveness(word_sums: Floats) -> Floats:
     """clusters × words: p × ln(1 + p / (q + 1 / words)), which is high for a word frequent here and rare elsewhere.
 
     p is the word's share of the cluster's total weight, and q is its share of all the other clusters' weight.

@@ -6,10 +6,8 @@ from typing import NamedTuple, Self
 import numpy as np
 from numpy.typing import NDArray
 
-from cltc_spark.cluster.default.naive_bayes import NaiveBayes
 from cltc_spark.cluster.describe.parameters import TOPIC_PARAMETERS
-from cltc_spark.cluster.paper.kmeans import NearestCentre
-from cltc_spark.maths.arrays import TINY, Floats, Integers, group_sums
+from cltc_spark.maths.arrays import TINY, Floats
 from cltc_spark.maths.rows import Rows
 
 _SMOOTHING = 1e-3  # added to a cosine before its logarithm is taken
@@ -60,13 +58,12 @@ class OutlierRule:
     fingerprints: list[int]  # of the sample's outliers
 
     @classmethod
-    def fit(cls, sample: Rows, predictor: NaiveBayes | NearestCentre, sizes: Integers) -> Self:
-        """`sample` is weighted, and `sizes` is languages × clusters."""
-        cosines = _leave_one_out_cosines(sample, predictor, sizes)
+    def fit(cls, sample: Rows, cosines: Floats, languages: int) -> Self:
+        """`sample` is weighted, and `cosines` are from `leave_one_out`."""
         log_cosines, log_lengths = _logs(sample, cosines)
         limits = [
             Limit.fit(log_cosines[own], log_lengths[own]) if own.sum() >= TOPIC_PARAMETERS.min_outlier_sample else None
-            for own in (sample.language == language for language in range(len(sizes)))
+            for own in (sample.language == language for language in range(languages))
         ]
         return cls(limits, np.sort(sample.fingerprint[cls(limits, []).marks(sample, cosines)]).tolist())
 
@@ -83,20 +80,3 @@ class OutlierRule:
 def _logs(rows: Rows, cosines: Floats) -> tuple[Floats, Floats]:
     """Of each row's best cosine, and of its number of distinct words."""
     return np.log(cosines.max(axis=1, initial=0) + _SMOOTHING), np.log(np.maximum(np.diff(rows.counts.indptr), 1))
-
-
-def _leave_one_out_cosines(sample: Rows, predictor: NaiveBayes | NearestCentre, sizes: Integers) -> Floats:
-    """documents × clusters. A unit row's cosine c with its cluster's sum, of length r, is taken without the row.
-
-    That is (c r − 1) / √(r² − 2 c r + 1). For k-means, r is the cluster's size times its members' mean cosine.
-    """
-    cosines, labels = predictor.cosines(sample.counts), predictor.predict(sample)
-    own = np.arange(len(sample)), labels
-    if isinstance(predictor, NaiveBayes):
-        squares = group_sums(predictor.smoothed_counts**2, predictor.word_language, len(sizes))
-        lengths = np.sqrt(squares)[sample.language, labels]
-    else:
-        lengths = sizes.sum(axis=0)[labels] * np.bincount(labels, cosines[own])[labels] / np.bincount(labels)[labels]
-    products = cosines[own] * lengths
-    cosines[own] = np.minimum((products - 1) / np.sqrt(np.maximum(lengths**2 - 2 * products + 1, TINY)), cosines[own])
-    return cosines

@@ -9,19 +9,23 @@ class TopicParameters:
     profile_terms: int = 10_000  # the most widespread of each hub language
     hierarchy_cuts: int = 100  # the numbers of broad topics that are tried
 
+    # Broad topics. Chosen so that 40 clusters of news give its classes, and that 5 clusters of it stay apart.
+    min_related_cosine: float = 0.08
+    few_groups_power: float = 0.15  # silhouettes differ little from cut to cut, so fewer groups are favoured
+
     # When a language lacks a topic. Set by judgement, so that a few misplaced documents decide nothing.
-    lacking_ratio: float = 0.25  # the topic's share of that language, over its share of its main language
+    lacking_ratio: float = 0.4  # the topic's share of that language, over its share of its main language
     min_topic_documents: int = 10  # in its main language
     min_expected_documents: float = 5  # that the other language would have at the main language's share
     min_near_documents: int = 3  # of the other language, in a topic that counts as near,
-    min_near_ratio: float = 0.1  # and their share of it, over the first topic's share of its main language
+    min_near_ratio: float = 0.05  # and their share of it, over the first topic's share of its main language
     min_translated_share: float = 0.3  # of each of the two languages' weight; with less, nothing can be said
 
     # When it has nothing near it either. Chosen on exam questions and news with subjects taken out of one language.
-    usage_keywords: int = 30
-    min_link: float = 0.4  # of a keyword's strongest translation, for another to count as a use of it
     min_typical_cosine: float = 0.15  # that of news, whose twins share few words. Unrelated corpora have less
-    max_nearness: float = 0.3  # at which a topic is one-sided
+    max_amount: float = 0.5  # of the subject in the other language, beside the topic's own, at which it has little
+    max_nearness: float = 0.6  # at which it has nothing near
+    firm_ratio: float = 1.5  # of a document's cosine with its topic to the next best, at which it clearly belongs
     min_twin_cosine: float = 0.5  # of the typical one
 
     # Carrying a name to a later cluster. Chosen on news whose size and number of clusters change.

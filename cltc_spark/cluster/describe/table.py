@@ -30,6 +30,7 @@ def clusters_table(model: Clusterer, stats: RunStats) -> pa.Table:
             "twins": topic.twins,
             "missing_in": topic.missing_in,
             "only_in": topic.only_in,
+            "mostly_in": topic.mostly_in,
             "outliers": stats.tally["outliers", topic.id],
         }
         for topic in model.topics.fine
@@ -49,6 +50,7 @@ def clusters_table(model: Clusterer, stats: RunStats) -> pa.Table:
         ("twins", pa.list_(pa.int32())),
         ("missing_in", pa.list_(pa.string())),
         ("only_in", pa.string()),
+        ("mostly_in", pa.string()),
         ("outliers", pa.int64()),
     ]
     return pa.Table.from_pylist(rows, pa.schema(schema))

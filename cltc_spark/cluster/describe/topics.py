@@ -8,17 +8,17 @@ import numpy as np
 
 from cltc_spark.bridge.bridge import Bridge
 from cltc_spark.cluster.default.translation import WordTranslations
-from cltc_spark.cluster.describe.coverage import topic_coverage
+from cltc_spark.cluster.describe.coverage import topic_coverage, topic_firmness
 from cltc_spark.cluster.describe.given_names import NamedClusters, Naming
 from cltc_spark.cluster.describe.hierarchy import broad_groups
 from cltc_spark.cluster.describe.identity import Identities, documents_of
 from cltc_spark.cluster.describe.keywords import Keyword, keywords
+from cltc_spark.cluster.describe.leave_one_out import Placed
 from cltc_spark.cluster.describe.names import name_parts
 from cltc_spark.cluster.describe.profiles import topic_profiles
 from cltc_spark.cluster.parameters import SharedParameters
 from cltc_spark.cluster.shared.sums import ClusterSums
 from cltc_spark.maths.arrays import Integers, group_sums
-from cltc_spark.maths.rows import Rows
 
 Keywords = dict[str, list[Keyword]]  # by language
 
@@ -33,9 +33,10 @@ class Topic:
     given_name: str | None = None
     broad_topic: int | None = None  # a model of an earlier release has none
     broad_name: str | None = None
-    twins: list[int] = field(default_factory=list)  # this and the next two are as in `Coverage`, but with ids
+    twins: list[int] = field(default_factory=list)  # this and the next three are as in `Coverage`, but with ids
     missing_in: list[str] = field(default_factory=list)
     only_in: str | None = None
+    mostly_in: str | None = None
 
     @property
     def id(self) -> int:
@@ -75,7 +76,7 @@ def find_topics(
     cluster_ids: Sequence[int],
     cluster_keywords: Sequence[Keywords],
     naming: Naming,
-    sample: Rows,
+    sample: Placed,
     bridge: Bridge,
     previous: Topics | None,
     parameters: SharedParameters,
@@ -86,15 +87,19 @@ def find_topics(
     for cluster in np.argsort(cluster_ids).tolist():
         members.setdefault(naming.names[cluster] or cluster, []).append(cluster)
     merged = list(members.values())
-    topic_of = {cluster: topic for topic, clusters in enumerate(merged) for cluster in clusters}
-    sums = _merged(cluster_sums, np.array([topic_of[cluster] for cluster in range(len(cluster_ids))]))
+    topic_of = np.zeros(len(cluster_ids), int)
+    for place, clusters in enumerate(merged):
+        topic_of[clusters] = place
+    sums = _merged(cluster_sums, topic_of)
     words = [cluster_keywords[clusters[0]] for clusters in merged]
     if len(merged) < len(cluster_ids):
         words = keywords(sums, bridge, parameters)
 
     translations = WordTranslations.of(bridge.translation)
     profiles = topic_profiles(sums, vocabulary, translations)
-    coverage = topic_coverage(sums, profiles, sample, vocabulary, translations)
+    cosines = np.column_stack([sample.cosines[:, clusters].max(axis=1) for clusters in merged])
+    firmness = topic_firmness(cosines, topic_of[sample.labels], sample.language, len(vocabulary.languages))
+    coverage = topic_coverage(sums, profiles, firmness, vocabulary, translations)
     groups = broad_groups(profiles, sums.sizes)
     broad_sums, group_sizes = _merged(sums, groups), np.bincount(groups)
     broad = Identities.of(broad_sums, vocabulary, previous.broad_identities if previous else None, parameters)
@@ -117,6 +122,7 @@ def find_topics(
             twins=sorted(cluster_ids[merged[twin][0]] for twin in coverage[place].twins),
             missing_in=coverage[place].missing_in,
             only_in=coverage[place].only_in,
+            mostly_in=coverage[place].mostly_in,
         )
         topics.append(topic)
     return Topics(topics, broad, naming.named)

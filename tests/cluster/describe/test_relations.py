@@ -8,7 +8,7 @@ from scipy import sparse
 from sklearn.metrics import adjusted_rand_score, pairwise_distances, silhouette_score
 
 from cltc_spark.cluster.default.translation import WordTranslations
-from cltc_spark.cluster.describe.coverage import Coverage, topic_coverage
+from cltc_spark.cluster.describe.coverage import Coverage, topic_coverage, topic_firmness
 from cltc_spark.cluster.describe.hierarchy import broad_groups, silhouette
 from cltc_spark.cluster.describe.profiles import topic_profiles
 from cltc_spark.cluster.shared.sums import ClusterSums
@@ -33,7 +33,9 @@ def described(cells, is_linked=True):
     translations = WordTranslations(links, vocabulary.language, 3, (1, 2))
     sums = ClusterSums.of(rows, np.array(labels), 3, max(labels) + 1)
     profiles = topic_profiles(sums, vocabulary, translations)
-    return broad_groups(profiles, sums.sizes), topic_coverage(sums, profiles, rows, vocabulary, translations)
+    centres = np.hstack([unit_rows(part) for part in np.hsplit(sums.words, 3)])
+    firmness = topic_firmness(rows.counts @ centres.T, np.array(labels), rows.language, 3)
+    return broad_groups(profiles, sums.sizes), topic_coverage(sums, profiles, firmness, vocabulary, translations)
 
 
 def shared(cluster, subject, *languages):
@@ -57,6 +59,17 @@ def test_distinct_topics_are_not_grouped():
 def test_a_language_with_one_subject_still_finds_its_twin():
     _, coverage = described([(0, "en", 0, 60), (1, "zh", 0, 30), (2, "zh", 1, 30)])
     assert coverage == [Coverage([1]), Coverage([0]), Coverage([], ["en"], "zh")]
+
+
+def test_a_subject_that_is_rare_in_a_language_is_not_missing_from_it():
+    _, coverage = described([(0, "en", 0, 100), (0, "zh", 0, 10), (1, "en", 1, 10), (1, "zh", 1, 100)])
+    assert coverage == [Coverage(mostly_in="en"), Coverage(mostly_in="zh")]
+
+
+def test_firmness_is_relative_to_the_language():
+    cosines = np.array([[0.9, 0.1], [0.9, 0.1], [0.4, 0.5], [0.1, 0.9], [0.5, 0.4]])
+    found = topic_firmness(cosines, cosines.argmax(axis=1), np.array([0, 0, 0, 0, 1]), 2)
+    assert found == pytest.approx(np.array([[1, (1 / 2) / (3 / 4)], [1, 1]]))
 
 
 def test_unrelated_corpora_are_one_sided_throughout():
