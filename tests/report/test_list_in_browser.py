@@ -236,7 +236,7 @@ def test_topics_are_grouped_and_filtered_by_broad_topic_and_outliers(opened):
         "B0 · sport 66.7% 8",
         "B7 · <money> 33.3% 4",
     ]
-    assert tab.locator(".shares .coverage").all_inner_texts() == ["Nearest in other languages: 2 · market"]
+    assert tab.locator(".shares .coverage").all_inner_texts() == ["Twin: 2"]
     tab.locator(".shares .broad a").first.click()
     assert tab.locator("#matches").inner_text().startswith("8 of")
     tab.locator("#outliers a").click()

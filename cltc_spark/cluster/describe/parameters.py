@@ -26,7 +26,7 @@ class TopicParameters:
     max_amount: float = 0.5  # of the subject in the other language, beside the topic's own, at which it has little
     max_nearness: float = 0.6  # at which it has nothing near
     firm_ratio: float = 1.5  # of a document's cosine with its topic to the next best, at which it clearly belongs
-    min_twin_cosine: float = 0.5  # of the typical one
+    min_twin_cosine: float = 0.7  # of the typical one
 
     # Carrying a name to a later cluster. Chosen on news whose size and number of clusters change.
     min_name_similarity: float = 0.5  # for the cluster that is nearest to the named one
