@@ -70,6 +70,7 @@ class DefaultParameters(SharedParameters):
     start_budget: int = 120  # each of `run_dimensions` gets this // K runs, within the next two bounds
     min_starts: int = 2
     max_starts: int = 8
+    seed_trials: int = 10  # on fine topics, half a point better than 3
 
     # The points that k-means clusters: default/points.py.
     embedding_share: float = 0.5  # of a cosine, with an encoder. 0.4 to 0.75 cluster alike

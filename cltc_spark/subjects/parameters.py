@@ -36,7 +36,8 @@ class SubjectParameters(DefaultParameters):
     dimensions: int = 40  # this and the next two are low, to save time
     subspace_rounds: int = 3
     sample_rounds: int = 3
-    embedding_share: float = 0.6  # the numbers here were tuned with these values of this and the next two
+    embedding_share: float = 0.6  # the numbers here were tuned with these values of this and the next three
+    seed_trials: int = 3
     translation_weight: float = 0.5
     prior_power: float = 1
 
