@@ -2,10 +2,8 @@
 
 import argparse
 import importlib
-import logging
 import os
 import re
-import signal
 import sys
 import traceback
 from collections.abc import Sequence
@@ -16,6 +14,7 @@ from cltc_spark import __version__
 from cltc_spark.errors import OutputBusy, SuspectInput, UserError
 from cltc_spark.phrases import printable
 from cltc_spark.settings import JOBS, Options, flag
+from cltc_spark.stopping import interruption, stoppable
 
 _EXIT_STATUS: dict[type, int] = {UserError: 2, SuspectInput: 3, OutputBusy: 75}  # 75 is EX_TEMPFAIL: try again later
 
@@ -25,21 +24,14 @@ class _Parser(argparse.ArgumentParser):
         raise UserError(f"{message} (see `{self.prog} --help`)")
 
 
-def _stop(number: int, _: object) -> NoReturn:
-    """Unwinds the job, so that the output is freed. Py4J drops a call only for a KeyboardInterrupt, and logs it."""
-    logging.disable()
-    raise KeyboardInterrupt(128 + number)
-
-
 def main(words: Sequence[str] | None = None) -> int:
     options = None
     try:
         job, options = parse(sys.argv[1:] if words is None else words)
-        for number in (signal.SIGINT, signal.SIGTERM):
-            signal.signal(number, _stop)
-        importlib.import_module(f"cltc_spark.commands.{job}").run(options)
+        with stoppable():
+            importlib.import_module(f"cltc_spark.commands.{job}").run(options)
     except (Exception, KeyboardInterrupt) as error:
-        if stop := _interruption(error):
+        if stop := interruption(error):
             return int(stop.args[0]) if stop.args else 130
         if isinstance(error, PermissionError) and error.filename:
             error = UserError(f"{error.filename} may not be used ({error.strerror}): check permissions and credentials")
@@ -87,13 +79,6 @@ def _add_option(group: Any, setting: Field[Any]) -> None:
             default = " ".join(map(str, setting.default)) if rules.get("many") else setting.default
             keywords["help"] += f" (default: {default})"
     group.add_argument(flag(setting.name), **keywords)
-
-
-def _interruption(error: BaseException | None) -> BaseException | None:
-    """A scheduler may stop the JVM too, and then clearing up fails with an error of its own."""
-    while error is not None and not isinstance(error, KeyboardInterrupt):
-        error = error.__context__
-    return error
 
 
 def _root_cause(error: BaseException) -> str:

@@ -233,7 +233,7 @@ class RunOptions(ColumnOptions):
     partitions: int | None = option("Spark partitions; chosen from the input's size if not given", kind=int, least=1)
     keep_runs: int = option("how many runs' results the output keeps", 3, int, least=1)
     max_damaged: float = option("the share of files that may be damaged", 0.5, float, least=0, most=1)
-    allow_shrink: bool = option("go on although most of the last run's files are gone", False, bool)
+    allow_shrink: bool = option("go on although most of the last run's files or documents are gone", False, bool)
     quiet: bool = option("print no progress and no summary", False, bool)
     verbose: bool = option("show Spark's log, and tracebacks", False, bool)
 

@@ -7,7 +7,7 @@ import pytest
 import cltc_spark
 
 LAYERS = [
-    *["errors", "phrases", "settings", "maths", "text", "readers", "storage", "bridge", "engine"],
+    *["errors", "phrases", "stopping", "settings", "maths", "text", "readers", "storage", "bridge", "engine"],
     *["ingest", "corpus", "models", "output"],
     *["classify", "cluster", "subjects", "report", "export", "search", "experiment", "commands", "api", "cli"],
 ]

@@ -20,7 +20,7 @@ from cltc_spark import __version__
 from cltc_spark.bridge.bridge import Bridge
 from cltc_spark.bridge.resources import Resources
 from cltc_spark.bridge.term_links import TermLinks
-from cltc_spark.commands.guards import check_damage, check_shrinkage
+from cltc_spark.commands.guards import check_damage, check_documents, check_shrinkage
 from cltc_spark.commands.inputs import Inputs
 from cltc_spark.corpus.corpus import Corpus, VectorizedCorpus
 from cltc_spark.corpus.coverage import coverage_advice
@@ -134,6 +134,8 @@ class Run:
             record.answers = {str(answer): count for answer, count in stats.by_answer().most_common()}
             self._score()
         self._record_counts(stats)
+        if self.output.previous and not self.options.allow_shrink:
+            check_documents(self.output.previous, record)
         record.timings = self.progress.seconds | {"total": round(time.monotonic() - self._clock, 3)}
         record.versions = _versions(self.engine.context().version)
         record.changes = changes_since(self.output.previous, record)

@@ -94,7 +94,7 @@ def _is_configured() -> bool:
 
 def local_settings() -> dict[str, str]:
     return {
-        "spark.master": "local[*]",
+        "spark.master": "local[*,3]",  # a task gets three tries, as the system may kill a Python worker
         "spark.driver.memory": f"{max(1024, psutil.virtual_memory().total // 4 >> 20)}m",
         "spark.driver.maxResultSize": "0",
         "spark.driver.extraJavaOptions": f"{_LOCAL_JAVA_OPTIONS} -Xms128m",

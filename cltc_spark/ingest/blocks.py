@@ -5,6 +5,7 @@ from typing import Any, Self
 
 import numpy as np
 import pyarrow as pa
+import xxhash
 from numpy.typing import NDArray
 from scipy import sparse
 
@@ -66,6 +67,15 @@ class Block:
         )
         arrays = tuple(batch[name].values.to_numpy() for name in ("counts", "columns", "starts"))
         return cls(records, words, sparse.csr_array(arrays, shape=(records.num_rows, words.num_rows)))
+
+
+def block_name(stem: str, data: pa.Buffer) -> str:
+    """The name ends with the hash of the bytes, so whoever has it can check them."""
+    return f"{stem}-{xxhash.xxh3_64_hexdigest(data)}.arrow"
+
+
+def is_intact(name: str, data: pa.Buffer) -> bool:
+    return name == block_name(name.rpartition("-")[0], data)
 
 
 def _one_cell(values: pa.Array | pa.ChunkedArray) -> pa.Array:

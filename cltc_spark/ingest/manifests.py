@@ -4,8 +4,9 @@ Blocks without a manifest are unfinished. Nothing that is stored changes, so a r
 """
 
 import functools
+import json
 from dataclasses import dataclass, field
-from typing import Self
+from typing import Any, Self
 
 import pyarrow as pa
 
@@ -13,6 +14,7 @@ from cltc_spark import __version__
 from cltc_spark.errors import check_format
 from cltc_spark.ingest.blocks import FORMAT_VERSION, RECORDS_SCHEMA
 from cltc_spark.storage import Storage
+from cltc_spark.text.libraries import library_versions
 from cltc_spark.text.settings import TextSettings
 from cltc_spark.text.tokens import hash_of
 
@@ -74,7 +76,7 @@ class ReadConfig:
         text = self.text
         layout = [__version__, FORMAT_VERSION, RECORDS_SCHEMA.names, self.keep_text, text.opening_bytes]
         words = [text.languages, text.stemmer, text.short_text_tokens, text.repairs, text.morphology]
-        return hash_of("", repr([layout, words, self.stored_columns, self.date_column]))
+        return hash_of("", repr([layout, words, library_versions(), self.stored_columns, self.date_column]))
 
     @functools.cached_property
     def _terms_key(self) -> int:
@@ -103,15 +105,22 @@ class TaskManifest:
     def saved(self, storage: Storage, folder: str) -> Self:
         lists = {"splits": list(map(vars, self.splits)), "blocks": list(map(vars, self.blocks))}  # `asdict` is slow
         manifest = {"format_version": FORMAT_VERSION, "name": self.name, "role": self.role, **lists}
-        storage.write_json(f"{folder}/{self.name}.json", manifest, indent=None)
+        storage.write_json(f"{folder}/{self.name}.json", manifest | {"hash": _hash(manifest)}, indent=None)
         return self
 
     @classmethod
     def load(cls, storage: Storage, path: str) -> Self | None:
-        """None for one of an earlier format. Blocks are a cache, so its files are read again."""
-        stored = storage.read_json(path)
-        check_format(f"the stored block {path}", stored["format_version"], FORMAT_VERSION)
-        if stored["format_version"] < FORMAT_VERSION:
+        """None for one that is damaged or of an earlier format. Blocks are a cache, so its files are read again."""
+        try:
+            stored = storage.read_json(path)
+            check_format(f"the stored block {path}", stored["format_version"], FORMAT_VERSION)
+        except (json.JSONDecodeError, UnicodeDecodeError, KeyError, TypeError):
+            return None
+        if stored.pop("hash", None) != _hash(stored) or stored["format_version"] < FORMAT_VERSION:
             return None
         splits = [FileSplit(**split) for split in stored["splits"]]
         return cls(stored["name"], stored["role"], splits, [BlockEntry(**block) for block in stored["blocks"]])
+
+
+def _hash(manifest: dict[str, Any]) -> str:
+    return f"{hash_of('manifest', json.dumps(manifest)):016x}"

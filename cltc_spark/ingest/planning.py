@@ -19,6 +19,11 @@ class Plan:
     tasks: list[ReadTask | TrimTask]
     files_read: int
 
+    @property
+    def relied_on(self) -> list[TaskManifest]:
+        """The stored manifests whose blocks the run will read."""
+        return [*self.reused, *(task.manifest for task in self.tasks if isinstance(task, TrimTask))]
+
 
 def plan(config: ReadConfig, files: Sequence[InputFile], stored: Sequence[TaskManifest], cores: int) -> Plan:
     listed = {file.path: file for file in files}

@@ -1,8 +1,6 @@
 """The blocks folder of an output: reads what is new into it, and drops what is no longer needed."""
 
-import contextlib
 import functools
-import json
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -11,6 +9,7 @@ import pyarrow as pa
 from pyspark import SparkContext
 
 from cltc_spark.engine.jobs import run_each
+from cltc_spark.ingest.blocks import is_intact
 from cltc_spark.ingest.column_types import result_type
 from cltc_spark.ingest.date_orders import DateOrders, choose_orders
 from cltc_spark.ingest.input_files import InputFile
@@ -93,7 +92,12 @@ class BlockStore:
     def ingest(self, spark: SparkContext, inputs: Sequence[tuple[ReadConfig, Listing]]) -> list[Ingested]:
         """Reads the new and changed files of every role, in one Spark job."""
         stored = self._finished_manifests()
-        plans = [plan(config, listing.files, stored, spark.defaultParallelism) for config, listing in inputs]
+        while True:
+            plans = [plan(config, listing.files, stored, spark.defaultParallelism) for config, listing in inputs]
+            if not (damaged := self._damaged(spark, [one for planned in plans for one in planned.relied_on])):
+                break
+            stored = [manifest for manifest in stored if manifest.name not in damaged]  # their files are read again
+            self._delete_all_but(stored)
         made = self._run(spark, [task for planned in plans for task in planned.tasks])
         ingested = []
         for (config, listing), planned in zip(inputs, plans, strict=True):
@@ -106,14 +110,23 @@ class BlockStore:
 
     def _finished_manifests(self) -> list[TaskManifest]:
         sizes = {entry.name: entry.size for entry in self._files.children(self._folder)}
-        manifests = []
-        for name in sizes:
-            if name.endswith(".json"):
-                with contextlib.suppress(json.JSONDecodeError, UnicodeDecodeError):  # its files are read again
-                    manifests.append(TaskManifest.load(self._storage, f"{self._folder}/{name}"))
+        manifests = [
+            TaskManifest.load(self._storage, f"{self._folder}/{one}") for one in sizes if one.endswith(".json")
+        ]
         whole = [one for one in manifests if one and all(sizes.get(block.name) == block.size for block in one.blocks)]
         self._delete_all_but(whole)  # a full disk may be what stopped the last run
         return whole
+
+    def _damaged(self, spark: SparkContext, manifests: Sequence[TaskManifest]) -> set[str]:
+        """The names of those with a block whose bytes have changed."""
+        storage, folder = self._storage, self._folder
+        blocks = [(manifest.name, block.name) for manifest in manifests for block in manifest.blocks]
+
+        def damaged(own: list[tuple[str, str]]) -> list[str]:
+            return [owner for owner, name in own if not is_intact(name, storage.of(folder).read(f"{folder}/{name}"))]
+
+        tasks = min(len(blocks), spark.defaultParallelism)
+        return set().union(*run_each(spark, damaged, [blocks[start::tasks] for start in range(tasks)]))
 
     def _delete_all_but(self, manifests: Sequence[TaskManifest]) -> None:
         names = {name for manifest in manifests for name in manifest.file_names}

@@ -9,7 +9,7 @@ import numpy as np
 import pyarrow.compute as pc
 
 from cltc_spark.errors import UserError
-from cltc_spark.ingest.blocks import Block
+from cltc_spark.ingest.blocks import Block, block_name
 from cltc_spark.ingest.column_types import ColumnType
 from cltc_spark.ingest.date_orders import with_dates
 from cltc_spark.ingest.headers import has_label_column
@@ -149,6 +149,7 @@ def _store_blocks(storage: Storage, folder: str, name: str, blocks: Iterable[Blo
     entries: list[BlockEntry] = []
     for block in blocks:
         data, splits = block.to_bytes(), block.records["split"]
-        entries.append(BlockEntry(f"{name}-{len(entries)}.arrow", len(data), splits[0].as_py(), splits[-1].as_py()))
-        storage.write_bytes(f"{folder}/{entries[-1].name}", data)
+        file = block_name(f"{name}-{len(entries)}", data)
+        entries.append(BlockEntry(file, len(data), splits[0].as_py(), splits[-1].as_py()))
+        storage.write_bytes(f"{folder}/{file}", data)
     return entries

@@ -6,6 +6,8 @@ from typing import Any, Self
 
 import numpy as np
 import pyarrow as pa
+import pyarrow.parquet as pq
+import xxhash
 from numpy.typing import NDArray
 
 from cltc_spark import __version__
@@ -42,6 +44,7 @@ class StoredModel:
             "text": asdict(self.text),
             "arrays": {name: array.shape[1] for name, array in self.arrays.items()},
             "parameters": self.parameters,
+            "words_hash": xxhash.xxh3_64_hexdigest(storage.of(folder).read(f"{folder}/words.parquet")),
         }
         storage.write_json(f"{folder}/model.json", description)
 
@@ -52,7 +55,10 @@ class StoredModel:
         try:
             description = storage.read_json(f"{folder}/model.json")
             check_format(f"the model {folder}", description["format_version"], FORMAT_VERSION)
-            table, widths = storage.read_parquet(f"{folder}/words.parquet"), description["arrays"]
+            words = storage.of(folder).read(f"{folder}/words.parquet")
+            if description.get("words_hash") not in (None, xxhash.xxh3_64_hexdigest(words)):  # version 1 has none
+                raise UserError(f"the model {folder} is damaged (words.parquet has changed): copy it again, whole")
+            table, widths = pq.ParquetFile(pa.BufferReader(words)).read(use_threads=False), description["arrays"]
             arrays = {
                 name: table[name].combine_chunks().flatten().to_numpy().reshape(table.num_rows, width)
                 for name, width in widths.items()
@@ -61,5 +67,12 @@ class StoredModel:
             text = TextSettings.from_json(description["text"])
             kind, parameters = description["kind"], description["parameters"]
             return cls(kind, text, vocabulary, arrays, parameters, description["format_version"])
-        except (json.JSONDecodeError, KeyError, FileNotFoundError, pa.ArrowInvalid) as error:
+        except (
+            json.JSONDecodeError,
+            UnicodeDecodeError,
+            KeyError,
+            TypeError,
+            FileNotFoundError,
+            pa.ArrowInvalid,
+        ) as error:
             raise UserError(f"the model {folder} is damaged ({error}): copy it again, whole") from error

@@ -19,6 +19,7 @@ from datetime import UTC, datetime
 from cltc_spark.errors import OutputBusy, UserError
 from cltc_spark.output.lease import Lease
 from cltc_spark.output.record import RunRecord
+from cltc_spark.stopping import stop_if_asked
 from cltc_spark.storage import Storage, is_local, is_within
 from cltc_spark.storage.base import UNFINISHED, Entry
 from cltc_spark.storage.pointer import FORMS, MARKER, PUBLISHED, SEARCH, current_run
@@ -117,6 +118,7 @@ class OutputFolder:
         self.lease.confirm()
         if current_run(self._storage, self.path) != self._pointed_at:
             raise OutputBusy("another run published to the output in the meantime, so this one did not")
+        stop_if_asked()
         pointer, target = f"{self.path}/current", f"runs/{self.run_id}"
         if has_links:
             self._files.link(pointer, target)
@@ -127,7 +129,7 @@ class OutputFolder:
             self._files.delete(f"{self.path}/{name}")
         self._drop_runs(keep=[self.run_id, *record.earlier_runs])
 
-    def was_edited(self, run: str, forms: Sequence[str] = FORMS) -> bool:
+    def was_edited(self, run: str, forms: Sequence[str]) -> bool:
         """Whether the user filled in one of the run's forms, such as review.csv, in place."""
         record, *found = (self._files.stat(f"{run}/{name}") for name in ("run.json", *forms))
         return any(form and record and form.modified > record.modified for form in found)
@@ -218,8 +220,21 @@ class OutputFolder:
             if entry.name.startswith(UNFINISHED):
                 self._files.delete(entry.path)
         for entry in self._runs():
-            if entry.name not in keep and not self.was_edited(entry.path):
+            if entry.name not in keep and not self._holds_users_work(entry.path):
                 self._files.delete(entry.path)
+
+    def _holds_users_work(self, run: str) -> bool:
+        """Whether anything was added to a finished run, or changed in it."""
+        if (record := self._files.stat(f"{run}/run.json")) is None:
+            return False
+        ours = {*PUBLISHED, *FORMS, SEARCH, *_HARMLESS}
+        entries = [entry for entry in self._files.children(run) if not entry.name.startswith(UNFINISHED)]
+        if any(entry.name not in ours for entry in entries):
+            return True
+        entries += [inner for entry in entries if entry.is_folder for inner in self._files.children(entry.path)]
+        # A folder's time shows a file that was moved into it. An object store gives every folder the present time.
+        timed = (entry for entry in entries if entry.name not in _HARMLESS and (is_local(run) or not entry.is_folder))
+        return any(entry.modified > record.modified for entry in timed)
 
     def _runs(self) -> list[Entry]:
         return [entry for entry in self._files.children(f"{self.path}/runs") if _RUN_ID.fullmatch(entry.name)]

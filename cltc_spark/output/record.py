@@ -1,10 +1,11 @@
 """The run record: all that `run.json` says about one run. The summary and the report are drawn from it."""
 
+import json
 from collections import Counter
 from dataclasses import asdict, dataclass, field, fields
 from typing import Any, Self, TypedDict
 
-from cltc_spark.errors import check_format
+from cltc_spark.errors import UserError, check_format
 from cltc_spark.models.summary import TrainingSummary
 from cltc_spark.storage import Storage
 
@@ -103,6 +104,9 @@ class RunRecord(TrainingSummary):
     @classmethod
     def load(cls, storage: Storage, folder: str) -> Self:
         """A key that an earlier release left out gets its default."""
-        stored = storage.read_json(f"{folder}/run.json")
-        check_format(f"{folder}/run.json", stored["format_version"], FORMAT_VERSION)
-        return cls(**{key.name: stored[key.name] for key in fields(cls) if key.name in stored})
+        try:
+            stored = storage.read_json(f"{folder}/run.json")
+            check_format(f"{folder}/run.json", stored["format_version"], FORMAT_VERSION)
+            return cls(**{key.name: stored[key.name] for key in fields(cls) if key.name in stored})
+        except (json.JSONDecodeError, UnicodeDecodeError, KeyError, TypeError):
+            raise UserError(f"{folder}/run.json is damaged: restore it, or run the job with a new --output") from None

@@ -7,8 +7,9 @@ from typing import NamedTuple
 import pyarrow as pa
 import pyarrow.parquet as pq
 
+from cltc_spark.errors import UserError
 from cltc_spark.export.stored_table import StoredTable
-from cltc_spark.ingest.blocks import Block
+from cltc_spark.ingest.blocks import Block, is_intact
 from cltc_spark.output.origins import Origin, load_origins
 
 
@@ -38,4 +39,7 @@ class Results:
 
     def block(self, name: str | None) -> Block:
         path = f"{self.blocks}/{name}"
-        return Block.from_bytes(self.table.storage.of(path).read(path))
+        data = self.table.storage.of(path).read(path)
+        if not is_intact(str(name), data):
+            raise UserError(f"the stored block {path} is damaged: run the job again, which makes it anew")
+        return Block.from_bytes(data)

@@ -7,7 +7,7 @@ import os
 import shutil
 import stat
 import uuid
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from typing import BinaryIO
 
 import pyarrow as pa
@@ -20,7 +20,8 @@ _NO_LINKS = (errno.EPERM, errno.ENOTSUP, errno.ENOSYS)
 class LocalFileSystem:
     def stat(self, path: str) -> Entry | None:
         try:
-            found = os.stat(path)
+            with _loop_as_missing():
+                found = os.stat(path)
         except (FileNotFoundError, NotADirectoryError):
             return None
         # A copy that keeps the old modification time still moves the change time.
@@ -39,7 +40,8 @@ class LocalFileSystem:
         return os.path.realpath(path)
 
     def open(self, path: str) -> BinaryIO:
-        return open(path, "rb")
+        with _loop_as_missing():
+            return open(path, "rb")
 
     def read(self, path: str) -> pa.Buffer:
         with pa.memory_map(path) as mapped:
@@ -89,6 +91,17 @@ class LocalFileSystem:
 def worker_scratch() -> str | None:
     """In a task, a folder that Spark clears when the application ends, even if the worker was killed."""
     return next(filter(os.path.isdir, os.environ.get("SPARK_LOCAL_DIRS", "").split(",")), None)
+
+
+@contextlib.contextmanager
+def _loop_as_missing() -> Iterator[None]:
+    """A link that leads back to itself is one more broken link."""
+    try:
+        yield
+    except OSError as error:
+        if error.errno == errno.ELOOP:
+            raise FileNotFoundError(errno.ENOENT, "its link leads in a circle", error.filename) from None
+        raise
 
 
 def _beside(path: str) -> str:

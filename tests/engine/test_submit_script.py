@@ -41,7 +41,7 @@ def test_a_driver_in_the_cluster_uses_the_archive(submit):
 
 def test_local_mode_needs_no_archive(submit):
     said = submit("local", "--", "cluster", archive="missing").stdout
-    assert said.startswith("--master|local[*]|--deploy-mode|client|--conf|spark.pyspark.python=/own/python|")
+    assert said.startswith("--master|local[*,3]|--deploy-mode|client|--conf|spark.pyspark.python=/own/python|")
 
 
 @pytest.mark.parametrize(("report", "status"), [("User application exited with 75", 75), ("killed by user", 1)])

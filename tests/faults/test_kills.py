@@ -128,3 +128,30 @@ def test_a_full_disk_keeps_the_last_result(tmp_path, small_disk):
     os.remove(filler)
     assert nightly.run()[0] == 0 and nightly.published() == nightly.wholes[-1]
     assert record_of(nightly.output)["files_read"] == 0
+
+
+@pytest.mark.parametrize("stage", ["Reading", "Counting words", "Training"])
+def test_sigterm_as_a_stage_ends_publishes_nothing(tmp_path, stage):
+    """Java objects are finalised just then, and Python drops an exception that is raised there."""
+    nightly = Nightly(tmp_path)
+    process = nightly.start()
+    wait_for(process, stage)
+    with no_orphans(process):
+        process.terminate()
+    assert process.returncode == 143 and not (nightly.output / "run.json").exists()
+
+
+def test_a_killed_python_worker_is_replaced(tmp_path):
+    nightly = Nightly(tmp_path)
+    process = nightly.start()
+    wait_for(process, "Starting Spark")
+
+    def workers():
+        below = psutil.Process(process.pid).children(recursive=True)
+        return [one for one in below if "pyspark.daemon" in one.cmdline() and "java" not in one.parent().name()]
+
+    while not (found := [one for one in workers() if one.cpu_times().user > 0.3]):  # by then it has a task
+        time.sleep(0.05)
+    found[0].kill()
+    process.communicate()
+    assert process.returncode == 0 and nightly.published() == nightly.wholes[-1]
