@@ -66,12 +66,28 @@ submit=("${SPARK_HOME:+$SPARK_HOME/bin/}spark-submit" --master "$master" --deplo
 [[ -z $archives ]] || submit+=(--archives "${archives#,}")
 submit+=(--conf "spark.pyspark.python=$worker_python" --conf "spark.pyspark.driver.python=$driver_python")
 submit+=(${options[@]+"${options[@]}"} "$job" "$@")
-[[ $master == yarn && $mode == cluster ]] || exec "${submit[@]}"
+[[ $mode == cluster && ($master == yarn || $master == k8s:*) ]] || exec "${submit[@]}"
+[[ ${options[*]-} != *waitAppCompletion=false* ]] || exec "${submit[@]}" # there is no status to wait for
 
-# Here spark-submit ends with 1 for any failure. A scheduler needs the job's own status, which YARN reports.
+# For a failed job, spark-submit ends with 1 on YARN and with 0 on Kubernetes (SPARK-26365). A scheduler needs the job's
+# own status, which is in the log.
 log=$(mktemp)
 trap 'rm -f "$log"' EXIT
 status=0
 { "${submit[@]}" 2>&1 >&3 | tee "$log" >&2; } 3>&1 || status=$?
-reported=$(sed -n 's/.*User application exited with \(status \)\{0,1\}\([0-9][0-9]*\).*/\2/p' "$log" | tail -n 1)
-[[ $status -eq 0 ]] || exit "${reported:-$status}"
+if [[ $master == yarn ]]; then
+  reported=$(sed -n 's/.*User application exited with \(status \)\{0,1\}\([0-9][0-9]*\).*/\2/p' "$log" | tail -n 1)
+  [[ $status -eq 0 ]] || exit "${reported:-$status}"
+  exit 0
+fi
+
+# The pod may have other containers. If a pod template renamed the driver's, the highest status counts.
+reported=$(awk '
+  /container name: / { name = $NF }
+  /exit code: [0-9]+$/ { if (name == "spark-kubernetes-driver") own = $NF; else if (other == "" || $NF > other) other = $NF }
+  END { print (own != "" ? own : other) }' "$log")
+if [[ -z $reported && $status -eq 0 ]]; then
+  echo "submit.sh: error: the log has no status of the driver's pod: it was deleted, or Spark's log level is above INFO" >&2
+  exit 1
+fi
+exit "${reported:-$status}"

@@ -36,7 +36,7 @@ def check_documents(before: RunRecord, now: RunRecord) -> None:
     }
     mend = "so nothing was published: check that its files are whole, or pass --allow-shrink"
     for role, ((had, old_reasons), (has, reasons)) in roles.items():
-        if not had or role not in now.files:  # the option is new, or was left out on purpose
+        if not had or before.files.get(role, {}).keys().isdisjoint(now.files.get(role, ())):  # other paths may differ
             continue
         if 2 * has < had and had - has >= _FEWEST_RECORDS:
             raise SuspectInput(f"--{role} has {plural(has, 'document')}, and had {had:,} in the last run, {mend}")

@@ -7,7 +7,6 @@ from typing import NamedTuple
 import pyarrow as pa
 import pyarrow.parquet as pq
 
-from cltc_spark.errors import UserError
 from cltc_spark.export.stored_table import StoredTable
 from cltc_spark.ingest.blocks import Block, is_intact
 from cltc_spark.output.origins import Origin, load_origins
@@ -41,5 +40,5 @@ class Results:
         path = f"{self.blocks}/{name}"
         data = self.table.storage.of(path).read(path)
         if not is_intact(str(name), data):
-            raise UserError(f"the stored block {path} is damaged: run the job again, which makes it anew")
+            raise pa.ArrowInvalid(f"{path} does not match its hash")
         return Block.from_bytes(data)

@@ -48,9 +48,9 @@ def test_emptied_or_zeroed_files_replace_no_results_unless_that_is_meant(ingest,
     assert record_of(out)["documents"] == 9
 
 
-def run_with(documents=900, rejected=0, labelled=100, roles=("input", "labelled")):
+def run_with(documents=900, rejected=0, labelled=100, path="/crawl"):
     counts = {"documents": documents, "labelled": labelled, "rejected_by_reason": {"no text": rejected}}
-    return RunRecord(run="a", job="classify", files={role: {} for role in roles}, **counts)
+    return RunRecord(run="a", job="classify", files={"input": {path: 1}, "labelled": {"/english": 1}}, **counts)
 
 
 @pytest.mark.parametrize(
@@ -60,7 +60,7 @@ def run_with(documents=900, rejected=0, labelled=100, roles=("input", "labelled"
         ({}, {"labelled": 40}, "--labelled has 40 documents, and had 100"),
         ({}, {"documents": 600, "rejected": 300}, "33% of --input was rejected, mostly as `no text`, against 0%"),
         ({}, {"documents": 450, "rejected": 100}, None),
-        ({}, {"labelled": 0, "roles": ["input"]}, None),
+        ({}, {"documents": 2, "path": "/another"}, None),
         ({"rejected": 900}, {"rejected": 1000}, None),
         ({"documents": 20}, {"documents": 5, "rejected": 15}, None),
     ],

@@ -50,6 +50,23 @@ def test_the_status_of_a_driver_on_yarn_comes_back(submit, report, status):
 
 
 @pytest.mark.parametrize(
+    ("containers", "own_status", "status"),
+    [
+        ({"spark-kubernetes-driver": 0, "sidecar": 137}, 0, 0),
+        ({"spark-kubernetes-driver": 3, "sidecar": 0}, 0, 3),
+        ({"renamed": 75, "sidecar": 0}, 0, 75),
+        ({}, 0, 1),
+        ({}, 4, 4),
+    ],
+)
+def test_the_status_of_a_driver_on_kubernetes_comes_back(submit, tmp_path, containers, own_status, status):
+    lines = (f"\t container name: {name}\n\t exit code: {code}\n" for name, code in containers.items())
+    (tmp_path / "log").write_text("INFO LoggingPodStatusWatcherImpl: Container final statuses:\n" + "".join(lines))
+    finished = submit("kubernetes", "--master", "k8s://node", "--", "cluster", then=f"cat log >&2; exit {own_status}")
+    assert finished.returncode == status
+
+
+@pytest.mark.parametrize(
     ("words", "cause"),
     [
         ("yarn classify --input x", "the job is missing"),
