@@ -31,7 +31,7 @@ def topic_coverage(
 
     With c(u) for their relative cosine, and s for a topic's share of its language, the other language has
     - little of t if Σ_u c(u)² s(u) / s(t) is low: that is how much it has on the subject, in whichever topics;
-    - nothing near t if max_u c(u) × firmness(u) is low too. A language may have little on a subject and still cover it.
+    - nothing near t if every c(u) × firmness(u) is low too. A language may have little on a subject and still cover it.
     """
     parameters, sizes = TOPIC_PARAMETERS, sums.sizes
     documents = sizes.sum(axis=1)
@@ -52,7 +52,8 @@ def topic_coverage(
             near = cosines[topic] * (shares[other] >= parameters.min_near_ratio * shares[own, topic])
             has_little = cosines[topic] ** 2 @ shares[other] < parameters.max_amount * shares[own, topic]
             (is_scarce if has_little else is_shared)[topic] = True
-            if has_little and (near * firmness[other]).max() < parameters.max_nearness:
+            limits = np.where(np.arange(sums.clusters) == topic, parameters.max_nearness, parameters.min_twin_cosine)
+            if has_little and (near * firmness[other] < limits).all():
                 found[topic].missing_in.append(vocabulary.languages[other])
                 continue
             is_covered[topic], near[topic] = True, 0

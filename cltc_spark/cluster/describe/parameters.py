@@ -18,15 +18,15 @@ class TopicParameters:
     min_topic_documents: int = 10  # in its main language
     min_expected_documents: float = 5  # that the other language would have at the main language's share
     min_near_documents: int = 3  # of the other language, in a topic that counts as near,
-    min_near_ratio: float = 0.05  # and their share of it, over the first topic's share of its main language
+    min_near_ratio: float = 0.1  # and their share of it, over the first topic's share of its main language
     min_translated_share: float = 0.3  # of each of the two languages' weight; with less, nothing can be said
 
     # When it has nothing near it either. Chosen on exam questions and news with subjects taken out of one language.
     min_typical_cosine: float = 0.15  # that of news, whose twins share few words. Unrelated corpora have less
     max_amount: float = 0.5  # of the subject in the other language, beside the topic's own, at which it has little
-    max_nearness: float = 0.6  # at which it has nothing near
+    max_nearness: float = 0.6  # of its documents in the topic itself, at which they are not near
     firm_ratio: float = 1.5  # of a document's cosine with its topic to the next best, at which it clearly belongs
-    min_twin_cosine: float = 0.7  # of the typical one
+    min_twin_cosine: float = 0.7  # of another topic, from which it is near
 
     # Carrying a name to a later cluster. Chosen on news whose size and number of clusters change.
     min_name_similarity: float = 0.5  # for the cluster that is nearest to the named one
