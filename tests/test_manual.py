@@ -26,7 +26,7 @@ OPTIONS = {flag(setting.name) for job in JOBS.values() for setting in fields(job
 OPTION = re.compile(r"(?<![\w-])--[A-Za-z][\w-]*")
 OTHER_PROGRAMS_OPTIONS = {
     "clusters.md": {"--files", "--jars", "--master", "--num-executors", "--packages"},  # spark-submit
-    "figures.md": {"--choose-clusters", "--review", "--tasks"},  # scripts/benchmark/evaluate.py
+    "figures.md": {"--choose-clusters", "--review", "--subjects", "--tasks"},  # of scripts/benchmark/
 }
 
 
