@@ -74,8 +74,9 @@ class DefaultParameters(SharedParameters):
 
     # The points that k-means clusters: default/points.py.
     embedding_share: float = 0.5  # of a cosine, with an encoder. 0.4 to 0.75 cluster alike
-    language_mean_share: float = 0.7  # keeps languages out of the leading dimensions. 1 erases topics of one language
-    language_pseudo_documents: int = 20  # shrink the mean of a small language, which is mostly content; by judgement
+    offset_clusters: tuple[int, ...] = (2, 3, 4, 6)  # the languages' offsets are averaged over these; by judgement
+    offset_scale: float = 1.5  # makes up for the ridge penalty, which halves an offset. 1 is slightly worse
+    language_pseudo_documents: int = 20  # shrink the offset of a small language, which is mostly content; by judgement
     neighbours: int = 15  # over which a document is averaged. None loses 4 points on fine topics; 8 and 30 are alike
     neighbour_hops: int = 2  # 1 to 8 cluster alike
     members_per_neighbour: int = 3  # a small cluster has fewer neighbours, or it blends with the next; by judgement

@@ -7,8 +7,8 @@ import numpy as np
 from scipy.sparse.linalg import aslinearoperator
 
 from cltc_spark.cluster.parameters import DefaultParameters
-from cltc_spark.cluster.shared.offset_kmeans import centres_about_mean
-from cltc_spark.maths.arrays import Floats, Integers, group_sums, unit_rows
+from cltc_spark.cluster.shared.offset_kmeans import centres_about_mean, offset_kmeans
+from cltc_spark.maths.arrays import Floats, Integers, unit_rows
 from cltc_spark.maths.least_squares import ridge
 from cltc_spark.maths.neighbours import joined_views, neighbour_graph
 from cltc_spark.maths.rows import Rows
@@ -29,12 +29,27 @@ class Points:
         return cls(sample, vectors, parameters)
 
     def latent(self) -> Floats:
-        """J' V, with the strongest dimension first. J' is J less a part of each language's mean, and V its axes."""
+        """J less its languages' offsets, on its principal axes, with the strongest dimension first."""
+        return self._principal(self.vectors - self._offsets()[self.sample.language])
+
+    def _offsets(self) -> Floats:
+        """Languages × dimensions: what sets each language apart within a few broad clusters.
+
+        A language's mean would not do, as it also holds the topics that the language writes most about.
+        """
         parameters, language = self.parameters, self.sample.language
-        sizes = np.bincount(language) + parameters.language_pseudo_documents
-        means = group_sums(self.vectors, language, len(sizes)) / sizes[:, None]
-        points = self.vectors - parameters.language_mean_share * means[language]
-        return np.asarray(points @ np.linalg.eigh(points.T @ points)[1][:, ::-1][:, : parameters.max_dimensions])
+        principal, random, found = self._principal(self.vectors), np.random.default_rng(0), []
+        for clusters in np.minimum(parameters.offset_clusters, len(language)).tolist():
+            leading = unit_rows(principal[:, : 2 * clusters + 2])
+            run = offset_kmeans(leading, language, clusters, min(parameters.initial_offset_scales), random, parameters)
+            found.append(centres_about_mean(self.vectors, run.labels, language, clusters)[1])
+        sizes = np.bincount(language)
+        scales = parameters.offset_scale * sizes / (sizes + parameters.language_pseudo_documents)
+        return np.asarray(np.mean(found, axis=0) * scales[:, None], np.float32)
+
+    def _principal(self, vectors: Floats) -> Floats:
+        axes = np.linalg.eigh(vectors.T @ vectors)[1][:, ::-1]
+        return np.asarray(vectors @ axes[:, : self.parameters.max_dimensions])
 
     def smoothed(self, latent: Floats, clusters: int) -> Floats:
         """A^hops · latent, where A is its nearest-neighbour graph. This tightens clusters that k-means would cut."""
