@@ -10,11 +10,13 @@ from scipy import sparse
 
 from cltc_spark.bridge.lexicon.missing import Answers
 from cltc_spark.cluster.default.fit import DefaultMethod
-from cltc_spark.cluster.describe.given_names import NamedClusters, TopicsFile, name_clusters
+from cltc_spark.cluster.describe.given_names import name_clusters
 from cltc_spark.cluster.describe.identity import Identities
 from cltc_spark.cluster.describe.keywords import keywords
 from cltc_spark.cluster.describe.layout import MAP_DIMENSIONS, Layout, landmark_rows
 from cltc_spark.cluster.describe.leave_one_out import leave_one_out
+from cltc_spark.cluster.describe.name_rows import TopicsFile
+from cltc_spark.cluster.describe.named_clusters import NamedClusters
 from cltc_spark.cluster.describe.outliers import OutlierRule
 from cltc_spark.cluster.describe.topics import find_topics
 from cltc_spark.cluster.describe.vectors import latent_vectors
@@ -98,7 +100,7 @@ def fit(
     naming = name_clusters(
         NamedClusters.of(identities, words),
         previous.named_clusters() if previous else None,
-        last_topics.named if last_topics else None,
+        last_topics.named if last_topics else [],
         names,
     )
     placed = leave_one_out(weighted_sample, clustering.predictor, sums.sizes)

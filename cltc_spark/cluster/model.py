@@ -10,10 +10,10 @@ import pyarrow as pa
 from scipy import sparse
 
 from cltc_spark.cluster.default.naive_bayes import NaiveBayes
-from cltc_spark.cluster.describe.given_names import NamedClusters
 from cltc_spark.cluster.describe.identity import Identities
 from cltc_spark.cluster.describe.keywords import Keyword
 from cltc_spark.cluster.describe.layout import MAP_DIMENSIONS, Layout
+from cltc_spark.cluster.describe.named_clusters import NamedClusters
 from cltc_spark.cluster.describe.outliers import OutlierRule
 from cltc_spark.cluster.describe.petals import petal_positions
 from cltc_spark.cluster.describe.topics import Topics
@@ -117,8 +117,7 @@ class Clusterer:
         return {str(topic.id): topic.name for topic in self.topics.fine}
 
     def named_clusters(self) -> NamedClusters:
-        names = [topic.given_name for topic in self.topics.of_each(self.identities.ids)]
-        return NamedClusters.of(self.identities, self.keywords, names)
+        return NamedClusters.of(self.identities, self.keywords)
 
     @functools.cached_property
     def _topic_columns(self) -> pa.Table:

@@ -10,7 +10,7 @@ from pages import listed, texts
 import cltc_spark
 from cltc_spark import CrossLanguageClusterer, UserError
 from cltc_spark.classify.teaching.classes_file import read_classes
-from cltc_spark.cluster.describe.given_names import NameRow
+from cltc_spark.cluster.describe.name_rows import NameRow
 from cltc_spark.cluster.describe.topics_file import read_topics
 from cltc_spark.ingest.small_tables import SmallTable
 from cltc_spark.storage import Storage

@@ -1,156 +1,125 @@
 """The names that a user gave, and the clusters of a later run that they belong to.
 
-A name follows a subject, not an id. Each run compares its clusters with those that the user saw when naming them, so a
-name cannot drift from run to run, and returns with a subject that was absent for a while.
+A name follows a subject, not an id. The model keeps each run whose clusters the user named, and a later run compares
+its clusters with those. So a name cannot drift from run to run, and returns with a subject that was absent for a while.
 """
 
-from collections.abc import Sequence
-from dataclasses import dataclass, replace
-from typing import NamedTuple, Self
+from collections.abc import Iterable, Sequence, Set
+from dataclasses import replace
+from typing import NamedTuple
 
-import numpy as np
-
-from cltc_spark.cluster.describe.identity import Identities, Signature, documents_of, similarities
-from cltc_spark.cluster.describe.keywords import Keyword
-from cltc_spark.cluster.describe.parameters import TOPIC_PARAMETERS
+from cltc_spark.cluster.describe.name_rows import Match, TopicsFile, match_rows
+from cltc_spark.cluster.describe.named_clusters import NamedClusters
 from cltc_spark.errors import UserError
-from cltc_spark.maths.arrays import Floats
-from cltc_spark.phrases import listed
+from cltc_spark.phrases import joined, listed
 from cltc_spark.text.labels import label_key
-
-_SAME_ID_BONUS = 0.01  # decides between clusters that have the same keywords
-
-
-class NameRow(NamedTuple):
-    cluster: int
-    name: str | None
-    keywords: frozenset[str]  # as `label_key` spells them; empty if the file has none
-
-
-class TopicsFile(NamedTuple):
-    name: str  # for messages
-    rows: list[NameRow]
-
-
-@dataclass(frozen=True)
-class NamedClusters:
-    """All the clusters of one run. The fields' names are keys in `model.json`."""
-
-    ids: list[int]
-    names: list[str | None]
-    signatures: list[Signature]
-    keywords: list[list[str]]  # in all languages
-
-    @classmethod
-    def of(
-        cls, identities: Identities, keywords: Sequence[dict[str, list[Keyword]]], names: Sequence[str | None] = ()
-    ) -> Self:
-        words = [[label_key(str(one["word"])) for own in found.values() for one in own] for found in keywords]
-        return cls(identities.ids, list(names) or [None] * len(words), identities.signatures, words)
-
-    def names_for(self, later: Self) -> list[str | None]:
-        if later.signatures == self.signatures:
-            return self.names
-        sizes = [sum(documents_of(signature).values()) for signature in self.signatures]
-        sources = _sources(similarities(later.signatures, self.signatures), self.names, np.array(sizes, float))
-        return [None if source is None else self.names[source] for source in sources]
-
-    def fit_of(self, rows: Sequence[NameRow]) -> Floats:
-        """clusters × rows: the share of the row's keywords that the cluster has. A row without any fits its id."""
-        return np.array(
-            [
-                [
-                    (len(row.keywords & words) / len(row.keywords) if row.keywords else row.cluster == one)
-                    + _SAME_ID_BONUS * (row.cluster == one)
-                    for row in rows
-                ]
-                for one, words in zip(self.ids, map(set, self.keywords), strict=True)
-            ]
-        )
-
-    def renamed(self, rows: Sequence[NameRow]) -> Self:
-        """A cluster that no row is about keeps its name."""
-        sources = _sources(self.fit_of(rows), [row.name for row in rows], np.ones(len(rows)))
-        names = [name if row is None else rows[row].name for name, row in zip(self.names, sources, strict=True)]
-        return replace(self, names=names)
 
 
 class Naming(NamedTuple):
     names: list[str | None]  # of this run's clusters
-    named: NamedClusters | None  # for later runs to compare with
+    named: list[NamedClusters]  # the runs that the user named, oldest first
     notes: list[str]
 
 
 def name_clusters(
-    current: NamedClusters, last: NamedClusters | None, named: NamedClusters | None, file: TopicsFile | None
+    current: NamedClusters, last: NamedClusters | None, named: Sequence[NamedClusters], file: TopicsFile | None
 ) -> Naming:
-    """`last` has the last run's clusters, and `named` those that the user named."""
-    seen = {pair for earlier in (last, named) if earlier for pair in zip(earlier.ids, earlier.names, strict=True)}
+    """`current` and `last` have the clusters of this run and the one before, and `named` is the last run's."""
+    earlier = _ending_with(last, named) if last else []
+    known = {pair for run in earlier for pair in zip(run.ids, run.names, strict=True)}
+    matches: list[Match] = []
     if file is not None:
-        seen |= {(row.cluster, row.name) for row in file.rows}
-        current = replace(current, names=named.names_for(current)) if named else current
-        named = _with_file(file, current, last, named)
-    if named is None or not any(named.names):
-        return Naming([None] * len(current.ids), None, [])
-    names, notes = named.names_for(current), []
-    given = [*named.names, *(row.name for row in (file.rows if file else ()))]
-    if unused := _spellings(given).keys() - _spellings(names).keys():
-        spelled = listed([repr(_spellings(given)[key]) for key in sorted(unused)])
-        notes.append(f"No cluster has just the subject that was named {spelled}: see topics.csv for what there is now.")
-    heirs = [
-        f"{one} ({name})" for one, name in zip(current.ids, names, strict=True) if name and (one, name) not in seen
-    ]
-    if heirs:
-        notes.append(f"These clusters took the name of one with the same subject and another id: {listed(heirs)}.")
+        is_rerun = last is not None and last.signatures == current.signatures
+        matches = _matches(file, earlier, earlier[-1] if is_rerun else _ending_with(current, named)[-1])
+        named = _renamed(named, matches)
+    names = _carried(named, current)
     spellings = _spellings(names)
-    return Naming([name and spellings[label_key(name)] for name in names], named, notes)
+    names = [name and spellings[label_key(name)] for name in names]
+    given = [*(name for run in named for name in run.names), *(row.name for row in (file.rows if file else ()))]
+    return Naming(names, list(named), _notes(replace(current, names=names), given, known, matches))
 
 
-def _with_file(
-    file: TopicsFile, current: NamedClusters, last: NamedClusters | None, named: NamedClusters | None
-) -> NamedClusters | None:
-    """The clusters that the file is about, with its names. Its keywords tell which run it is from."""
-    rows = file.rows
-    if any(row.keywords for row in rows):
-        candidates = [one for one in (named, last, current) if one]
-        about = max(candidates, key=lambda one: round(one.fit_of(rows).max(axis=0).sum(), 6))
-    elif last is None:
-        raise UserError(
-            f"{file.name} has only ids, which mean nothing without the run that gave them: "
-            "keep the keyword columns of topics.csv, or give that run's --output"
-        )
-    else:
-        before = dict(zip(named.ids, named.names, strict=True)) if named else {}
-        repeats_a_name = any(row.name and row.name == before.get(row.cluster) for row in rows)
-        about = named if named and repeats_a_name and all(row.cluster in before for row in rows) else last
-        if unknown := [str(row.cluster) for row in rows if row.name and row.cluster not in about.ids]:
+def _carried(named: Sequence[NamedClusters], later: NamedClusters) -> list[str | None]:
+    """Each later cluster takes the name of its most similar source in any named run; in a tie, the newest run's."""
+    names: list[str | None] = [None] * len(later.ids)
+    best = [0.0] * len(later.ids)
+    for run in named:
+        for place, source in run.sources_for(later).items():
+            if source.similarity >= best[place]:
+                best[place], names[place] = source.similarity, run.names[source.place]
+    return names
+
+
+def _ending_with(run: NamedClusters, named: Sequence[NamedClusters]) -> list[NamedClusters]:
+    """The other named runs, and then `run` with the names that it takes."""
+    others = [other for other in named if other.signatures != run.signatures]
+    return [*others, replace(run, names=_carried(named, run))]
+
+
+def _matches(file: TopicsFile, earlier: Sequence[NamedClusters], current: NamedClusters) -> list[Match]:
+    """Raises for a file that cannot be meant for this output."""
+    if not any(row.keywords for row in file.rows):
+        if not earlier:
+            raise UserError(
+                f"{file.name} has only ids, which mean nothing without the run that gave them: "
+                "keep the keyword columns of topics.csv, or give that run's --output"
+            )
+        ids = {one for run in earlier for one in run.ids}
+        if unknown := [str(row.cluster) for row in file.rows if row.name and row.cluster not in ids]:
             raise UserError(f"{file.name} names cluster {listed(unknown)}, which the last run lacks: remove that row")
-    renamed = about.renamed(rows)
-    given = _spellings([row.name for row in rows])
-    if given and not given.keys() & _spellings(renamed.names).keys():
+    matches = match_rows(file.rows, earlier, current)
+    if any(row.name for row in file.rows) and not any(match.row.name for match in matches):
         raise UserError(
             f"no named row of {file.name} is about a cluster of this input: name those of its own topics.csv"
         )
-    return named if about is last and renamed == last else renamed  # a file that changes nothing is no new naming
+    return matches
 
 
-def _sources(similarity: Floats, names: Sequence[str | None], weights: Floats) -> list[int | None]:
-    """For each row of `similarity`, later × earlier, the earlier cluster whose name it takes, if there is one.
+def _renamed(named: Sequence[NamedClusters], matches: Sequence[Match]) -> list[NamedClusters]:
+    """The named runs, with the rows' names. A run that no row changes is not added, so a repeated file adds none."""
+    changes = [match for match in matches if match.row.name != match.run.names[match.place]]
+    changed = list({id(match.run): match.run for match in changes}.values())
+    runs = [run for run in named if all(run.signatures != other.signatures for other in changed)] + changed
+    for number, as_matched in enumerate(changed, len(runs) - len(changed)):
+        new = {match.place: match.row.name for match in changes if match.run is as_matched}
+        run = runs[number]
+        runs = [_without_subjects(other, run, new) for other in runs]
+        runs[number] = replace(run, names=[new.get(place, name) for place, name in enumerate(run.names)])
+    return [run for run in runs if any(run.names)]
 
-    That is the most similar one. But an earlier cluster has gone into the later one that is nearest to it, and a later
-    one that several went into takes a name only if most of their weight had it.
-    """
-    parameters, keys = TOPIC_PARAMETERS, np.array([label_key(name or "") for name in names])
-    went_into = similarity.argmax(axis=0)
-    sources: list[int | None] = []
-    for later, row in enumerate(similarity):
-        best = int(row.argmax())
-        least = parameters.min_name_similarity if went_into[best] == later else parameters.min_split_similarity
-        is_source = (went_into == later) & (row >= parameters.min_source_similarity)
-        is_source[best] = True
-        agrees = weights[is_source & (keys == keys[best])].sum() >= parameters.min_name_share * weights[is_source].sum()
-        sources.append(best if row[best] >= least and agrees else None)
-    return sources
+
+def _without_subjects(other: NamedClusters, run: NamedClusters, places: Iterable[int]) -> NamedClusters:
+    """`other` without the names that it gives to these clusters of `run`, or took from them."""
+    renamed = set(places)
+    stale = {source.place for place, source in other.sources_for(run).items() if place in renamed}
+    for place, source in run.sources_for(other).items():
+        if source.place in renamed and other.names[place] == run.names[source.place]:
+            stale.add(place)
+    return replace(other, names=[None if place in stale else name for place, name in enumerate(other.names)])
+
+
+def _notes(
+    current: NamedClusters, given: Sequence[str | None], known: set[tuple[int, str | None]], matches: Sequence[Match]
+) -> list[str]:
+    """`known` has the ids and names that the user saw together before."""
+    used = _spellings(current.names)
+    unused = [repr(name) for key, name in sorted(_spellings(given).items()) if key not in used]
+    by_keywords = {(match.run.ids[match.place], match.row.name) for match in matches if match.by == "keywords"}
+    by_id = {
+        (match.row.cluster, match.row.name)
+        for match in matches
+        if match.by == "id" and match.row.name and match.row.keywords
+    }
+    explained = known | {(match.run.ids[match.place], match.row.name) for match in matches}
+    heirs = {(one, name) for one, name in zip(current.ids, current.names, strict=True) if name} - explained
+    notes = [f"These names are unused, as no cluster has just their subject: {joined(unused)}."] if unused else []
+    notes += _note("These clusters were matched to a row by its keywords only, so check them", by_keywords - known)
+    notes += _note("These clusters were named by their id, as the row has other keywords", by_id - known)
+    return notes + _note("These clusters took the name of one with the same subject and another id", heirs)
+
+
+def _note(sentence: str, clusters: Set[tuple[int, str | None]]) -> list[str]:
+    return [f"{sentence}: {', '.join(f'{one} ({name})' for one, name in sorted(clusters))}."] if clusters else []
 
 
 def _spellings(names: Sequence[str | None]) -> dict[str, str]:

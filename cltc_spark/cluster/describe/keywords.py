@@ -3,9 +3,12 @@
 import itertools
 
 import numpy as np
+from numpy.typing import NDArray
+from scipy import sparse
 
 from cltc_spark.bridge.bridge import Bridge
 from cltc_spark.bridge.lexicon.display import PART_SEPARATOR
+from cltc_spark.cluster.describe.parameters import TOPIC_PARAMETERS
 from cltc_spark.cluster.parameters import SharedParameters
 from cltc_spark.cluster.shared.sums import ClusterSums
 from cltc_spark.maths.arrays import TINY, Floats, Integers
@@ -20,33 +23,54 @@ Keyword = dict[str, str | None]  # `word`, and its `translation` if the lexicon 
 def keywords(sums: ClusterSums, bridge: Bridge, parameters: SharedParameters) -> list[dict[str, list[Keyword]]]:
     """For each cluster and language, the most distinctive words.
 
-    A language's documents are likely to be outliers if they are few, or if the cluster has a far smaller share of that
-    language than of another. It then gets the translations of the keywords of the cluster's main language.
+    A language whose documents in the cluster are likely to be strays gets the translations of the keywords of the
+    cluster's main language.
     """
-    vocabulary = bridge.translation.vocabulary
+    vocabulary, limits = bridge.translation.vocabulary, TOPIC_PARAMETERS
     spellings = vocabulary.table.select(["word", "translation"])
-    min_documents = np.clip(parameters.keyword_share * sums.sizes.sum(axis=0), 1, parameters.keyword_documents)
-    has_enough = sums.sizes >= min_documents  # languages × clusters
-    main_language = sums.sizes.argmax(axis=0)
-    shares = sums.sizes / np.maximum(1, sums.sizes.sum(axis=1, keepdims=True))
-    has_enough &= shares >= parameters.keyword_share * shares[main_language, np.arange(sums.clusters)]
-    has_enough[main_language, np.arange(sums.clusters)] = True
+    ranked = [_ranked_columns(sums, place, bridge) for place in range(len(vocabulary.languages))]
+    main_language, has_enough = sums.sizes.argmax(axis=0), _has_enough(sums, parameters)
+    subjects = [ranked[place][cluster] for cluster, place in enumerate(main_language)]
+    links = (bridge.translation.weights + bridge.translation.weights.T).tocsr()
     found: list[dict[str, list[Keyword]]] = [{} for _ in range(sums.clusters)]
-    main_columns = {}
     for place, language in enumerate(vocabulary.languages):
-        span = vocabulary.span(place)
-        ignored = stop_words(language) if bridge.text.short_text_tokens else ()  # only short texts can have any
-        is_content = np.array([word not in ignored for word in vocabulary.words[span]], bool)
-        for cluster, scores in enumerate(_distinctiveness(sums.words[:, span]) * is_content):
-            columns = span.start + top_columns(scores, _MAX_KEYWORDS if has_enough[place, cluster] else 0)
-            found[cluster][language] = spellings.take(columns).to_pylist()
-            if place == main_language[cluster]:
-                main_columns[cluster] = columns
-    for language in vocabulary.languages:
-        lacking = {cluster: columns for cluster, columns in main_columns.items() if not found[cluster][language]}
-        for cluster, words in _translated(lacking, language, bridge).items():
-            found[cluster][language] = words
+        doubtful = {}
+        for cluster, subject in enumerate(subjects):
+            own = ranked[place][cluster][: _MAX_KEYWORDS if has_enough[place, cluster] else 0]
+            found[cluster][language] = spellings.take(own).to_pylist()
+            is_few = place != main_language[cluster] and sums.sizes[place, cluster] <= limits.max_stray_documents
+            if not len(own) or (is_few and not _agree(own, subject, links)):
+                doubtful[cluster] = subject[:_MAX_KEYWORDS]
+        for cluster, words in _translated(doubtful, language, bridge).items():
+            found[cluster][language] = words or found[cluster][language]  # without a lexicon, nothing can agree
     return found
+
+
+def _has_enough(sums: ClusterSums, parameters: SharedParameters) -> NDArray[np.bool_]:
+    """languages × clusters: not where the documents are few, or a far smaller share of their language than the main."""
+    main = sums.sizes.argmax(axis=0), np.arange(sums.clusters)
+    min_documents = np.clip(parameters.keyword_share * sums.sizes.sum(axis=0), 1, parameters.keyword_documents)
+    shares = sums.sizes / np.maximum(1, sums.sizes.sum(axis=1, keepdims=True))
+    has_enough: NDArray[np.bool_] = (sums.sizes >= min_documents) & (shares >= parameters.keyword_share * shares[main])
+    has_enough[main] = True
+    return has_enough
+
+
+def _ranked_columns(sums: ClusterSums, place: int, bridge: Bridge) -> list[Integers]:
+    """For each cluster, its most distinctive words of the language at that place."""
+    vocabulary = bridge.translation.vocabulary
+    span = vocabulary.span(place)
+    language = vocabulary.languages[place]
+    ignored = stop_words(language) if bridge.text.short_text_tokens else ()  # only short texts can have any
+    is_content = np.array([word not in ignored for word in vocabulary.words[span]], bool)
+    scores = _distinctiveness(sums.words[:, span]) * is_content
+    return [span.start + top_columns(row, TOPIC_PARAMETERS.subject_words) for row in scores]
+
+
+def _agree(own: Integers, subject: Integers, links: sparse.csr_array) -> bool:
+    """Whether enough of these columns translate one of the subject's. `links` is words × words."""
+    translates = links[own][:, subject].sum(axis=1) > 0
+    return bool(translates.mean() >= TOPIC_PARAMETERS.min_agreeing_keywords)
 
 
 def top_columns(scores: Floats, count: int) -> Integers:

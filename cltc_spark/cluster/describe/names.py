@@ -10,6 +10,7 @@ from cltc_spark.text.stems import stemmer, stop_words
 
 _NAME_WORDS = 3
 _WORD = regex.compile(r"\p{L}\w*")
+_COMPOUND = regex.compile(r"\p{L}+(-\p{L}+)+")  # "take-out" tells a subject, though its parts do not
 
 
 def name_parts(keywords: dict[str, list[Keyword]], documents: Mapping[str, int], reader: str | None) -> dict[str, str]:
@@ -27,6 +28,8 @@ def _name(words: list[str], language: str) -> str:
     chosen: dict[str, set[str]] = {}  # each with its stems
     for word in sorted(words, key=lambda word: len(word) == 1):  # one character is mostly a part of a word or a name
         stems = {stem(part) for part in _WORD.findall(word.lower()) if part not in ignored}
+        if not stems and _COMPOUND.fullmatch(word):
+            stems = {word.lower()}
         if stems and not any(stems & others or _overlap(word, other) for other, others in chosen.items()):
             chosen[word] = stems
     return ", ".join(list(chosen or words)[:_NAME_WORDS])

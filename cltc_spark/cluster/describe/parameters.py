@@ -34,6 +34,18 @@ class TopicParameters:
     min_source_similarity: float = 0.25  # at which an earlier cluster counts as having gone into a later one
     min_name_share: float = 0.7  # of the documents that went into it, which must have had the name
 
+    # Finding the cluster that a row of a file of names is about. Chosen on the same news.
+    min_copied_keywords: float = 0.8  # that a row and a cluster share, for the row to be that cluster's as written
+    min_found_keywords: float = 0.4  # of any other row's, among a cluster's terms
+    min_covered_weight: float = 0.35  # of the cluster's heaviest terms, by those keywords, in each main language
+    min_main_language: float = 0.5  # its documents in the cluster, over those of the largest
+    min_had_language: float = 0.1  # the same ratio, below which a named cluster lacked the language
+
+    # When a language's few documents in a cluster give their own keywords. Set by judgement.
+    max_stray_documents: int = 9  # with no more than these,
+    min_agreeing_keywords: float = 0.3  # this share of their keywords must translate one of
+    subject_words: int = 100  # the main language's most distinctive words
+
     # Outliers. Chosen so that about 2% of clean articles, questions and short requests are marked.
     outlier_deviations: float = 2.2  # below the expected log cosine, in robust standard deviations
     max_outlier_share: float = 0.03  # of a language's sample; the limit is lowered until it marks no more,

@@ -9,11 +9,12 @@ import numpy as np
 from cltc_spark.bridge.bridge import Bridge
 from cltc_spark.cluster.default.translation import WordTranslations
 from cltc_spark.cluster.describe.coverage import topic_coverage, topic_firmness
-from cltc_spark.cluster.describe.given_names import NamedClusters, Naming
+from cltc_spark.cluster.describe.given_names import Naming
 from cltc_spark.cluster.describe.hierarchy import broad_groups
 from cltc_spark.cluster.describe.identity import Identities, documents_of
 from cltc_spark.cluster.describe.keywords import Keyword, keywords
 from cltc_spark.cluster.describe.leave_one_out import Placed
+from cltc_spark.cluster.describe.named_clusters import NamedClusters
 from cltc_spark.cluster.describe.names import name_parts
 from cltc_spark.cluster.describe.profiles import topic_profiles
 from cltc_spark.cluster.parameters import SharedParameters
@@ -51,7 +52,7 @@ class Topic:
 class Topics:
     fine: list[Topic]  # by rising id
     broad_identities: Identities | None = None  # this and the next are only for the next run
-    named: NamedClusters | None = None
+    named: list[NamedClusters] = field(default_factory=list)
 
     @classmethod
     def of_clusters(cls, identities: Identities, found: Sequence[Keywords], reader: str | None) -> Self:
@@ -64,7 +65,7 @@ class Topics:
     def from_json(cls, stored: dict[str, Any]) -> Self:
         broad, named = stored["broad_identities"], stored["named"]
         fine = [Topic(**topic) for topic in stored["fine"]]
-        return cls(fine, broad and Identities(**broad), named and NamedClusters(**named))
+        return cls(fine, broad and Identities(**broad), [NamedClusters(**run) for run in named or ()])
 
     def of_each(self, cluster_ids: Sequence[int]) -> list[Topic]:
         by_cluster = {cluster: topic for topic in self.fine for cluster in topic.clusters}

@@ -1,7 +1,7 @@
 """`--topics`: a filled-in topics.csv, or a table of cluster ids and their names."""
 
 from cltc_spark.classify.teaching.classes_file import TOPIC_COLUMNS, keyword_columns, keywords_of, topic_name
-from cltc_spark.cluster.describe.given_names import NameRow, TopicsFile
+from cltc_spark.cluster.describe.name_rows import NameRow, TopicsFile
 from cltc_spark.errors import UserError
 from cltc_spark.ingest.small_tables import SmallTable
 from cltc_spark.readers.records import Schema

@@ -47,3 +47,13 @@ def test_the_translation_of_a_single_character_comes_last():
     bridge = Bridge.of(lexicon, vocabulary_of(en="", zh="页 球队 队伍"), TextSettings())
     [found] = keywords(ClusterSums(np.array([[5.0, 4, 3]]), np.array([[0], [10]])), bridge, PARAMETERS)
     assert found["en"] == [{"word": "team", "translation": "球队"}, {"word": "page", "translation": "页"}]
+
+
+@pytest.mark.parametrize(
+    ("documents", "english", "expected"),
+    [(3, [4, 0, 0, 0], ["team"]), (3, [1, 0, 4, 0], ["teams", "people"]), (30, [4, 0, 0, 0], ["people"])],
+)
+def test_a_few_documents_give_their_own_keywords_only_if_they_have_the_subject(documents, english, expected):
+    words = np.array([[*english, 0, 5], [0, 4, 0, 0, 3, 0]], float)
+    first, _ = keywords_of(ClusterSums(words, np.array([[documents, 20], [documents + 4, 20]])))
+    assert [keyword["word"] for keyword in first["en"]] == expected

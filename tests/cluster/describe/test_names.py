@@ -10,6 +10,7 @@ from cltc_spark.cluster.describe.names import name_parts
         ("en", "art|party|artist", "art, party, artist"),
         ("zh", "页|股票|股票市场|基金|银行", "股票, 基金, 银行"),
         ("zh", "灯|音量", "音量, 灯"),
+        ("en", "take-out|outside|beard|restaurant|send", "take-out, beard, restaurant"),
         ("en", "off|on", "off, on"),
     ],
 )
