@@ -114,7 +114,17 @@ def fit(
         keywords=words,
         layout=Layout.fit(latent_vectors(landmarks.counts, projection[:, :MAP_DIMENSIONS]), landmarks.language),
         projection=projection,
-        topics=find_topics(sums, identities.ids, words, naming, placed, bridge, last_topics, parameters),
+        topics=find_topics(
+            sums,
+            identities.ids,
+            words,
+            naming,
+            placed,
+            bridge,
+            last_topics,
+            parameters,
+            links_languages=method.uses_lexicon,
+        ),
         outliers=OutlierRule.fit(weighted_sample, placed.cosines, len(vocabulary.languages)),
         gloss_language=translation.gloss_language,
     )

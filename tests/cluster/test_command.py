@@ -88,6 +88,7 @@ def test_pairs_link_the_languages_in_the_latent_space_but_not_in_the_baseline(cl
     baseline, _ = cluster(PAIRED, "--clusters", 3, "--method", "cltc", output="baseline")
     assert agreement(latent, RECORDS) == 1
     assert agreement(baseline, RECORDS) < 0.7
+    assert not any(topic["missing_in"] for topic in record_of(baseline)["topics"])
 
 
 def test_the_default_method_links_by_pairs_where_the_lexicon_cannot(cluster, tmp_path):

@@ -30,8 +30,9 @@ def topic_coverage(
     """Compares each topic t, in its main language, with every topic u in each language that has few of t's documents.
 
     With c(u) for their relative cosine, and s for a topic's share of its language, the other language has
-    - little of t if Σ_u c(u)² s(u) / s(t) is low: that is how much it has on the subject, in whichever topics;
-    - nothing near t if every c(u) × firmness(u) is low too. A language may have little on a subject and still cover it.
+    - little of t if Σ_u c(u)² s(u) / s(t) is low, with c(t) = 1: that is how much it has on the subject, anywhere;
+    - nothing near t if every c(u) × firmness(u) is low too, and t does not hold many of its documents firmly. A
+      language may have little on a subject and still cover it.
     """
     parameters, sizes = TOPIC_PARAMETERS, sums.sizes
     documents = sizes.sum(axis=1)
@@ -50,15 +51,26 @@ def topic_coverage(
         cosines = _relative_cosines(profiles, sizes, own, other)
         for topic in topics:
             near = cosines[topic] * (shares[other] >= parameters.min_near_ratio * shares[own, topic])
-            has_little = cosines[topic] ** 2 @ shares[other] < parameters.max_amount * shares[own, topic]
+            is_itself = np.arange(sums.clusters) == topic
+            amount = np.where(is_itself, 1, cosines[topic] ** 2) @ shares[other]
+            has_little = amount < parameters.max_amount * shares[own, topic]
             (is_scarce if has_little else is_shared)[topic] = True
-            limits = np.where(np.arange(sums.clusters) == topic, parameters.max_nearness, parameters.min_twin_cosine)
-            if has_little and (near * firmness[other] < limits).all():
+            limits = np.where(is_itself, parameters.max_nearness, parameters.min_twin_cosine)
+            is_held = (
+                sizes[other, topic] >= parameters.held_documents and firmness[other, topic] >= parameters.held_firmness
+            )
+            if has_little and not is_held and (near * firmness[other] < limits).all():
                 found[topic].missing_in.append(vocabulary.languages[other])
                 continue
             is_covered[topic], near[topic] = True, 0
             if near.max() >= parameters.min_twin_cosine and near.argmax() not in found[topic].twins:
                 found[topic].twins.append(int(near.argmax()))
+    for topic, coverage in enumerate(found):  # a topic is not missing from the language of one whose twin it is
+        for twin in coverage.twins:
+            if (language := vocabulary.languages[main[topic]]) in found[twin].missing_in:
+                found[twin].missing_in.remove(language)
+                found[twin].twins.append(topic)
+                is_covered[twin] = True
     for topic in np.flatnonzero(is_scarce & ~is_shared):
         if is_covered[topic]:
             found[topic].mostly_in = vocabulary.languages[main[topic]]
@@ -73,10 +85,11 @@ def topic_firmness(cosines: Floats, labels: Integers, language: Integers, langua
     `cosines` is documents × topics. A topic of one language also draws the other's documents that fit nowhere well.
     """
     own, shape = (np.arange(len(labels)), labels), (languages, cosines.shape[1])
-    others = cosines.copy()
+    sizes = cross_counts(language, labels, shape)
+    others = cosines * (sizes >= TOPIC_PARAMETERS.min_near_documents)[language]  # or it is no rival
     others[own] = 0
     is_firm = cosines[own] > TOPIC_PARAMETERS.firm_ratio * others.max(axis=1)
-    firm, sizes = cross_counts(language[is_firm], labels[is_firm], shape), cross_counts(language, labels, shape)
+    firm = cross_counts(language[is_firm], labels[is_firm], shape)
     expected = sizes * (firm.sum(axis=1) / np.maximum(sizes.sum(axis=1), 1))[:, None]
     return np.asarray(np.minimum((firm + TINY) / (expected + TINY), 1))
 

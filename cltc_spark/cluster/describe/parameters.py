@@ -24,7 +24,9 @@ class TopicParameters:
     # When it has nothing near it either. Chosen on exam questions and news with subjects taken out of one language.
     min_typical_cosine: float = 0.15  # that of news, whose twins share few words. Unrelated corpora have less
     max_amount: float = 0.5  # of the subject in the other language, beside the topic's own, at which it has little
-    max_nearness: float = 0.6  # of its documents in the topic itself, at which they are not near
+    max_nearness: float = 0.75  # of its documents in the topic itself, at which they are not near
+    held_documents: int = 30  # but this many in the topic itself are near,
+    held_firmness: float = 0.9  # if they belong about as clearly as the language's documents do elsewhere
     firm_ratio: float = 1.5  # of a document's cosine with its topic to the next best, at which it clearly belongs
     min_twin_cosine: float = 0.7  # of another topic, from which it is near
 

@@ -8,7 +8,7 @@ import numpy as np
 
 from cltc_spark.bridge.bridge import Bridge
 from cltc_spark.cluster.default.translation import WordTranslations
-from cltc_spark.cluster.describe.coverage import topic_coverage, topic_firmness
+from cltc_spark.cluster.describe.coverage import Coverage, topic_coverage, topic_firmness
 from cltc_spark.cluster.describe.given_names import Naming
 from cltc_spark.cluster.describe.hierarchy import broad_groups
 from cltc_spark.cluster.describe.identity import Identities, documents_of
@@ -81,8 +81,13 @@ def find_topics(
     bridge: Bridge,
     previous: Topics | None,
     parameters: SharedParameters,
+    *,
+    links_languages: bool,
 ) -> Topics:
-    """Merges the clusters that have one name, groups the topics into broad ones, and compares their languages."""
+    """Merges the clusters that have one name, groups the topics into broad ones, and compares their languages.
+
+    Unless the method `links_languages`, its clusters follow the languages, and no topic is called one-sided.
+    """
     vocabulary, reader = bridge.translation.vocabulary, bridge.translation.gloss_language
     members: dict[str | int, list[int]] = {}  # each topic's clusters, by rising id
     for cluster in np.argsort(cluster_ids).tolist():
@@ -101,6 +106,8 @@ def find_topics(
     cosines = np.column_stack([sample.cosines[:, clusters].max(axis=1) for clusters in merged])
     firmness = topic_firmness(cosines, topic_of[sample.labels], sample.language, len(vocabulary.languages))
     coverage = topic_coverage(sums, profiles, firmness, vocabulary, translations)
+    if not links_languages:
+        coverage = [Coverage(one.twins) for one in coverage]
     groups = broad_groups(profiles, sums.sizes)
     broad_sums, group_sizes = _merged(sums, groups), np.bincount(groups)
     broad = Identities.of(broad_sums, vocabulary, previous.broad_identities if previous else None, parameters)

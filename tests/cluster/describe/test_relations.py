@@ -67,9 +67,10 @@ def test_a_subject_that_is_rare_in_a_language_is_not_missing_from_it():
 
 
 def test_firmness_is_relative_to_the_language():
-    cosines = np.array([[0.9, 0.1], [0.9, 0.1], [0.4, 0.5], [0.1, 0.9], [0.5, 0.4]])
-    found = topic_firmness(cosines, cosines.argmax(axis=1), np.array([0, 0, 0, 0, 1]), 2)
-    assert found == pytest.approx(np.array([[1, (1 / 2) / (3 / 4)], [1, 1]]))
+    cosines = np.array([[0.9, 0.1, 0.8], [0.9, 0.1, 0], [0.4, 0.5, 0], [0.1, 0.9, 0], [0.5, 0.4, 0]] * 4)
+    # the last topic has no document, so it makes none doubtful
+    found = topic_firmness(cosines, cosines.argmax(axis=1), np.array([0, 0, 0, 0, 1] * 4), 2)
+    assert found == pytest.approx(np.array([[1, (1 / 2) / (3 / 4), 1], [1, 1, 1]]))
 
 
 def test_unrelated_corpora_are_one_sided_throughout():
