@@ -15,7 +15,7 @@ from cltc_spark.output.record import RunRecord
 from cltc_spark.storage import Storage, is_local, is_within
 from cltc_spark.storage.pointer import FORMS, MARKER
 
-_READ_BY_A_JOB = ("input", "labelled", "gold", "classes", "reviewed", "lexicon", "glossary", "stop_words")
+_READ_BY_A_JOB = ("input", "labelled", "gold", "classes", "topics", "reviewed", "lexicon", "glossary", "stop_words")
 _CHUNK = 1 << 20
 
 

@@ -352,6 +352,16 @@ def test_a_file_that_is_saved_during_the_export_stays(tmp_path):
     assert [path.read_text() for path in tmp_path.iterdir() if "cltc-export" not in path.name] == ["mine"]
 
 
+def test_the_topics_file_that_the_job_reads_stays(home, tmp_path):
+    names = Path(shutil.copy(home / "topics/topics.csv", tmp_path / "names.csv"))
+    before = names.read_bytes()
+    options = {"input": home / "crawl", "lexicon": home / "lexicon.txt", "clusters": 3}
+    cltc_spark.run("cluster", output=tmp_path / "out", topics=names, quiet=True, **options)
+    with pytest.raises(UserError, match="which the run's job reads"):
+        export(tmp_path / "out", names, overwrite=True)
+    assert names.read_bytes() == before
+
+
 MISTAKES = {
     "end it in .xlsx or .csv": {"to": "a.xls"},
     "lies among the results": {"to": "labels/review.csv"},
