@@ -146,11 +146,14 @@ def test_a_killed_python_worker_is_replaced(tmp_path):
     process = nightly.start()
     wait_for(process, "Starting Spark")
 
-    def workers():
-        below = psutil.Process(process.pid).children(recursive=True)
-        return [one for one in below if "pyspark.daemon" in one.cmdline() and "java" not in one.parent().name()]
+    def is_busy_worker(one):
+        try:
+            is_worker = "pyspark.daemon" in one.cmdline() and "java" not in one.parent().name()
+            return is_worker and one.cpu_times().user > 0.3  # by then it has a task
+        except psutil.NoSuchProcess:  # it ended after it was listed
+            return False
 
-    while not (found := [one for one in workers() if one.cpu_times().user > 0.3]):  # by then it has a task
+    while not (found := list(filter(is_busy_worker, psutil.Process(process.pid).children(recursive=True)))):
         time.sleep(0.05)
     found[0].kill()
     process.communicate()
