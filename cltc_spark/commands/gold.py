@@ -12,14 +12,12 @@ from cltc_spark.errors import UserError
 from cltc_spark.ingest.headers import has_label_column
 from cltc_spark.ingest.listing import Listing
 from cltc_spark.ingest.row_numbers import own_id
-from cltc_spark.output.record import RunRecord
+from cltc_spark.output.record import ANSWER_COLUMNS, RunRecord
 from cltc_spark.readers import formats
 from cltc_spark.readers.records import Record, Reject, Schema
 from cltc_spark.report.metrics import classification_metrics, clustering_metrics, threshold_metrics
 from cltc_spark.storage import Storage
 from cltc_spark.text.labels import check_labels, label_key
-
-_ANSWER_COLUMNS = {"predictions": ("label", "confidence"), "assignments": ("cluster", "similarity")}
 
 
 @dataclass(frozen=True)
@@ -55,11 +53,11 @@ class Gold:
 
     def score(self, storage: Storage, run: str, record: RunRecord) -> dict[str, Any]:
         """A gold document without a result counts as wrong."""
-        if record.table not in _ANSWER_COLUMNS:
+        if record.table not in ANSWER_COLUMNS:
             raise UserError("the output holds only documents: evaluate a run of classify, cluster or predict")
         if record.table == "predictions":
             check_labels("--gold", set(self.labels.values()), record.answers)
-        columns = _ANSWER_COLUMNS[record.table] + ("reviewed",) * (record.expected_accuracy is not None)
+        columns = ANSWER_COLUMNS[record.table] + ("reviewed",) * (record.expected_accuracy is not None)
         answers, example = self._answers(storage, f"{run}/{record.table}", *columns)
         # Where the input's files number their own rows, those same files can serve as the gold labels.
         self_numbered = {file for file, key in self.labels if own_id(file, key) in answers}

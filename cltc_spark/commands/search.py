@@ -10,7 +10,7 @@ from cltc_spark.errors import UserError
 from cltc_spark.export.selection import require_among
 from cltc_spark.export.stored_table import StoredTable
 from cltc_spark.output.folder import finished_run
-from cltc_spark.output.record import RunRecord
+from cltc_spark.output.record import ANSWER_COLUMNS, RunRecord
 from cltc_spark.phrases import joined, listed, printable, printable_json
 from cltc_spark.report.display import language_name
 from cltc_spark.report.ids import ShortIds
@@ -25,14 +25,12 @@ from cltc_spark.storage import Storage
 from cltc_spark.storage.pointer import SEARCH, current_run
 from cltc_spark.text.labels import label_key
 
-_ANSWER_COLUMNS = {"predictions": "label", "assignments": "cluster"}
-
 
 def run(options: SearchJob) -> list[Hit]:
     storage = Engine("cltc search", verbose=options.verbose).storage()
     output, folder = storage.locate(options.output), finished_run(storage, options.output)
     record = RunRecord.load(storage, folder)
-    if record.table not in _ANSWER_COLUMNS:
+    if record.table not in ANSWER_COLUMNS:
         raise UserError(
             f"a run of `{record.job}` cannot be searched: give the --output of cluster, classify or predict"
         )
@@ -72,7 +70,8 @@ def _search(
 
     notes = _link_notes(words, query, languages)
     search = Search(results, Terms.of(words, query.words), query)
-    columns = ["id", "lang", _ANSWER_COLUMNS[record.table], "title", "url", "excerpt"]
+    answer, _ = ANSWER_COLUMNS[record.table]
+    columns = ["id", "lang", answer, "title", "url", "excerpt"]
     rows = search.nearest(columns, languages, options.top)
     if options.query is not None:
         if not rows and not query.known_share(Terms.of(words)):

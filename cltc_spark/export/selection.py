@@ -11,12 +11,11 @@ import pyarrow.compute as pc
 
 from cltc_spark.errors import UserError
 from cltc_spark.export.stored_table import StoredTable
-from cltc_spark.output.record import RunRecord
+from cltc_spark.output.record import ANSWER_COLUMNS, RunRecord
 from cltc_spark.phrases import listed
 from cltc_spark.settings import ExportJob, flag
 from cltc_spark.text.labels import label_key
 
-_ANSWER_AND_SCORE = {"predictions": ("label", "confidence"), "assignments": ("cluster", "similarity")}
 _FILTERS = ("label", "lang", "min_confidence", "max_confidence")
 
 Counts = Counter[tuple[str | None, str]]  # documents by label or cluster id, and language
@@ -31,7 +30,7 @@ class Selection:
 
     @classmethod
     def of(cls, options: ExportJob, record: RunRecord, table: StoredTable) -> Self:
-        answer, *scores = _ANSWER_AND_SCORE.get(record.table, ("label",))
+        answer, *scores = ANSWER_COLUMNS.get(record.table, ("label",))
         if record.table != "predictions" and (options.min_confidence, options.max_confidence) != (None, None):
             raise UserError("only a classification has a confidence: drop --min-confidence and --max-confidence")
         answers = _possible_answers(record, table)

@@ -10,6 +10,8 @@ from cltc_spark.models.summary import TrainingSummary
 from cltc_spark.storage import Storage
 
 FORMAT_VERSION = 1
+# By `RunRecord.table`: the column of a document's answer, and that of its score.
+ANSWER_COLUMNS = {"predictions": ("label", "confidence"), "assignments": ("cluster", "similarity")}
 
 
 class HardPair(TypedDict):
@@ -93,6 +95,12 @@ class RunRecord(TrainingSummary):
     @property
     def input_rejected_by_reason(self) -> dict[str, int]:
         return dict((Counter(self.rejected_by_reason) - Counter(self.labelled_rejected_by_reason)).most_common())
+
+    @property
+    def input_rejected_share(self) -> float:
+        """Of the input's records, without the skipped ones."""
+        rejected = sum(self.input_rejected_by_reason.values())
+        return rejected / (self.documents + rejected)
 
     def add_training(self, summary: TrainingSummary) -> None:
         vars(self).update(vars(summary), notes=[*self.notes, *summary.notes])

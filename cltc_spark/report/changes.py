@@ -34,6 +34,4 @@ def _shares(record: RunRecord, merged_into: dict[str, str]) -> dict[str, float]:
 
 
 def _reject_rate(record: RunRecord) -> float:
-    """Of the input's records, without the skipped ones."""
-    rejected = record.rejected - sum(record.labelled_rejected_by_reason.values())
-    return round(rejected / (record.documents + rejected), 4)
+    return round(record.input_rejected_share, 4)

@@ -44,8 +44,7 @@ class Verdict(NamedTuple):
 
 
 def verdict(record: RunRecord, stats: RunStats, groups: Sequence[Group], other_label: str | None) -> Verdict:
-    rejected = sum(record.input_rejected_by_reason.values())
-    rejected_share = rejected / (rejected + record.documents)
+    rejected_share = record.input_rejected_share
     coverage = record.lexicon["coverage"] if record.lexicon and not record.encoder else {}
     return Verdict(
         trust=trust(record),
